@@ -1,0 +1,171 @@
+"""What a kind of task implements. The platform knows kinds through this module alone."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+from scoring.files import File
+from scoring.views import Examples, View
+
+Array = NDArray[Any]
+Warn = Callable[[str], None]
+Metrics = dict[str, float | int | None]
+
+Input = TypeVar("Input")
+Gold = TypeVar("Gold")
+Run = TypeVar("Run")
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A column of the leaderboard."""
+
+    name: str
+    label: str
+    description: str
+    higher_is_better: bool = True
+    #: A task may be ranked by it, so its bootstrap replicates are kept.
+    ranks: bool = True
+    #: Shown at first sight; the other columns are one click away.
+    headline: bool = True
+    #: A whole number, not a score.
+    count: bool = False
+    digits: int = 3
+
+
+class Options(BaseModel):
+    """The base of a kind's options: one field each, with a default and a description."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A test set in the kind's own clean form. Equal datasets give equal scores.
+
+    `input` is public and is all that validation sees; `gold` and `training` serve the scorer.
+    """
+
+    input: bytes
+    gold: bytes
+    training: bytes = b""
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def digest(self) -> str:
+        parts = (hashlib.sha256(part).digest() for part in (self.input, self.gold, self.training))
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+
+
+class Kind(ABC, Generic[Input, Gold, Run]):
+    """A way to read, score and explain runs. Register a subclass under `bakeoff.kinds`.
+
+    Files arrive unpacked. Bad ones raise `InputError`; doubts go to `warn`.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    #: Raise it when, and only when, scores would change. Open boards are then rescored.
+    version: ClassVar[int] = 1
+    metrics: ClassVar[Sequence[Metric]]
+    ranking_metric: ClassVar[str]
+    #: The significance methods on offer, the default first.
+    significance: ClassVar[Sequence[str]] = ("bootstrap",)
+    #: For the binomial method: each proportion, with the metric that holds its half-width.
+    margins: ClassVar[Mapping[str, str]] = {}
+    #: Pairs of metrics (x, y) worth a scatter plot.
+    plots: ClassVar[Sequence[tuple[str, str]]] = ()
+    #: Metrics besides the ranking one whose best value per track belongs in the results paper.
+    highlights: ClassVar[Sequence[str]] = ()
+    options: ClassVar[type[Options]] = Options
+    #: A few sentences that tell participants what to upload.
+    run_format: ClassVar[str] = ""
+    #: A sentence each on how the metrics, the "baseline" and the "topline" are made.
+    methods: ClassVar[Mapping[str, str]] = {}
+    #: The file name ending of a clean input.
+    suffix: ClassVar[str] = ".txt"
+
+    @abstractmethod
+    def clean(
+        self, gold: File, input: File | None, training: File | None, options: Any, warn: Warn
+    ) -> Dataset:
+        """Read an organizer's files and resolve the options. With no input, derive it."""
+
+    @abstractmethod
+    def load_input(self, input: bytes, options: Mapping[str, Any]) -> Input:
+        """Prepare `Dataset.input` for `read_run`."""
+
+    @abstractmethod
+    def load_gold(self, dataset: Dataset) -> Gold:
+        """Do once all the work that scoring can share between runs."""
+
+    @abstractmethod
+    def read_run(self, file: File, input: Input, warn: Warn) -> Run:
+        """Validate a run against the public input. Messages are shown in blind phases."""
+
+    @abstractmethod
+    def count(self, run: Run, gold: Gold) -> Array:
+        """Per-item statistics: one row of numbers for each sentence or document."""
+
+    @abstractmethod
+    def measure(self, totals: Array) -> Mapping[str, Array]:
+        """Every metric from column sums of shape (samples, columns). NaN means undefined."""
+
+    @abstractmethod
+    def perfect_run(self, gold: Gold) -> Run:
+        """The gold as a run, to check new data with."""
+
+    def join(self, items: Sequence[str]) -> bytes:
+        """Items held in memory, one string each, as a file that this kind reads."""
+        return "".join(f"{item}\n" for item in items).encode()
+
+    def reference_run(self, role: str, gold: Gold) -> File:
+        """The output of the "baseline" or the "topline", for the roles that `roles` names."""
+        raise NotImplementedError
+
+    def roles(self, dataset: Dataset) -> Sequence[str]:
+        """Which of "baseline" and "topline" this data allows."""
+        return ()
+
+    def check_ranking(self, metric: str, options: Mapping[str, Any]) -> None:
+        """Raise `InputError` if ranking by `metric` under these options could be gamed."""
+        return
+
+    def describe(self, gold: Gold) -> Mapping[str, int | float | None]:
+        """Corpus statistics by their labels, which are translated when shown."""
+        return {}
+
+    def analyse(self, run: Run, gold: Gold) -> Sequence[View]:
+        """Where one run goes wrong."""
+        return ()
+
+    def analyse_all(self, runs: Sequence[Run], gold: Gold) -> Sequence[View]:
+        """Where every run goes wrong."""
+        return ()
+
+    def show(self, items: Sequence[int], runs: Mapping[str, Run], gold: Gold) -> Examples | None:
+        """These items (rows of `count`) of the named runs, beside the gold."""
+        return None
+
+    def metric(self, name: str) -> Metric:
+        return next(metric for metric in self.metrics if metric.name == name)
+
+    def summarise(self, statistics: Array) -> Metrics:
+        """The metrics of a whole run as plain numbers."""
+        values = self.measure(statistics.sum(axis=0, dtype=np.float64, keepdims=True))
+        plain: Metrics = {}
+        for metric in self.metrics:
+            value = float(values[metric.name][0])
+            plain[metric.name] = (
+                None if not np.isfinite(value) else round(value) if metric.count else value
+            )
+        return plain
+
+
+AnyKind = Kind[Any, Any, Any]

@@ -1,0 +1,115 @@
+"""Turns scored runs into leaderboard rows, the same offline and on the server."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from scoring.kind import AnyKind, Array, Metric, Metrics
+from scoring.significance import binomial, bootstrap, groups
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """A run to rank. `replicates` are those of the ranking metric; `extra` joins its row."""
+
+    name: str
+    metrics: Metrics
+    replicates: Array | None = None
+    role: str = "run"
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The first run's score minus the second's, by the paired bootstrap."""
+
+    difference: float
+    interval: tuple[float, float]
+    p_value: float
+
+    @property
+    def significant(self) -> bool:
+        return self.p_value < bootstrap.ALPHA
+
+
+def compare_replicates(difference: float, first: Array, second: Array) -> Comparison:
+    """Test a difference in score. Equal scores never differ."""
+    p_value = bootstrap.p_value(first, second) if merit(difference) else 1.0
+    return Comparison(difference, bootstrap.interval(first - second), p_value)
+
+
+def merit(score: float | None, higher_is_better: bool = True) -> float:
+    """A key on which more is better, and on which scores equal but for rounding error tie."""
+    if score is None:
+        return -np.inf
+    return round(score if higher_is_better else -score, 12)
+
+
+class Ranking:
+    """Contenders in order, best first. Those with equal scores stay in the order given."""
+
+    def __init__(self, kind: AnyKind, metric: str, contenders: Sequence[Contender]) -> None:
+        self.kind = kind
+        self.metric: Metric = kind.metric(metric)
+        self.contenders = sorted(contenders, key=lambda each: -self._merit(each))
+        self._merits = np.array([self._merit(each) for each in self.contenders])
+        self._runs = [at for at, each in enumerate(self.contenders) if each.role == "run"]
+
+    def _merit(self, contender: Contender) -> float:
+        return merit(contender.metrics[self.metric.name], self.metric.higher_is_better)
+
+    def rows(self, method: str, *, grouped: bool = True) -> list[Row]:
+        """Leaderboard rows. Without `grouped`, runs are tested against the baseline alone."""
+        rows: list[Row] = [
+            {"name": each.name, "role": each.role, "rank": None, "rank_range": None}
+            | {"group": None, "beats_baseline": None, "metrics": each.metrics, **each.extra}
+            for each in self.contenders
+        ]
+        runs = [rows[at] for at in self._runs]
+        merits = -self._merits[self._runs]
+        columns = {"rank": (np.searchsorted(merits, merits) + 1).tolist()}
+        if grouped and runs:
+            differ = self.differences(method, self._runs)
+            columns |= {"group": groups.groups(differ), "rank_range": groups.rank_ranges(differ)}
+        for baseline, row in enumerate(rows):
+            if row["role"] == "baseline":
+                columns["beats_baseline"] = self._beat(baseline, method)
+        for name, values in columns.items():
+            for row, value in zip(runs, values, strict=True):
+                row[name] = value
+        return rows
+
+    def differences(self, method: str, chosen: Sequence[int]) -> Array:
+        """Which of the contenders at the `chosen` places differ, as a square matrix."""
+        contenders = [self.contenders[at] for at in chosen]
+        if method == "binomial":
+            differ = binomial.differences(
+                _columns(contenders, list(self.kind.margins)),
+                _columns(contenders, list(self.kind.margins.values())),
+            )
+        else:
+            differ = bootstrap.differences(np.stack([_replicates(each) for each in contenders]))
+        merits = self._merits[list(chosen)]
+        return differ & (merits[:, None] != merits)
+
+    def _beat(self, baseline: int, method: str) -> list[bool]:
+        beats: list[bool] = []
+        for start in range(0, len(self._runs), 64):
+            block = self._runs[start : start + 64]
+            differ = self.differences(method, [baseline, *block])[0, 1:]
+            beats += (differ & (self._merits[block] > self._merits[baseline])).tolist()
+        return beats
+
+
+def _columns(contenders: Sequence[Contender], names: Sequence[str]) -> Array:
+    return np.array([[each.metrics[name] for name in names] for each in contenders], np.float64)
+
+
+def _replicates(contender: Contender) -> Array:
+    if contender.replicates is None:  # The metric is undefined on this data.
+        return np.zeros(bootstrap.RESAMPLES)
+    return contender.replicates

@@ -1,0 +1,64 @@
+"""Finds kinds by entry point, and checks a task's settings against its kind."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+from pydantic import ValidationError
+
+from scoring.errors import InputError
+from scoring.kind import AnyKind, Options
+from scoring.language import gettext as _
+
+_GROUP = "bakeoff.kinds"
+
+
+def kind_names() -> list[str]:
+    """The names of the installed kinds."""
+    return sorted(entry_points(group=_GROUP).names)
+
+
+@cache
+def get_kind(name: str) -> AnyKind:
+    """The installed kind of that name."""
+    for entry in entry_points(group=_GROUP, name=name):
+        return entry.load()()
+    raise _unknown(_("“{name}” is not a kind of task. Choose from: {known}."), name, kind_names())
+
+
+def parse_options(kind: AnyKind, options: Mapping[str, Any]) -> Options:
+    """The kind's options with defaults filled in. Values may be strings, as typed."""
+    known = list(kind.options.model_fields)
+    for name in options:
+        if name not in known:
+            raise _unknown(_("“{name}” is not an option here. Choose from: {known}."), name, known)
+    try:
+        return kind.options.model_validate(dict(options))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(
+            _("The option {name} cannot be “{value}”: {reason}.").format(
+                name=next(iter(problem["loc"]), ""), value=problem["input"], reason=problem["msg"]
+            )
+        ) from None
+
+
+def check_ranking(kind: AnyKind, metric: str, method: str, options: Mapping[str, Any]) -> None:
+    """Refuse a ranking metric or significance method that does not suit the kind and options."""
+    rankable = [each.name for each in kind.metrics if each.ranks]
+    if metric not in rankable:
+        raise _unknown(
+            _("Runs cannot be ranked by “{name}”. Choose from: {known}."), metric, rankable
+        )
+    if method not in kind.significance:
+        raise _unknown(
+            _("“{name}” is not a significance method of this kind. Choose from: {known}."),
+            method,
+            list(kind.significance),
+        )
+    kind.check_ranking(metric, parse_options(kind, options).model_dump())
+
+
+def _unknown(message: str, name: str, known: list[str]) -> InputError:
+    return InputError(message.format(name=name, known=", ".join(known) or "–"))

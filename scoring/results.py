@@ -1,0 +1,64 @@
+"""Ranks and compares results held in memory."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from scoring.errors import InputError
+from scoring.language import gettext as _
+from scoring.ranking import Comparison, Contender, Ranking, compare_replicates
+from scoring.registry import check_ranking
+from scoring.scorer import Result, Scorer
+from scoring.significance import bootstrap
+
+
+def leaderboard(
+    scorer: Scorer,
+    runs: Mapping[str, Result],
+    *,
+    metric: str | None = None,
+    significance: str | None = None,
+    baselines: bool = True,
+) -> dict[str, Any]:
+    """The leaderboard JSON of these runs, best row first."""
+    kind = scorer.kind
+    metric, method = metric or kind.ranking_metric, significance or kind.significance[0]
+    check_ranking(kind, metric, method, scorer.dataset.options)
+    _check_comparable(scorer.signature, runs.values(), metric)
+    references = scorer.reference_runs() if baselines else {}
+    contenders = [
+        contender(role, scorer.score(file), metric, role) for role, file in references.items()
+    ] + [contender(name, result, metric) for name, result in runs.items()]
+    return {
+        "signature": scorer.signature,
+        "metric": metric,
+        "significance": method,
+        "resamples": bootstrap.RESAMPLES,
+        "seed": bootstrap.SEED,
+        "rows": Ranking(kind, metric, contenders).rows(method),
+    }
+
+
+def contender(name: str, result: Result, metric: str, role: str = "run") -> Contender:
+    """A result, ready to be ranked by `metric`."""
+    replicates = result.replicates.get(metric)
+    extra = {
+        "interval": None if replicates is None else list(bootstrap.interval(replicates)),
+        "warnings": result.warnings if role == "run" else [],
+    }
+    return Contender(name, result.metrics, replicates, role, extra)
+
+
+def compare(first: Result, second: Result, *, metric: str | None = None) -> Comparison:
+    """The paired bootstrap test of `first` minus `second`."""
+    metric = metric or first.kind.ranking_metric
+    _check_comparable(first.signature, [first, second], metric)
+    difference = (first.metrics[metric] or 0) - (second.metrics[metric] or 0)
+    return compare_replicates(difference, first.replicates[metric], second.replicates[metric])
+
+
+def _check_comparable(signature: str, results: Iterable[Result], metric: str) -> None:
+    for result in results:
+        if result.signature != signature:
+            raise InputError(_("These runs were scored on different data or with other options."))
+        if metric not in result.replicates:
+            raise InputError(_("This data cannot rank runs by “{name}”.").format(name=metric))

@@ -1,0 +1,134 @@
+"""Scores runs of any kind: the same path offline, in a training loop and on the server."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+from scoring.errors import InputError
+from scoring.files import File, single
+from scoring.kind import AnyKind, Array, Dataset, Metrics
+from scoring.registry import get_kind, parse_options
+from scoring.significance import bootstrap
+
+#: A path, a file in memory, or the items themselves, one string each.
+Source = str | PathLike[str] | File | Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One run's scores."""
+
+    metrics: Metrics
+    warnings: list[str]
+    signature: str
+    statistics: Array = field(repr=False)
+    kind: AnyKind = field(repr=False)
+
+    @cached_property
+    def replicates(self) -> dict[str, Array]:
+        """The score on each bootstrap resample, for every metric that can rank."""
+        values = self.kind.measure(bootstrap.resampled_totals(self.statistics))
+        return {
+            metric.name: bootstrap.tidy(values[metric.name])
+            for metric in self.kind.metrics
+            if metric.ranks and self.metrics[metric.name] is not None
+        }
+
+
+class Validator:
+    """Reads runs against the public input. It never holds gold."""
+
+    def __init__(self, kind: AnyKind, input: bytes, options: Mapping[str, Any]) -> None:
+        self._kind = kind
+        self._input = kind.load_input(input, options)
+
+    def read(self, file: File) -> tuple[Any, list[str]]:
+        """The run in its kind's form, and the warnings about it."""
+        warnings: list[str] = []
+        return self._kind.read_run(single(file), self._input, warnings.append), warnings
+
+
+class Scorer:
+    """Gold, prepared once, that scores any number of runs."""
+
+    def __init__(self, kind: AnyKind, dataset: Dataset, notes: Sequence[str] = ()) -> None:
+        self.kind = kind
+        self.dataset = dataset
+        self.notes = list(notes)
+        self.signature = signature(kind, dataset.options, dataset.digest)
+        self.gold = kind.load_gold(dataset)
+        self.validator = Validator(kind, dataset.input, dataset.options)
+
+    def score(self, run: Source) -> Result:
+        """Validate and score a run. Raises `InputError` if it does not fit the input."""
+        parsed, warnings = self.validator.read(_as_file(self.kind, run, "run"))
+        return self.score_parsed(parsed, warnings)
+
+    def score_parsed(self, run: Any, warnings: Sequence[str] = ()) -> Result:
+        """Score a run that is already in its kind's form."""
+        statistics = self.kind.count(run, self.gold)
+        metrics = self.kind.summarise(statistics)
+        return Result(metrics, list(warnings), self.signature, statistics, self.kind)
+
+    def reference_runs(self) -> dict[str, File]:
+        """The baseline's and the topline's output, where the data allows them."""
+        roles = self.kind.roles(self.dataset)
+        return {role: self.kind.reference_run(role, self.gold) for role in roles}
+
+
+def prepare(
+    kind: str,
+    gold: Source,
+    *,
+    input: Source | None = None,
+    training: Source | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> Scorer:
+    """Read a test set. What its owner should know about the files is in `Scorer.notes`."""
+    found = get_kind(kind)
+    parsed = parse_options(found, options or {})
+
+    def unpacked(source: Source, name: str) -> File:
+        file = _as_file(found, source, name)
+        with naming(file):
+            return single(file)
+
+    notes: list[str] = []
+    dataset = found.clean(
+        unpacked(gold, "gold"),
+        None if input is None else unpacked(input, "input"),
+        None if training is None else unpacked(training, "training"),
+        parsed,
+        notes.append,
+    )
+    return Scorer(found, dataset, notes)
+
+
+def signature(kind: AnyKind, options: Mapping[str, Any], digest: str) -> str:
+    """Names all that a score depends on. Equal signatures mean comparable numbers."""
+    settings = (
+        f"{name}:{value if isinstance(value, str) else json.dumps(value).replace('null', 'none')}"
+        for name, value in sorted(options.items())
+    )
+    return "|".join([kind.name, *settings, f"data:{digest}", f"version:{kind.version}"])
+
+
+@contextmanager
+def naming(file: File) -> Iterator[None]:
+    """Put the file's name before any refusal, for when several files are being read."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from None
+
+
+def _as_file(kind: AnyKind, source: Source, name: str) -> File:
+    if isinstance(source, File):
+        return source
+    if isinstance(source, str | PathLike):
+        return File.read(source)
+    return File(name, kind.join(source))

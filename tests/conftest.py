@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of real corpora, which cannot be shipped with the project."""
+    folder = os.environ.get("BAKEOFF_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("BAKEOFF_TEST_DATA does not name the folder of real corpora")
+    return Path(folder).resolve()
