@@ -118,12 +118,12 @@ def signature(kind: AnyKind, options: Mapping[str, Any], digest: str) -> str:
 
 
 @contextmanager
-def naming(file: File) -> Iterator[None]:
+def naming(file: File | str) -> Iterator[None]:
     """Put the file's name before any refusal, for when several files are being read."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{file.name}: {error}") from None
+        raise InputError(f"{file if isinstance(file, str) else file.name}: {error}") from None
 
 
 def _as_file(kind: AnyKind, source: Source, name: str) -> File:

@@ -1,0 +1,45 @@
+"""The `bakeoff` command. Commands import what is heavy late, so that it starts quickly."""
+
+import io
+import sys
+
+import typer
+
+from bakeoff.cli import score
+from bakeoff.cli.output import tell
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _root() -> None:
+    """Run shared tasks, score their runs and learn which differences are real."""
+
+
+app.command()(score.score)
+
+
+def main() -> None:
+    """Run a command. A refusal is one message on standard error and exit code 1."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Typer ends quietly on a broken pipe, but only if the write happens while it runs.
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        app(prog_name="bakeoff")
+    except OSError as error:
+        reason = error.strerror or str(error)
+        tell(f"Error: {error.filename}: {reason}" if error.filename else f"Error: {reason}")
+        sys.exit(1)
+    except ValueError as error:
+        from scoring import InputError
+
+        if not isinstance(error, InputError):
+            raise
+        tell(f"Error: {error}")
+        sys.exit(1)
