@@ -1,0 +1,134 @@
+"""Guesses an undeclared encoding, by how much like real text each reading looks.
+
+Statistical detectors need more text than a short run holds, and Big5 is always valid GB18030. So
+the encodings that people bring most are judged here, and charset-normalizer names the rest.
+"""
+
+import codecs
+import re
+from functools import cache
+
+#: Python's name for each encoding, and the name that people know it by.
+_CHINESE = {"gb18030": "GB18030", "cp950": "Big5", "big5hkscs": "Big5-HKSCS"}
+_WIDE = {name.lower(): name for name in ("UTF-32-LE", "UTF-32-BE", "UTF-16-LE", "UTF-16-BE")}
+_OTHERS = {
+    "cp932": "Shift-JIS",
+    "euc_jp": "EUC-JP",
+    "cp949": "EUC-KR",
+    "cp874": "Windows-874",
+    "koi8_r": "KOI8-R",
+    "mac_roman": "Mac Roman",
+} | {f"cp{page}": f"Windows-{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 1257)}
+NAMES = _CHINESE | _WIDE | _OTHERS | {"cp1252": "Windows-1252", "utf-8": "UTF-8"}
+
+_SAMPLE = 1 << 15
+_CONVINCING = 0.8
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_LATIN = re.compile(r"[A-Za-z]")
+_WESTERN_MARKS = set("‘’‚“”„–—…•«»¿¡€£°©®™·½¼¾±×\xa0\xad")
+
+
+def wide_encodings(data: bytes) -> list[str]:
+    """The forms of UTF-16 and UTF-32 in which these bytes read as text, likeliest first."""
+    scores = {name: _familiarity(_sample(data, name)) for name in _WIDE}
+    return sorted((name for name in scores if scores[name] > 0.7), key=lambda name: -scores[name])
+
+
+def legacy_encodings(data: bytes) -> list[str]:
+    """The encodings that bytes other than UTF-8 may be in, likeliest first."""
+    lines = _telling_lines(data)
+    scores = {name: _chineseness(_sample(lines, name)) for name in _CHINESE}
+    scores["cp1252"] = _westernness(_sample(lines, "cp1252"))
+    # One line of Chinese in UTF-16 need not hold a zero byte.
+    scores |= {name: 0.9 * _chineseness(_sample(data, name)) for name in wide_encodings(data)}
+    best = max(scores, key=lambda name: scores[name])
+    # Korean in its own encoding reads as common characters in GB18030.
+    if best == "gb18030" and _is_korean(lines):
+        scores["cp949"] = 2
+    elif scores[best] < _CONVINCING and (other := _detect(lines)):
+        scores[other] = _CONVINCING
+    return sorted((name for name in scores if scores[name] > 0), key=lambda name: -scores[name])
+
+
+def _telling_lines(data: bytes) -> bytes:
+    """A sample from shortly before the first byte that is not ASCII."""
+    first = re.search(rb"[\x80-\xff]", data)
+    start = max(0, first.start() - 100) if first else 0
+    return data[start : start + _SAMPLE]
+
+
+def _sample(data: bytes, encoding: str) -> str:
+    """The start of the text. A character that the cut splits is left out."""
+    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    return decoder.decode(data[:_SAMPLE], final=len(data) < _SAMPLE)
+
+
+@cache
+def _common() -> frozenset[str]:
+    """The punctuation and the frequent characters of the GB2312 and Big5 standards."""
+    blocks = [("gb2312", 0xA1A1, 0xA1FE), ("gb2312", 0xA3A1, 0xA3FE), ("gb2312", 0xB0A1, 0xD7F9)]
+    blocks += [("cp950", 0xA140, 0xA1FE), ("cp950", 0xA440, 0xC67E)]
+    return frozenset(
+        character
+        for encoding, first, last in blocks
+        for code in range(first, last + 1)
+        for character in code.to_bytes(2).decode(encoding, "ignore")
+        if not character.isascii()
+    )
+
+
+def _familiarity(text: str) -> float:
+    common = _common()
+    known = sum(
+        1.0
+        if " " <= each <= "~" or each in "\t\r\n" or each in common
+        else 0.8 * (each.isprintable() and not "\u3400" <= each <= "\ua7ff" and each != "\ufffd")
+        for each in text
+    )
+    return known / max(1, len(text))
+
+
+def _touches_latin(text: str, stretch: re.Match[str]) -> bool:
+    start, end = stretch.span()
+    return bool(_LATIN.search(text[max(0, start - 1) : start] + text[end : end + 1]))
+
+
+def _chineseness(text: str) -> float:
+    common, score, total = _common(), 0.0, 0
+    for stretch in _NOT_ASCII.finditer(text):
+        found = stretch[0]
+        # An accented letter and the letter after it read as one character inside a Latin word.
+        weight = 0.5 if len(found) == 1 and _touches_latin(text, stretch) else 1.0
+        score += weight * sum(1 if each in common else 0.1 * (each != "\ufffd") for each in found)
+        total += len(found)
+    return score / max(1, total)
+
+
+def _westernness(text: str) -> float:
+    score, total = 0.0, 0
+    for stretch in _NOT_ASCII.finditer(text):
+        found = stretch[0]
+        letters = [each for each in found if each not in _WESTERN_MARKS]
+        in_word = _touches_latin(text, stretch)
+        if len(letters) <= (3 if in_word else 1) and all(each.isalpha() for each in letters):
+            score += len(found)
+        elif len(found) == 1:
+            score += 0.5
+        total += len(found)
+    return max(0.01, 0.99 * score / max(1, total))
+
+
+def _is_korean(data: bytes) -> bool:
+    """Half of Chinese text lies outside the rows that hold Hangul, so a stretch without is Korean."""
+    letters = [each for each in _sample(data, "euc_kr") if each.isalpha() and not each.isascii()]
+    return len(set(letters)) >= 12 and sum("가" <= each <= "힣" for each in letters) > 0.9 * len(
+        letters
+    )
+
+
+def _detect(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes  # Slow to import, and seldom needed.
+
+    whole = data if len(data) < _SAMPLE else data[: max(data.rfind(b"\n"), data.rfind(b" "))]
+    match = from_bytes(whole, cp_isolation=list(_OTHERS), preemptive_behaviour=False).best()
+    return match.encoding if match and match.coherence > 0.1 else None
