@@ -160,9 +160,7 @@ def _check_zip_entry(name: str, entry: zipfile.ZipInfo) -> None:
     # ZipFile puts no bound on what one read of the other methods may expand to.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(
-            _(
-                "The zip uses an unusual compression method. Make it again with Deflate, the default."
-            )
+            _("The zip is compressed in an unusual way. Make it again with Deflate, the default.")
         )
 
 

@@ -9,7 +9,9 @@ import re
 from functools import cache
 
 #: Python's name for each encoding, and the name that people know it by.
-_CHINESE = {"gb18030": "GB18030", "cp950": "Big5", "big5hkscs": "Big5-HKSCS"}
+_WINDOWS_HKSCS = "cp951"
+BIG5 = {"cp950": "Big5", _WINDOWS_HKSCS: "Big5-HKSCS", "big5hkscs": "Big5-HKSCS"}
+_CHINESE = {"gb18030": "GB18030"} | BIG5
 _WIDE = {name.lower(): name for name in ("UTF-32-LE", "UTF-32-BE", "UTF-16-LE", "UTF-16-BE")}
 _OTHERS = {
     "cp932": "Shift-JIS",
@@ -21,11 +23,48 @@ _OTHERS = {
 } | {f"cp{page}": f"Windows-{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 1257)}
 NAMES = _CHINESE | _WIDE | _OTHERS | {"cp1252": "Windows-1252", "utf-8": "UTF-8"}
 
+_EURO = "bakeoff-euro"
+#: Where Windows and browsers read Big5 otherwise than Python's Big5-HKSCS codec does.
+_WINDOWS_PUNCTUATION = dict(zip("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡", strict=True))
+
 _SAMPLE = 1 << 15
 _CONVINCING = 0.8
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LATIN = re.compile(r"[A-Za-z]")
 _WESTERN_MARKS = set("‘’‚“”„–—…•«»¿¡€£°©®™·½¼¾±×\xa0\xad")
+
+
+def decode(data: bytes, encoding: str) -> str:
+    """As `bytes.decode`, with the characters that Windows adds to GB18030 and to Big5-HKSCS."""
+    if encoding == "gb18030":
+        return data.decode(encoding, _EURO)
+    if encoding != _WINDOWS_HKSCS:
+        return data.decode(encoding)
+    text = data.decode("big5hkscs", _EURO)
+    for standard, windows in _WINDOWS_PUNCTUATION.items():
+        text = text.replace(standard, windows)
+    return text
+
+
+def _read_euro(error: UnicodeError) -> tuple[str, int]:
+    if isinstance(error, UnicodeDecodeError):
+        sign = b"\x80" if error.encoding == "gb18030" else b"\xa3\xe1"
+        if error.object.startswith(sign, error.start):
+            return "€", error.start + len(sign)
+    raise error
+
+
+codecs.register_error(_EURO, _read_euro)
+
+
+def is_broken_utf8(data: bytes) -> bool:
+    """Whether bytes that are not valid UTF-8 were meant to be."""
+    valid = data.decode(errors="ignore")
+    size = len(valid.encode())
+    if size - len(valid.encode("ascii", "ignore")) < 2 * (len(data) - size):
+        return False
+    # Legacy text is valid UTF-8 for a byte pair here and there, which may be most of a few words.
+    return all(_chineseness(_sample(_telling_lines(data), name)) < 0.9 for name in _CHINESE)
 
 
 def wide_encodings(data: bytes) -> list[str]:
@@ -59,7 +98,8 @@ def _telling_lines(data: bytes) -> bytes:
 
 def _sample(data: bytes, encoding: str) -> str:
     """The start of the text. A character that the cut splits is left out."""
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    codec = "big5hkscs" if encoding == _WINDOWS_HKSCS else encoding
+    decoder = codecs.getincrementaldecoder(codec)(errors="replace")
     return decoder.decode(data[:_SAMPLE], final=len(data) < _SAMPLE)
 
 
@@ -101,7 +141,8 @@ def _chineseness(text: str) -> float:
         weight = 0.5 if len(found) == 1 and _touches_latin(text, stretch) else 1.0
         score += weight * sum(1 if each in common else 0.1 * (each != "\ufffd") for each in found)
         total += len(found)
-    return score / max(1, total)
+    # Bytes that do not decode rule an encoding out for a few words, but not for a damaged page.
+    return max(0, score - 4 * text.count("\ufffd")) / max(1, total)
 
 
 def _westernness(text: str) -> float:
@@ -119,7 +160,7 @@ def _westernness(text: str) -> float:
 
 
 def _is_korean(data: bytes) -> bool:
-    """Half of Chinese text lies outside the rows that hold Hangul, so a stretch without is Korean."""
+    """Half of any Chinese text lies outside the rows of the table in which Korean has Hangul."""
     letters = [each for each in _sample(data, "euc_kr") if each.isalpha() and not each.isascii()]
     return len(set(letters)) >= 12 and sum("가" <= each <= "힣" for each in letters) > 0.9 * len(
         letters

@@ -7,7 +7,14 @@ from contextlib import suppress
 
 from scoring.errors import InputError
 from scoring.files import sniff
-from scoring.files.encodings import NAMES, legacy_encodings, wide_encodings
+from scoring.files.encodings import (
+    BIG5,
+    NAMES,
+    decode,
+    is_broken_utf8,
+    legacy_encodings,
+    wide_encodings,
+)
 from scoring.files.file import File
 from scoring.language import gettext as _
 
@@ -26,13 +33,18 @@ _HEAD = 4096
 def read_text(file: File, warn: Callable[[str], None] | None = None) -> str:
     """The file's text, with every line end as LF. A guessed legacy encoding goes to `warn`."""
     encoding, text = next(decodings(file))
-    if warn and not encoding.startswith("UTF"):
-        message = _(
-            "The file is not in UTF-8 and was read as {encoding}. "
-            "If that is wrong, save it as UTF-8."
-        )
-        warn(message.format(encoding=encoding))
+    if warn and (message := guessed_encoding_message(encoding)):
+        warn(message)
     return text
+
+
+def guessed_encoding_message(encoding: str) -> str | None:
+    """What to tell the owner of a file that was read in this encoding, if anything."""
+    if encoding.startswith("UTF"):
+        return None
+    return _(
+        "The file is not in UTF-8 and was read as {encoding}. If that is wrong, save it as UTF-8."
+    ).format(encoding=encoding)
 
 
 def read_lines(file: File, warn: Callable[[str], None] | None = None) -> list[str]:
@@ -84,12 +96,16 @@ def _readings(data: bytes) -> Iterator[tuple[str, str]]:
     if declared or b"\0" in data:
         encoding = declared or next(iter(wide_encodings(data)), None)
         # With no wide reading, the zero byte is damage, and `_check` names its line.
-        yield (encoding, _decode(data, encoding)) if encoding else ("utf-8", data.decode("latin-1"))
+        yield (
+            (encoding, _decode_or_refuse(data, encoding))
+            if encoding
+            else ("utf-8", data.decode("latin-1"))
+        )
         return
     try:
         text = data.decode()
     except UnicodeDecodeError:
-        encodings = ["utf-8"] if _is_mostly_utf8(data) else legacy_encodings(data)
+        encodings = ["utf-8"] if is_broken_utf8(data) else legacy_encodings(data)
         yield from _legacy_readings(data, encodings)
     else:
         yield "utf-8", text
@@ -99,11 +115,11 @@ def _readings(data: bytes) -> Iterator[tuple[str, str]]:
 
 
 def _legacy_readings(data: bytes, encodings: list[str]) -> Iterator[tuple[str, str]]:
-    """A damaged file is refused in its likeliest encoding, not misread in one that takes any bytes."""
+    """A file that is damaged in its likeliest encoding is refused, not misread in another."""
     likeliest = encodings[0]
-    family = ["cp950", "big5hkscs"] if likeliest in ("cp950", "big5hkscs") else [likeliest]
+    family = BIG5 if likeliest in BIG5 else [likeliest]
     first = next(_each_valid(data, [name for name in encodings if name in family]), None)
-    first = first or (likeliest, _decode(data, likeliest))
+    first = first or (likeliest, _decode_or_refuse(data, likeliest))
     yield first
     yield from _each_valid(data, [name for name in encodings if name != first[0]])
 
@@ -111,19 +127,12 @@ def _legacy_readings(data: bytes, encodings: list[str]) -> Iterator[tuple[str, s
 def _each_valid(data: bytes, encodings: list[str]) -> Iterator[tuple[str, str]]:
     for encoding in encodings:
         with suppress(UnicodeDecodeError):
-            yield encoding, data.decode(encoding)
+            yield encoding, decode(data, encoding)
 
 
-def _is_mostly_utf8(data: bytes) -> bool:
-    """Legacy text is seldom valid UTF-8 for more than a byte pair here and there."""
-    valid = data.decode(errors="ignore")
-    size = len(valid.encode())
-    return size - len(valid.encode("ascii", "ignore")) >= 2 * (len(data) - size)
-
-
-def _decode(data: bytes, encoding: str) -> str:
+def _decode_or_refuse(data: bytes, encoding: str) -> str:
     try:
-        return data.decode(encoding)
+        return decode(data, encoding)
     except UnicodeDecodeError as error:
         before = _tidy(data[: error.start].decode(encoding, "replace"))
     message = _(
