@@ -1,0 +1,16 @@
+"""What the demo's systems hand in."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class DemoRun:
+    """One upload: a team's file for a track and corpus, both named by their slugs."""
+
+    team: str
+    name: str
+    track: str
+    corpus: str
+    resources: str
+    description: str
+    data: bytes
