@@ -1,0 +1,84 @@
+"""From text to records, whichever of JSON Lines, JSON, CSV, TSV and plain lines it is in."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from scoring.files import records_csv, records_json
+from scoring.files.records_fields import fold, is_id
+from scoring.language import gettext as _
+
+
+@dataclass(frozen=True)
+class Records:
+    """A file's items. Each is a dict of named fields, or a bare value such as a line of text."""
+
+    items: list[Any]
+    #: The line that each item starts on. Items inside one JSON value have none.
+    lines: list[int] | None = None
+    #: The items' keys, when the file is one JSON object from id to item.
+    keys: list[str] | None = None
+    #: The file is plain text, and the items are its lines.
+    plain: bool = False
+
+    def place(self, index: int) -> str:
+        """Where to find an item, as the start of a message."""
+        if self.lines:
+            return _("Line {line}").format(line=self.lines[index])
+        return _("Item {number}").format(number=index + 1)
+
+
+def read_records(text: str, name: str, fields: Collection[str]) -> Records:
+    """The records of the file called `name`.
+
+    `fields` are the folded names of the fields sought. They tell a header from a title or
+    from prose, and a single record from an object of ids. JSON numbers arrive as strings.
+    """
+    suffix = PurePosixPath(name).suffix.lower()
+    if records_json.recognise(text, suffix):
+        values, lines = records_json.read(text)
+        if len(values) > 1:
+            return Records(values, lines)
+        return _unwrap(values[0], lines, fields)
+    if table := records_csv.read(text, suffix, fields):
+        return Records(*table)
+    items = text.removesuffix("\n").split("\n")
+    return Records(items, list(range(1, len(items) + 1)), plain=True)
+
+
+def _unwrap(value: Any, lines: list[int], fields: Collection[str]) -> Records:
+    """The records in a file that is one JSON value."""
+    if isinstance(value, list):
+        return Records(value)
+    if not isinstance(value, dict):
+        return Records([value], lines)
+    ids = next((value[name] for name in value if is_id(name)), None)
+    if isinstance(ids, list | dict):
+        return Records(_transpose(value, ids))
+    if ids is None:
+        lists = [each for each in value.values() if _holds_records(each)]
+        if len(lists) == 1:
+            return Records(lists[0])
+    sought = [value[name] for name in value if fold(name) in fields]
+    if ids is None and len(sought) == 1 and isinstance(sought[0], list):
+        return Records(sought[0])
+    if ids is None and len(sought) == 1 and isinstance(sought[0], dict):
+        value = sought[0]
+    elif sought:
+        return Records([value], lines)
+    return Records(list(value.values()), keys=list(value))
+
+
+def _holds_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _transpose(columns: dict[str, Any], ids: list[Any] | dict[str, Any]) -> list[Any]:
+    """Records from one list or object per field, as data frames are saved."""
+    rows: dict[Any, dict[str, Any]] = {}
+    for name, column in columns.items():
+        if isinstance(column, type(ids)):
+            for row, cell in column.items() if isinstance(column, dict) else enumerate(column):
+                rows.setdefault(row, {})[name] = cell
+    return list(rows.values())

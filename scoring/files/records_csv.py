@@ -1,0 +1,111 @@
+"""Reads tables with a header, whichever character separates their cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from scoring.errors import InputError
+from scoring.files.records_fields import fold, is_id, quoted
+from scoring.language import gettext as _
+
+_SUFFIXES = (".csv", ".tsv")
+_DELIMITERS = "\t,;|"
+_TITLE_LINES = 20
+_HEADER_WIDTH = 10_000
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_NAME = re.compile(r"\s*[\w.-]*\s*|Unnamed: \d+", re.ASCII)
+_QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+def read(
+    text: str, suffix: str, fields: Collection[str]
+) -> tuple[list[dict[str, str]], list[int]] | None:
+    """The rows by column name, and the line that each starts on. None if this is no table."""
+    for number, line in enumerate(islice(_LINE.finditer(text), _TITLE_LINES), 1):
+        if found := _header(line[0], suffix, fields):
+            delimiter, names = found
+            return _records(_rows(text[line.end() :], number + 1, delimiter, len(names)), names)
+    if suffix in _SUFFIXES:
+        raise InputError(
+            _("The table has no header row that names its columns. Begin it with “id,text”.")
+        )
+    return None
+
+
+def _header(line: str, suffix: str, fields: Collection[str]) -> tuple[str, list[str]] | None:
+    """The delimiter and the column names, if this line is a header."""
+    if len(line) > _HEADER_WIDTH:
+        return None
+    splits = []
+    for delimiter in _DELIMITERS:
+        with suppress(csv.Error):
+            cells = next(
+                csv.reader([line], delimiter=delimiter, skipinitialspace=delimiter != "\t")
+            )
+            splits.append((delimiter, [cell.strip() for cell in cells]))
+    for delimiter, names in sorted(splits, key=lambda split: -len(split[1])):
+        signs = [
+            any(map(is_id, names)),
+            any(fold(name) in fields for name in names),
+            suffix in _SUFFIXES or (len(names) > 1 and all(map(_NAME.fullmatch, names))),
+        ]
+        # Prose can show any one of these signs by chance.
+        if sum(signs) > 1:
+            return ("," if len(names) == 1 and suffix != ".tsv" else delimiter), names
+    return None
+
+
+def _rows(body: str, first: int, delimiter: str, width: int) -> Rows:
+    if delimiter == "\t":
+        # Most TSV is written with no quoting, so a quotation mark need not open a cell.
+        lines = body.split("\n")
+        if width > 1 and all(line.count("\t") == width - 1 for line in lines if line.strip()):
+            return enumerate(([*map(_unquote, line.split("\t"))] for line in lines), first)
+    return _quoted_rows(body, first, delimiter)
+
+
+def _unquote(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if _QUOTED_CELL.fullmatch(cell) else cell
+
+
+def _quoted_rows(body: str, first: int, delimiter: str) -> Rows:
+    # The limit is the whole process's, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+    lines = (line[0] for line in _LINE.finditer(body))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
+    start = first
+    try:
+        for row in reader:
+            yield start, row
+            start = first + reader.line_num
+    except csv.Error:
+        message = _(
+            "The row on line {line} has a quotation mark that is not closed, or text after the "
+            "closing one. Put the whole cell in quotation marks, and double those inside it."
+        )
+        raise InputError(message.format(line=start)) from None
+
+
+def _records(rows: Rows, names: list[str]) -> tuple[list[dict[str, str]], list[int]]:
+    repeated = [name for name, count in Counter(names).items() if name and count > 1]
+    if repeated:
+        message = _("The header repeats {names}. Give each column its own name.")
+        raise InputError(message.format(names=quoted(repeated)))
+    width = max(at for at, name in enumerate(names, 1) if name)
+    records, lines = [], []
+    for line, row in rows:
+        if any(map(str.strip, row[width:])):
+            message = _(
+                "Line {line} has more cells than the header has names. "
+                "Put quotation marks around any text that holds the separator."
+            )
+            raise InputError(message.format(line=line))
+        if any(map(str.strip, row)):
+            records.append(dict(zip(names, row, strict=False)))
+            lines.append(line)
+    return records, lines

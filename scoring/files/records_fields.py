@@ -1,0 +1,26 @@
+"""The names of fields, as people spell them."""
+
+import re
+from collections.abc import Sequence
+
+_FILLER = re.compile(r"[\s_.-]+")
+#: Folded names of an id, the surest first.
+IDS = ("id", "ids", "docid", "documentid", "articleid", "paperid", "exampleid", "guid", "uid")
+_SHOWN = 5
+_WIDTH = 40
+
+
+def fold(name: str) -> str:
+    """A name without its case and its separators: `Doc_ID` is `docid`."""
+    return _FILLER.sub("", name).casefold()
+
+
+def is_id(name: str) -> bool:
+    return fold(name) in IDS
+
+
+def quoted(names: Sequence[str]) -> str:
+    """The first few names or ids, short and printable enough for a message."""
+    shown = [name[:_WIDTH] + "…" * (len(name) > _WIDTH) for name in names[:_SHOWN]]
+    listed = ", ".join(f"“{name}”" for name in shown) + ", …" * (len(names) > _SHOWN)
+    return "".join(each if each.isprintable() else "\ufffd" for each in listed) or "–"
