@@ -1,6 +1,7 @@
 """What a kind of task implements. The platform knows kinds through this module alone."""
 
 import hashlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -123,7 +124,9 @@ class Kind(ABC, Generic[Input, Gold, Run]):
 
     def join(self, items: Sequence[str]) -> bytes:
         """Items held in memory, one string each, as a file that this kind reads."""
-        return "".join(f"{item}\n" for item in items).encode()
+        # An item is one line, whatever line breaks it holds.
+        lines = (re.sub(r"[\r\n]+", " ", item.strip("\r\n")) for item in items)
+        return "".join(f"{line}\n" for line in lines).encode()
 
     def reference_run(self, role: str, gold: Gold) -> File:
         """The output of the "baseline" or the "topline", for the roles that `roles` names."""
@@ -154,11 +157,12 @@ class Kind(ABC, Generic[Input, Gold, Run]):
         return None
 
     def metric(self, name: str) -> Metric:
-        return next(metric for metric in self.metrics if metric.name == name)
+        return {metric.name: metric for metric in self.metrics}[name]
 
     def summarise(self, statistics: Array) -> Metrics:
         """The metrics of a whole run as plain numbers."""
-        values = self.measure(statistics.sum(axis=0, dtype=np.float64, keepdims=True))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = self.measure(statistics.sum(axis=0, dtype=np.float64, keepdims=True))
         plain: Metrics = {}
         for metric in self.metrics:
             value = float(values[metric.name][0])

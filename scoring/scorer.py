@@ -1,12 +1,14 @@
 """Scores runs of any kind: the same path offline, in a training loop and on the server."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from typing import Any
+
+import numpy as np
 
 from scoring.errors import InputError
 from scoring.files import File, single
@@ -31,7 +33,8 @@ class Result:
     @cached_property
     def replicates(self) -> dict[str, Array]:
         """The score on each bootstrap resample, for every metric that can rank."""
-        values = self.kind.measure(bootstrap.resampled_totals(self.statistics))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = self.kind.measure(bootstrap.resampled_totals(self.statistics))
         return {
             metric.name: bootstrap.tidy(values[metric.name])
             for metric in self.kind.metrics
@@ -110,11 +113,14 @@ def prepare(
 
 def signature(kind: AnyKind, options: Mapping[str, Any], digest: str) -> str:
     """Names all that a score depends on. Equal signatures mean comparable numbers."""
-    settings = (
-        f"{name}:{value if isinstance(value, str) else json.dumps(value).replace('null', 'none')}"
-        for name, value in sorted(options.items())
-    )
+    settings = (f"{name}:{_spelled(value)}" for name, value in sorted(options.items()))
     return "|".join([kind.name, *settings, f"data:{digest}", f"version:{kind.version}"])
+
+
+def _spelled(value: Any) -> str:
+    if value is None:
+        return "none"
+    return value if isinstance(value, str) else json.dumps(value, sort_keys=True)
 
 
 @contextmanager
@@ -131,4 +137,8 @@ def _as_file(kind: AnyKind, source: Source, name: str) -> File:
         return source
     if isinstance(source, str | PathLike):
         return File.read(source)
-    return File(name, kind.join(source))
+    # A dict would pass for its keys, and a list of words for its Python spelling.
+    items = None if isinstance(source, Mapping | Set) else list(source)
+    if items is None or not all(isinstance(item, str) for item in items):
+        raise TypeError(f"The {name} must be a path, a File, or a list of one string per item.")
+    return File(name, kind.join(items))

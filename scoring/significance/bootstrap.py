@@ -41,8 +41,11 @@ def _cached_draws(items: int) -> list[Array]:
 
 
 def tidy(replicates: Array) -> Array:
-    """Round away the last bits, which vary by machine, so that ties stay ties."""
-    return np.round(np.nan_to_num(replicates.astype(np.float64)), 12)
+    """Round away the last bits, which vary by machine, so that ties stay ties.
+
+    A resample on which the metric is undefined counts as 0.
+    """
+    return np.round(np.nan_to_num(replicates.astype(np.float64), posinf=0, neginf=0), 12)
 
 
 def interval(replicates: Array) -> tuple[float, float]:
