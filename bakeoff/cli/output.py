@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -30,7 +31,12 @@ def printable(text: object) -> str:
 
 
 def tell(message: str) -> None:
-    """Write a note, warning or refusal to standard error."""
+    """Write a note, warning or refusal to standard error, after any results so far."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Drop what cannot be written, or Python would fail on it again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     print(*map(printable, message.split("\n")), sep="\n  ", file=sys.stderr)
 
 
@@ -71,7 +77,10 @@ def _columns(board: dict[str, Any], metrics: Sequence[Metric] | None, dash: str)
         if (metric.headline or metric.name == ranking)
         and any(row["metrics"].get(metric.name) is not None for row in rows)
     ]
-    digits = next((metric.digits for metric in shown if metric.name == ranking), 3)
+    # The interval is the ranking metric's, so the two stand together, first.
+    shown.sort(key=lambda metric: metric.name != ranking)
+    scores = [_metric_column(metric, rows, dash) for metric in shown]
+    digits = shown[0].digits if shown else 3
 
     def column(key: str, header: str, show: Callable[[Any], str] = str) -> list[_Column]:
         """A column for `key`, unless no row has a value for it."""
@@ -86,10 +95,11 @@ def _columns(board: dict[str, Any], metrics: Sequence[Metric] | None, dash: str)
         *column("rank_range", "Range", lambda ends: dash.join(map(str, dict.fromkeys(ends)))),
         *column("team", "Team"),
         *column("name", "Run"),
-        *(_metric_column(metric, rows, dash) for metric in shown),
+        *scores[:1],
         *column(
             "interval", "95% interval", lambda ends: "[{:.{n}f}, {:.{n}f}]".format(*ends, n=digits)
         ),
+        *scores[1:],
         *column("beats_baseline", "Beats baseline", lambda beats: "yes" if beats else "no"),
     ]
 

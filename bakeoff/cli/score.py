@@ -12,10 +12,8 @@ from bakeoff.cli.output import print_leaderboard, tell
 
 
 def score(
-    kind: Annotated[
-        str, Argument(metavar="KIND", help="segmentation, summarization or a plug-in's kind.")
-    ],
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="System outputs to rank.")],
+    kind: Annotated[str, Argument(help="segmentation, summarization or a plug-in's kind.")],
+    runs: Annotated[list[Path], Argument(help="System outputs to rank.")],
     gold: Annotated[Path, Option(metavar="FILE", help="The right answers.")],
     input: Annotated[
         Path | None, Option(metavar="FILE", help="What the systems were given.")

@@ -1,0 +1,170 @@
+import json
+import os
+import re
+
+import pytest
+
+from bakeoff.cli.output import print_leaderboard
+from scoring import Metric
+from tests.cli.command import bakeoff, scored_rows
+
+SEGMENT = ("segmentation", "--gold", "gold.txt")
+SUMMARIZE = ("summarization", "--gold", "references.txt")
+GOOD = "他们 打算 参观 博物 馆\n火车 准时 到达\n"
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "other").mkdir()
+    for name, text in {
+        "gold.txt": "他们 打算 参观 博物馆\n火车 准时 到达\n",
+        "words.txt": "他们\n参观\n火车\n到达\n",
+        "gap.txt": "他们 打算 博物馆\n火车 准时 到达\n",
+        "short.txt": "他们 打算 参观 博物馆\n",
+        "references.txt": "the boats sailed north\nsnow closed the pass\n",
+        "summaries.txt": "a boat sails north\nsnow closed the pass\n",
+        **dict.fromkeys(["good.txt", "other/good.txt", "baseline.txt", "北京.txt"], GOOD),
+    }.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+
+
+def test_runs_are_ranked_among_the_baseline_and_topline():
+    rows = scored_rows(*SEGMENT, "--training", "words.txt", "good.txt")
+    assert list(rows) == ["topline", "good", "baseline"]
+    assert (rows["good"]["rank"], rows["good"]["metrics"]["f"]) == (1, pytest.approx(0.8))
+
+
+def test_baselines_can_be_left_out():
+    assert list(scored_rows(*SEGMENT, "--training", "words.txt", "--no-baselines", "good.txt")) == [
+        "good"
+    ]
+
+
+def test_options_reach_the_scorer():
+    for options, expected in [([], 0.625), (["--option", "stem=true"], 0.875)]:
+        rows = scored_rows(*SUMMARIZE, *options, "summaries.txt")
+        assert rows["summaries"]["metrics"]["rouge1_f"] == pytest.approx(expected)
+
+
+def test_the_table_is_whole_in_a_narrow_pipe_and_says_how_it_was_ranked():
+    choices = ("--metric", "recall", "--significance", "bootstrap")
+    table = bakeoff("score", *SEGMENT, *choices, "good.txt", COLUMNS="20").stdout
+    assert re.search(r"1 +1 +1 +good +0\.857 +\[0\.750, 1\.000\] +0\.800 +0\.750", table)
+    assert "Ranked by Recall; differences tested by the paired bootstrap" in table
+    assert re.search(r"Signature: segmentation\|.*version:\d+\n$", table)
+
+
+def test_runs_whose_names_would_clash_stay_distinct():
+    runs = ["good.txt", "other/good.txt", "good.txt", "baseline.txt"]
+    rows = scored_rows(*SEGMENT, "--training", "words.txt", *runs)
+    assert list(rows)[1:] == [*runs[:2], "good.txt (2)", "baseline.txt", "baseline"]
+
+
+def test_warnings_name_their_file_and_stay_out_of_the_json():
+    done = bakeoff("score", *SEGMENT, "--no-baselines", "--json", "gap.txt")
+    [warning] = json.loads(done.stdout)["rows"][0]["warnings"]
+    assert f"Warning: gap.txt: {warning}\n" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((*SEGMENT, "good.txt", "short.txt"), "short.txt: "),
+        ((*SEGMENT, "absent.txt"), "absent.txt"),
+        (("segmentation", "--gold", "other", "good.txt"), "“other” is a folder"),
+        ((*SUMMARIZE, "--option", "stem", "summaries.txt"), "NAME=VALUE"),
+        ((*SUMMARIZE, "--option", "stem=1", "--option", "stem=0", "summaries.txt"), "two values"),
+        ((*SUMMARIZE, "--significance", "binomial", "summaries.txt"), "Choose from: bootstrap"),
+    ],
+)
+def test_a_refusal_is_one_message(arguments, message):
+    done = bakeoff("score", *arguments)
+    assert (done.returncode, done.stdout) == (1, "")
+    [line] = [line for line in done.stderr.splitlines() if not line.startswith("Note: ")]
+    assert line.startswith("Error: ")
+    assert message in line
+
+
+def test_a_console_without_unicode_gets_escapes():
+    done = bakeoff("score", *SEGMENT, "北京.txt", PYTHONIOENCODING="ascii")
+    assert done.returncode == 0
+    assert r"\u5317\u4eac" in done.stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no EPIPE")
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_a_reader_that_has_gone_ends_the_command_quietly(form):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = bakeoff("score", *SEGMENT, *form, "good.txt", stdout=writer)
+    os.close(writer)
+    assert done.returncode == 1
+    assert "pipe" not in done.stderr.lower()
+
+
+@pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="There is no /dev/full")
+def test_a_full_disk_is_one_message():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        done = bakeoff("score", *SEGMENT, "--json", "good.txt", stdout=full)
+    assert done.returncode == 1
+    assert done.stderr.endswith("Error: No space left on device\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (("--help",), {"django", "numpy", "pydantic"}),
+        (("score", *SEGMENT, "good.txt"), {"django", "nltk"}),
+        (("score", *SUMMARIZE, "summaries.txt"), {"django", "nltk"}),
+    ],
+)
+def test_a_command_imports_nothing_heavy_that_it_does_not_need(arguments, unwanted):
+    done = bakeoff(*arguments, PYTHONPROFILEIMPORTTIME="1")
+    imported = set(re.findall(r"^import time:.*\| +(\w+)", done.stderr, re.MULTILINE))
+    assert done.returncode == 0
+    assert "typer" in imported
+    assert not imported & unwanted
+
+
+def test_a_board_of_a_kind_that_is_not_installed_shows_names_as_text(capsys):
+    row = {"role": "run", "rank": 1, "team": "[red]:smile:[/x]", "name": "a\x1b[2J\nb"}
+    print_leaderboard({"rows": [row | {"metrics": {"bleu": 0.25, "words": 1200}}]}, None)
+    words = capsys.readouterr().out.split()
+    assert words[1:6] == ["Rank", "Team", "Run", "bleu", "words"]
+    assert words[7:12] == ["1", "[red]:smile:[/x]", r"a\x1b[2J\nb", "0.250", "1,200"]
+
+
+def test_the_best_run_is_bold_also_where_lower_is_better(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    scores = [("topline", 0.0), ("run", 0.1), ("run", 0.2)]
+    rows = [{"name": role, "role": role, "metrics": {"wer": wer}} for role, wer in scores]
+    print_leaderboard({"rows": rows}, [Metric("wer", "WER", "", higher_is_better=False)])
+    assert re.findall(r"\x1b\[1m *(\d\.\d+)", capsys.readouterr().out) == ["0.100"]
+
+
+def test_the_pku_board_has_the_expected_scores_and_groups(real_data):
+    expected = json.loads((real_data / "icwb2-runs/expected.json").read_text())["pku"]
+    rows = scored_rows(
+        *("segmentation", "--gold", "gold/pku_test_gold.txt", "--input", "testing/pku_test.txt"),
+        *("--training", "gold/pku_training_words.utf8", *real_data.glob("icwb2-runs/pku/*")),
+        cwd=real_data / "icwb2",
+    )
+    assert {name: row["metrics"]["f"] for name, row in rows.items()} == pytest.approx(
+        {name: metrics["f"] for name, metrics in expected["metrics"].items()}
+    )
+    for group, names in enumerate(expected["binomial_groups"], 1):
+        assert {rows[name]["group"] for name in names} == {group}
+
+
+def test_the_realsumm_board_has_the_expected_scores_and_ties_the_identical_systems(real_data):
+    folder = real_data / "realsumm"
+    rows = scored_rows(
+        *("summarization", "--gold", "references.jsonl", "--input", "sources.jsonl"),
+        *folder.glob("runs/*"),
+        cwd=folder,
+    )
+    for name, metrics in json.loads((folder / "expected.json").read_text())["defaults"].items():
+        assert {key: rows[name]["metrics"][key] for key in metrics} == pytest.approx(metrics)
+    assert rows["abs_bart"] | {"name": "ext_bart"} == rows["ext_bart"]
