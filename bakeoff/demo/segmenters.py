@@ -132,7 +132,7 @@ def _word_counts(training: Sentences) -> Counter[str]:
 
 
 def _features(text: str, gap: int) -> list[str]:
-    a, b, c, d = f"^{text}$"[gap - 1 : gap + 3]
+    a, b, c, d = ["^", *text, "$"][gap - 1 : gap + 3]
     return ["bias", f"a{a}", f"b{b}", f"c{c}", f"d{d}", f"ab{a}{b}", f"bc{b}{c}", f"cd{c}{d}"]
 
 
