@@ -62,8 +62,11 @@ class Ranking:
     def _merit(self, contender: Contender) -> float:
         return merit(contender.metrics[self.metric.name], self.metric.higher_is_better)
 
-    def rows(self, method: str, *, grouped: bool = True) -> list[Row]:
-        """Leaderboard rows. Without `grouped`, runs are tested against the baseline alone."""
+    def rows(self, method: str | None, *, grouped: bool = True) -> list[Row]:
+        """Leaderboard rows. Without `grouped`, runs are tested against the baseline alone.
+
+        With no `method` they are only ranked.
+        """
         rows: list[Row] = [
             {"name": each.name, "role": each.role, "rank": None, "rank_range": None}
             | {"group": None, "beats_baseline": None, "metrics": each.metrics, **each.extra}
@@ -72,11 +75,11 @@ class Ranking:
         runs = [rows[at] for at in self._runs]
         merits = -self._merits[self._runs]
         columns = {"rank": (np.searchsorted(merits, merits) + 1).tolist()}
-        if grouped and runs:
+        if method and grouped and runs:
             differ = self.differences(method, self._runs)
             columns |= {"group": groups.groups(differ), "rank_range": groups.rank_ranges(differ)}
         for baseline, row in enumerate(rows):
-            if row["role"] == "baseline":
+            if method and row["role"] == "baseline":
                 columns["beats_baseline"] = self._beat(baseline, method)
         for name, values in columns.items():
             for row, value in zip(runs, values, strict=True):
