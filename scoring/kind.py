@@ -124,6 +124,8 @@ class Kind(ABC, Generic[Input, Gold, Run]):
 
     def join(self, items: Sequence[str]) -> bytes:
         """Items held in memory, one string each, as a file that this kind reads."""
+        if not all(isinstance(item, str) for item in items):
+            raise TypeError("This kind takes one string per item.")
         # An item is one line, whatever line breaks it holds.
         lines = (re.sub(r"[\r\n]+", " ", item.strip("\r\n")) for item in items)
         return "".join(f"{line}\n" for line in lines).encode()

@@ -31,6 +31,8 @@ def parse_options(kind: AnyKind, options: Mapping[str, Any]) -> Options:
     """The kind's options with defaults filled in. Values may be strings, as typed."""
     known = list(kind.options.model_fields)
     for name in options:
+        if not known:
+            raise InputError(_("This kind has no options. Remove “{name}”.").format(name=name))
         if name not in known:
             raise _unknown(_("“{name}” is not an option here. Choose from: {known}."), name, known)
     try:

@@ -16,8 +16,8 @@ from scoring.kind import AnyKind, Array, Dataset, Metrics
 from scoring.registry import get_kind, parse_options
 from scoring.significance import bootstrap
 
-#: A path, a file in memory, or the items themselves, one string each.
-Source = str | PathLike[str] | File | Sequence[str]
+#: A path, a file in memory, or the items themselves, as the kind's `join` takes them.
+Source = str | PathLike[str] | File | Sequence[str | Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,8 +137,7 @@ def _as_file(kind: AnyKind, source: Source, name: str) -> File:
         return source
     if isinstance(source, str | PathLike):
         return File.read(source)
-    # A dict would pass for its keys, and a list of words for its Python spelling.
-    items = None if isinstance(source, Mapping | Set) else list(source)
-    if items is None or not all(isinstance(item, str) for item in items):
+    if isinstance(source, Mapping | Set | bytes):  # These would pass for lists of something else.
         raise TypeError(f"The {name} must be a path, a File, or a list of one string per item.")
+    items: list[Any] = list(source)
     return File(name, kind.join(items))

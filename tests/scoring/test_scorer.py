@@ -74,6 +74,7 @@ def test_an_option_typed_as_text_is_the_same_option():
     ("kind", "options", "message"),
     [
         ("parsing", {}, "“parsing” is not a kind of task. Choose from: "),
+        ("segmentation", {"stem": True}, "This kind has no options. Remove “stem”."),
         ("summarization", {"stemming": True}, "“stemming” is not an option here."),
         ("summarization", {"stem": "perhaps"}, "The option stem cannot be “perhaps”"),
     ],
