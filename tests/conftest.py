@@ -15,3 +15,26 @@ def real_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("BAKEOFF_TEST_DATA does not name the folder of real corpora")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    from bakeoff.jobs.sandbox import Sandbox
+
+    sandbox = Sandbox()
+    yield sandbox
+    sandbox.stop()
+
+
+@pytest.fixture
+def cast(db, sandbox):
+    """The people, before any task. `cast.start(...)` makes one with settings of your choice."""
+    from tests.world import World
+
+    return World(sandbox)
+
+
+@pytest.fixture
+def world(cast):
+    """A published segmentation task with one open-ended public phase, and two teams."""
+    return cast.start()

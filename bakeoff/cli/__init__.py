@@ -5,8 +5,9 @@ import sys
 
 import typer
 
-from bakeoff.cli import score
+from bakeoff.cli import score, serve, tasks, users
 from bakeoff.cli.output import tell
+from bakeoff.errors import Refusal
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -22,6 +23,10 @@ def _root() -> None:
 
 
 app.command()(score.score)
+app.command()(serve.serve)
+app.command()(serve.worker)
+app.add_typer(users.app, name="user")
+app.add_typer(tasks.app, name="task")
 
 
 def main() -> None:
@@ -36,10 +41,10 @@ def main() -> None:
         reason = error.strerror or str(error)
         tell(f"Error: {error.filename}: {reason}" if error.filename else f"Error: {reason}")
         sys.exit(1)
-    except ValueError as error:
+    except (Refusal, ValueError) as error:
         from scoring import InputError
 
-        if not isinstance(error, InputError):
+        if not isinstance(error, Refusal | InputError):
             raise
         tell(f"Error: {error}")
         sys.exit(1)

@@ -1,0 +1,313 @@
+"""Who may see and do what. Pages, the API, exports and downloads all ask here, and only here.
+
+A method named `sees_…` answers; one named `require_…` raises a refusal that says what to do.
+One named for a noun fetches that object and authorises it in the same call.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import TypeVar
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Model, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bakeoff.errors import Forbidden, NotFound, SignInNeeded
+from bakeoff.models import (
+    Board,
+    Corpus,
+    Entry,
+    Evaluation,
+    Phase,
+    Submission,
+    Task,
+    Team,
+    TestSet,
+    User,
+)
+
+Person = User | AnonymousUser
+M = TypeVar("M", bound=Model)
+
+
+def find(rows: QuerySet[M], **lookup: object) -> M:
+    """The one matching row. What is hidden gets the same answer as what does not exist."""
+    row = None if "\0" in "".join(map(str, lookup.values())) else rows.filter(**lookup).first()
+    if row is None:
+        raise _not_found()
+    return row
+
+
+def require_account(person: Person) -> User:
+    if not isinstance(person, User):
+        raise SignInNeeded(_("Sign in first. For the API, send “Authorization: Bearer TOKEN”."))
+    return person
+
+
+def may_create_tasks(person: Person) -> bool:
+    return isinstance(person, User) and (person.is_organizer or person.is_superuser)
+
+
+def require_task_creator(person: Person) -> User:
+    user = require_account(person)
+    if not may_create_tasks(user):
+        raise Forbidden(_("Only organizers can create tasks. Ask this site's admin."))
+    return user
+
+
+def require_admin(person: Person) -> User:
+    user = require_account(person)
+    if not user.is_superuser:
+        raise Forbidden(_("Only this site's admins can do that."))
+    return user
+
+
+def tasks(person: Person) -> QuerySet[Task]:
+    """Published tasks, and the drafts that this person organizes."""
+    if not isinstance(person, User):
+        return Task.objects.filter(published=True)
+    if person.is_superuser:
+        return Task.objects.all()
+    return Task.objects.filter(Q(published=True) | Q(pk__in=person.organized_tasks.values("pk")))
+
+
+def task(person: Person, slug: str, *, preview: str | None = None) -> "Viewer":
+    """This person's view of a task. `preview` names a task to see as a participant would."""
+    return Viewer(person, find(tasks(person), slug=slug), previewing=preview == slug)
+
+
+def run(person: Person, pk: int, *, preview: str | None = None) -> tuple["Viewer", Submission]:
+    """A run that this person may know of, with their view of its task."""
+    found = find(Submission.objects.whole(), pk=pk)
+    viewer = task(person, found.team.task.slug, preview=preview)
+    if not viewer.sees_run(found):
+        raise _not_found()
+    return viewer, found
+
+
+@dataclass(frozen=True, eq=False)
+class Viewer:
+    """One person in one task, for the length of one request."""
+
+    person: Person
+    task: Task
+    previewing: bool = False
+
+    # Who this is
+
+    @property
+    def user(self) -> User:
+        return require_account(self.person)
+
+    @cached_property
+    def organizes(self) -> bool:
+        if self.previewing or not isinstance(self.person, User):
+            return False
+        return self.person.is_superuser or self.task.organizers.contains(self.person)
+
+    @cached_property
+    def team(self) -> Team | None:
+        if not isinstance(self.person, User):
+            return None
+        return self.task.teams.filter(memberships__user=self.person).first()
+
+    def belongs_to(self, team_id: int | None) -> bool:
+        return self.team is not None and self.team.pk == team_id
+
+    def is_insider(self, team_id: int | None) -> bool:
+        """Members and organizers see a team's page, files, receipts, warnings and real names."""
+        return self.organizes or self.belongs_to(team_id)
+
+    def require_organizer(self) -> User:
+        if self.user and not self.organizes:
+            raise Forbidden(_("Only this task's organizers can do that."))
+        return self.user
+
+    def require_team(self) -> Team:
+        if self.user and self.team is not None:
+            return self.team
+        raise Forbidden(_("You have no team in this task yet. Create one, or join by invitation."))
+
+    def require_member(self, team: Team) -> None:
+        if self.user and not self.belongs_to(team.pk):
+            raise Forbidden(_("Only the team's members can do that."))
+
+    # Results
+
+    def sees_board(self, phase: Phase) -> bool:
+        """Ranks, groups, rivals, baseline, topline and the statistics of the gold."""
+        return self.organizes or phase.results == Phase.Results.PUBLIC
+
+    def sees_own_scores(self, phase: Phase) -> bool:
+        return self.organizes or not phase.is_blind
+
+    def sees_names(self, phase: Phase, team_id: int | None) -> bool:
+        """The team's name, affiliation and description, and its runs' names and resources."""
+        return (self.sees_board(phase) and not phase.anonymous) or self.is_insider(team_id)
+
+    def sees_run(self, run: Submission) -> bool:
+        return self.is_insider(run.entry.team_id) or (
+            self.sees_board(run.board.phase) and run.is_counted
+        )
+
+    def sees_score(self, run: Submission) -> bool:
+        return self.sees_run(run) and self.sees_own_scores(run.board.phase)
+
+    def sees_default_primary(self, phase: Phase) -> bool:
+        """Which run is best is a score in disguise."""
+        return phase.primary == Phase.Primary.LATEST or self.sees_own_scores(phase)
+
+    def require_board(self, phase: Phase) -> None:
+        if not self.sees_board(phase):
+            raise Forbidden(_("The organizers have not made this phase's results public yet."))
+
+    # Data
+
+    def sees_gold(self, test_set: TestSet) -> bool:
+        """Gold, and all that shows it: marked errors, missed words and per-item scores."""
+        try:
+            self.require_gold(test_set)
+        except (Forbidden, SignInNeeded):
+            return False
+        return True
+
+    def has_licence(self, corpus: Corpus) -> bool:
+        if self.organizes or not corpus.licence:
+            return True
+        return (
+            isinstance(self.person, User)
+            and corpus.acceptances.filter(user=self.person, licence=corpus.licence).exists()
+        )
+
+    def require_training(self, corpus: Corpus) -> None:
+        if self.organizes:
+            return
+        if self.task.registration == Task.Registration.APPROVAL:
+            _require_approved(self.require_team())
+        if not self.has_licence(corpus) and self.user:
+            raise Forbidden(
+                _("Accept the licence of {corpus} first, on the task's page.").format(corpus=corpus)
+            )
+
+    def require_input(self, test_set: TestSet) -> None:
+        if not self.organizes and not test_set.phase.has_opened():
+            raise Forbidden(_("The test input unlocks when its phase opens."))
+        self.require_training(test_set.corpus)
+
+    def require_gold(self, test_set: TestSet) -> None:
+        if not self.organizes and not test_set.phase.gold_released:
+            raise Forbidden(_("The organizers have not released this phase's gold."))
+        self.require_input(test_set)
+
+    # Taking part
+
+    def require_upload(self, entry: Entry, at: datetime, *, for_team: bool = False) -> None:
+        """Organizers who upload `for_team` are not bound by the phase's dates."""
+        phase, corpus = entry.board.phase, entry.board.corpus
+        if for_team:
+            self.require_organizer()
+        else:
+            self.require_member(entry.team)
+        _require_approved(entry.team)
+        if entry.team.barred_from.contains(corpus):
+            raise Forbidden(_("This team is barred from {corpus}.").format(corpus=corpus))
+        if phase.is_frozen:
+            if not phase.post_evaluation:
+                raise Forbidden(_("This phase's results are frozen, and it takes no more runs."))
+        elif not for_team:
+            _require_in_time(entry, at)
+
+    def require_choice(self, run: Submission) -> None:
+        """Picking a primary run, or withdrawing one."""
+        self.require_member(run.team)
+        require_unfrozen(run)
+        if not run.post_evaluation and run.entry.is_past_deadline(timezone.now()):
+            raise Forbidden(_("Your deadline has passed, so your runs on this board are fixed."))
+
+    def require_details(self, run: Submission) -> None:
+        """Renaming a run, or declaring its resources."""
+        self.require_member(run.team)
+        require_unfrozen(run)
+
+    # Fetching
+
+    def phase(self, slug: str) -> Phase:
+        return find(self.task.phases.all(), slug=slug)
+
+    def corpus(self, slug: str) -> Corpus:
+        return find(self.task.corpora.all(), slug=slug)
+
+    def test_sets(self) -> QuerySet[TestSet]:
+        rows = TestSet.objects.filter(phase__task=self.task)
+        return rows.select_related("phase__task", "corpus", "active", "pending")
+
+    def test_set(self, phase: str, corpus: str) -> TestSet:
+        return find(self.test_sets(), phase__slug=phase, corpus__slug=corpus)
+
+    def boards(self) -> QuerySet[Board]:
+        """Which boards exist is no secret. Their results are read through `require_board`."""
+        return Board.objects.whole().filter(track__task=self.task)
+
+    def board(self, phase: str, track: str, corpus: str) -> Board:
+        return find(
+            self.boards(),
+            test_set__phase__slug=phase,
+            track__slug=track,
+            test_set__corpus__slug=corpus,
+        )
+
+    def inside_team(self, pk: int) -> Team:
+        if self.user and not self.is_insider(pk):
+            raise _not_found()
+        return find(self.task.teams.all(), pk=pk)
+
+    def runs(self) -> QuerySet[Submission]:
+        """Every run for an organizer; for anyone else, their own team's."""
+        rows = Submission.objects.whole().filter(entry__team__task=self.task)
+        return rows if self.user and self.organizes else rows.filter(entry__team=self.team)
+
+    def scored(self, test_set: TestSet, key: str) -> Evaluation:
+        """A score that may be seen, by its run's number or as "baseline" or "topline"."""
+        rows = test_set.version.evaluations.filter(state=Evaluation.State.SCORED)
+        if not (key.isascii() and key.isdecimal() and len(key) < 18):
+            self.require_board(test_set.phase)
+            return find(rows, submission=None, role=key)
+        found = find(Submission.objects.whole(), pk=int(key), entry__board__test_set=test_set)
+        if not self.sees_score(found):
+            raise _not_found()
+        evaluation = find(rows, submission=found)
+        evaluation.submission = found
+        return evaluation
+
+
+def require_unfrozen(subject: Phase | Submission) -> None:
+    """Official results never change, whoever asks."""
+    if isinstance(subject, Submission):
+        frozen = subject.board.phase.is_frozen and not subject.post_evaluation
+    else:
+        frozen = subject.is_frozen
+    if frozen:
+        raise Forbidden(_("This phase's official results are frozen and cannot change."))
+
+
+def _require_approved(team: Team) -> None:
+    if team.status == Team.Status.WAITING:
+        raise Forbidden(_("The team is waiting for an organizer's approval."))
+    if not team.is_approved:
+        raise Forbidden(_("The team was not admitted to this task. Ask the organizers."))
+
+
+def _require_in_time(entry: Entry, at: datetime) -> None:
+    phase = entry.board.phase
+    if not phase.has_opened(at):
+        message = _("This phase opens at {time:%Y-%m-%d %H:%M} UTC. Upload then.")
+        raise Forbidden(message.format(time=phase.opens))
+    if entry.is_past_deadline(at):
+        message = _("The deadline was {time:%Y-%m-%d %H:%M} UTC. Only organizers can extend it.")
+        raise Forbidden(message.format(time=entry.deadline))
+
+
+def _not_found() -> NotFound:
+    return NotFound(_("There is nothing at this address, or you may not see it."))

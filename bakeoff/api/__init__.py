@@ -1,0 +1,1 @@
+"""The API: a thin door onto the domain."""

@@ -1,0 +1,66 @@
+"""`bakeoff serve` and `bakeoff worker`."""
+
+import os
+import signal
+import sys
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from bakeoff.cli.site import open_site
+from bakeoff.errors import Invalid, Unavailable
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
+    demo: Annotated[bool, typer.Option("--demo", help="Add two small tasks with runs.")] = False,
+) -> None:
+    """Serve the site. Without REDIS_URL, score its runs too."""
+    _one_thread_each()
+    open_site()
+    from django.conf import settings
+
+    from bakeoff import queue, server
+    from bakeoff.jobs.runner import Runner
+
+    try:
+        listener = server.listen(host, port)
+    except (OSError, ValueError) as error:
+        raise Unavailable(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with ExitStack() as stack:
+        if not settings.REDIS_URL:
+            runner = Runner()
+            queue.listen(runner.wake)
+            runner.start()
+            stack.callback(runner.stop)
+        if demo:
+            from bakeoff.demo.loading import load
+
+            for name, password in load().items():
+                print(f"Sign in as {name} with the password {password}")
+        shown = f"[{host}]" if ":" in host else host
+        print(f"Bakeoff is at {settings.SITE_URL or f'http://{shown}:{port}'}/")
+        listener.run()
+
+
+def worker() -> None:
+    """Score runs as a Celery worker. Start as many as you like, on any machines."""
+    _one_thread_each()
+    open_site()
+    from django.conf import settings
+
+    from bakeoff.jobs import worker
+
+    if not settings.REDIS_URL:
+        raise Invalid(
+            "Set REDIS_URL to run a worker. Without it, `bakeoff serve` scores by itself."
+        )
+    worker.run()
+
+
+def _one_thread_each() -> None:
+    """Runs are scored side by side already, and NumPy's threads would fight over the cores."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,50 @@
+"""Starts Django for the commands that need the database."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_MIGRATION_LOCK = 2005
+
+
+def open_site() -> None:
+    """Set Django up, and create or migrate the database."""
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import call_command
+    from django.db import OperationalError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    from bakeoff.errors import Unavailable
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "bakeoff.settings"
+    try:
+        django.setup()
+        with _one_at_a_time():
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0)
+    except ImproperlyConfigured as error:
+        raise Unavailable(str(error)) from None
+    except OperationalError as error:
+        raise Unavailable(f"The database cannot be opened: {str(error).strip()}") from None
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """The web server and any number of workers may start together."""
+    from django.conf import settings
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            connection.close()
+    else:
+        with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield

@@ -1,0 +1,41 @@
+"""`bakeoff task`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bakeoff.cli.output import tell
+from bakeoff.cli.site import open_site
+
+app = typer.Typer(no_args_is_help=True, help="Import and export this site's tasks.")
+
+
+@app.command("import")
+def import_(
+    path: Path,
+    owner: Annotated[str, typer.Option(help="The account that will organize the task.")],
+    slug: Annotated[str, typer.Option(help="A short name in place of the task file's.")] = "",
+) -> None:
+    """Import a task file, a folder or zip holding task.yaml, or the 2005 release."""
+    open_site()
+    from bakeoff.domain import accounts
+    from bakeoff.domain.bundles import importing, sources
+
+    user = accounts.named(owner)
+    user.is_organizer = True  # For this import only: whoever has the shell may name any owner.
+    imported = importing.import_task(user, sources.from_path(path), slug=slug)
+    for note in imported.notes:
+        tell(note)
+    print(f"Imported {imported.task.slug} at {imported.task.get_absolute_url()}")
+
+
+@app.command()
+def export(slug: str, path: Path) -> None:
+    """Write a task's settings, pages and data, gold included, to a zip."""
+    open_site()
+    from bakeoff import access
+    from bakeoff.domain.bundles import exporting
+    from bakeoff.models import Task
+
+    path.write_bytes(exporting.bundle(access.find(Task.objects.all(), slug=slug)).data)

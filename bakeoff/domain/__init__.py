@@ -1,0 +1,1 @@
+"""Every write and state change, one module per use. Functions authorise through `access`."""

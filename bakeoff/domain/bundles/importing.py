@@ -1,0 +1,90 @@
+"""Makes a task from a bundle: all of it, or nothing."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from bakeoff import access
+from bakeoff.access import Viewer
+from bakeoff.domain import accounts, checklist, files, parts, tasks, versions
+from bakeoff.domain.bundles.sources import Bundle
+from bakeoff.domain.bundles.spec import CorpusSpec, PhaseSpec, TrackSpec
+from bakeoff.errors import Invalid
+from bakeoff.models import Corpus, Page, Phase, StoredFile, Task, Track
+from scoring.files import read_text
+
+
+@dataclass(frozen=True)
+class Imported:
+    task: Task
+    #: What the organizer should know. These may quote gold.
+    notes: list[str]
+
+
+def import_task(
+    person: access.Person, bundle: Bundle, *, slug: str = "", draft: bool = False
+) -> Imported:
+    """`slug` replaces the bundle's own, and `draft` keeps the task unpublished whatever it says."""
+    access.require_task_creator(person)
+    spec, slug = bundle.task, slug or bundle.task.slug
+    if Task.objects.filter(slug=slug.replace("\0", "")).exists():
+        message = _("There is already a task called “{slug}”. Import it under another short name.")
+        raise Invalid(message.format(slug=slug))
+    task = tasks.blank(
+        spec.kind, options=spec.options, metric=spec.metric, significance=spec.significance
+    )
+    training = {c.slug: files.put(bundle.read(c.training)) for c in spec.corpora if c.training}
+    drafts = {
+        (phase.slug, corpus): versions.draft(
+            task,
+            gold=bundle.read(data.gold),
+            input=bundle.read(data.input) if data.input else None,
+            training=training.get(corpus),
+            options=task.options,
+        )
+        for phase in spec.phases
+        for corpus, data in phase.data.items()
+    }
+    notes = [f"{'/'.join(at)}: {note}" for at, d in drafts.items() for note in d.version.notes]
+    with transaction.atomic():
+        fields = spec.model_dump(include={"title", "description", "registration"})
+        viewer = tasks.create(person, task, slug=slug, **fields)
+        _add_parts(viewer, bundle, training)
+        for (phase_slug, corpus), each in drafts.items():
+            parts.add_data(viewer, viewer.phase(phase_slug), viewer.corpus(corpus), each)
+        notes += _add_organizers(viewer, spec.organizers)
+        if spec.published and not draft:
+            tasks.publish(viewer)
+    return Imported(task, notes + checklist.warnings(task))
+
+
+def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) -> None:
+    spec = bundle.task
+    for page in spec.pages:
+        file = bundle.read(page.file)
+        body = read_text(file) if file.data.strip() else ""
+        parts.put(viewer, Page(), slug=page.slug, title=page.title, body=body)
+    for track in spec.tracks:
+        parts.put(viewer, Track(), **_fields(track))
+    for corpus in spec.corpora:
+        stored = files.saved(training.get(corpus.slug))
+        parts.put(viewer, Corpus(), **_fields(corpus) | {"training": stored})
+    for phase in spec.phases:
+        parts.put_phase(viewer, Phase(), **_fields(phase))
+
+
+def _fields(part: TrackSpec | CorpusSpec | PhaseSpec) -> dict[str, object]:
+    return part.model_dump(exclude={"data"}) | {"name": part.name or part.slug.capitalize()}
+
+
+def _add_organizers(viewer: Viewer, names: list[str]) -> list[str]:
+    notes = []
+    for name in names:
+        user = accounts.lookup(name)
+        if user is None:
+            notes.append(_("“{name}” has no account here, so is no organizer.").format(name=name))
+        elif user != viewer.user:
+            tasks.add_organizer(viewer, name)
+            notes.append(_("“{name}” is an organizer, and can read the gold.").format(name=name))
+    return notes

@@ -1,0 +1,155 @@
+"""The task file's format. docs/task-file.md describes it."""
+
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from django.utils.translation import gettext as _
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from bakeoff.errors import Invalid
+
+FORMAT = 1
+TASK_FILE = "task.yaml"
+
+Slug = Annotated[str, StringConstraints(pattern=r"^[-a-zA-Z0-9_]+$", max_length=50)]
+Count = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+class _Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class PageSpec(_Spec):
+    slug: Slug
+    title: str
+    file: str
+
+
+class TrackSpec(_Spec):
+    slug: Slug
+    kind: Literal["closed", "open"]
+    name: str = ""
+    rules: str = ""
+
+
+class CorpusSpec(_Spec):
+    slug: Slug
+    name: str = ""
+    description: str = ""
+    licence: str = ""
+    training: str | None = None
+
+
+class DataSpec(_Spec):
+    input: str | None = None
+    gold: str
+
+
+class PhaseSpec(_Spec):
+    slug: Slug
+    name: str = ""
+    opens: AwareDatetime | None = None
+    closes: AwareDatetime | None = None
+    results: Literal["public", "team", "organizers"] = "public"
+    anonymous: bool = False
+    primary: Literal["latest", "best"] | None = None
+    runs_total: Count | None = None
+    runs_per_day: Count | None = None
+    post_evaluation: bool = True
+    data: dict[str, DataSpec] = {}
+
+
+class TaskSpec(_Spec):
+    format: Annotated[int, Field(ge=1, le=FORMAT)] = 1
+    slug: Slug
+    title: str
+    kind: str
+    description: str = ""
+    options: dict[str, Any] = {}
+    metric: str | None = None
+    significance: str | None = None
+    registration: Literal["open", "approval"] = "open"
+    published: bool = True
+    organizers: list[str] = []
+    pages: list[PageSpec] = []
+    tracks: list[TrackSpec]
+    corpora: list[CorpusSpec]
+    phases: list[PhaseSpec]
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for parts in (self.pages, self.tracks, self.corpora, self.phases):
+            slugs = [part.slug for part in parts]
+            if twice := [slug for slug in slugs if slugs.count(slug) > 1]:
+                raise ValueError(_("the slug “{slug}” is used twice").format(slug=twice[0]))
+        corpora = {corpus.slug for corpus in self.corpora}
+        if unknown := [slug for phase in self.phases for slug in phase.data if slug not in corpora]:
+            raise ValueError(_("“{slug}” has data but is not a corpus").format(slug=unknown[0]))
+        return self
+
+
+def parse(source: str) -> TaskSpec:
+    """Read a task file. A refusal names the line."""
+    try:
+        root = yaml.compose(source, yaml.SafeLoader)
+        if not isinstance(root, yaml.MappingNode):
+            raise _invalid(0, _("It should be a list of settings, such as “slug: my-task”."))
+        return TaskSpec.model_validate(_plain(root, iter(range(100_000))))
+    except yaml.MarkedYAMLError as error:
+        message = _("This is not valid YAML: {problem}.").format(problem=error.problem)
+        raise _invalid(error.problem_mark.line if error.problem_mark else 0, message) from None
+    except (yaml.YAMLError, RecursionError):
+        raise _invalid(0, _("This is not valid YAML. Save it as plain UTF-8 text.")) from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "timezone_aware":
+            reason = _("give the time with its zone, as in 2027-03-08T23:59:00-12:00")
+        elif problem["type"] == "extra_forbidden":
+            reason = _("there is no such setting")
+        place = ".".join(map(str, problem["loc"]))
+        raise _invalid(_line(root, problem["loc"]), f"{place}: {reason}.".lstrip(": ")) from None
+
+
+def _plain(node: yaml.Node, budget: Any) -> Any:
+    """Every scalar stays a string for the schema to read, so `slug: no` or `2027` is no surprise.
+
+    The budget stops aliases that multiply.
+    """
+    if next(budget, None) is None:
+        raise _invalid(node.start_mark.line, _("The file holds too many values."))
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, budget) for item in node.value]
+    if not isinstance(node, yaml.MappingNode):
+        return None if node.tag.endswith(":null") else node.value
+    merged, own = {}, {}
+    for key, item in node.value:
+        name, value = str(key.value), _plain(item, budget)
+        if name in own:
+            raise _invalid(key.start_mark.line, _("“{name}” is set twice.").format(name=name))
+        if name == "<<" and isinstance(value, dict):
+            merged |= value
+        else:
+            own[name] = value
+    return {name: value for name, value in (merged | own).items() if value is not None}
+
+
+def _line(node: Any, path: tuple[int | str, ...]) -> int:
+    for step in path:
+        if isinstance(node, yaml.MappingNode):
+            node = next((item for key, item in node.value if key.value == step), node)
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            node = node.value[step]
+    return node.start_mark.line
+
+
+def _invalid(line: int, message: str) -> Invalid:
+    return Invalid(_("Task file, line {line}: {message}").format(line=line + 1, message=message))

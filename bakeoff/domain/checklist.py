@@ -1,0 +1,67 @@
+"""What a task still lacks, and what about it could go wrong."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from django.utils.translation import gettext as _
+
+from bakeoff.models import Task, TestSet
+
+
+def missing(task: Task) -> list[str]:
+    """What keeps the task from being published."""
+    lacks = [
+        message
+        for parts, message in [
+            (task.tracks, _("Add a track.")),
+            (task.corpora, _("Add a corpus.")),
+            (task.phases, _("Add a phase.")),
+        ]
+        if not parts.exists()
+    ]
+    if task.phases.exists() and not TestSet.objects.filter(phase__task=task).exists():
+        lacks.append(_("Add data: a gold file for a corpus in a phase."))
+    return lacks
+
+
+def warnings(task: Task) -> list[str]:
+    return list(dict.fromkeys([*_shared_gold(task), *_second_accounts(task), *_gaps(task)]))
+
+
+def _shared_gold(task: Task) -> Iterator[str]:
+    test_sets = TestSet.objects.filter(phase__task=task)
+    for first, second in permutations(test_sets.select_related("phase", "active__clean_gold"), 2):
+        if first.version.clean_gold.sha256 != second.version.clean_gold.sha256:
+            continue
+        names = {"hidden": first.phase, "visible": second.phase, "corpus": first.corpus}
+        if first.phase.is_blind and not second.phase.is_blind:
+            yield _(
+                "The blind phase “{hidden}” shares its {corpus} gold with “{visible}”, where "
+                "scores are shown. Teams can learn their blind scores there."
+            ).format(**names)
+        if second.phase.gold_released and not first.phase.gold_released:
+            yield _(
+                "“{visible}” has released the {corpus} gold that “{hidden}” keeps secret."
+            ).format(**names)
+
+
+def _second_accounts(task: Task) -> Iterator[str]:
+    if task.registration == Task.Registration.OPEN:
+        for phase in task.phases.exclude(runs_total=None, runs_per_day=None):
+            yield _(
+                "Registration is open, so anyone can beat the quota of “{phase}” with a second "
+                "account. Registration by approval prevents that."
+            ).format(phase=phase)
+
+
+def _gaps(task: Task) -> Iterator[str]:
+    if not task.description:
+        yield _("The task has no description.")
+    for phase in task.phases.filter(test_sets=None):
+        yield _("The phase “{phase}” has no data, so it takes no runs.").format(phase=phase)
+    for phase in task.phases.filter(gold_released=True, frozen_at=None):
+        if not phase.has_closed():
+            yield _("“{phase}” still takes runs, yet its gold is released.").format(phase=phase)
+    if task.tracks.filter(kind="closed").exists():
+        for corpus in task.corpora.filter(training=None):
+            yield _("{corpus} has no training data for the closed track.").format(corpus=corpus)

@@ -1,0 +1,50 @@
+"""Files going out, and the licences that come before them."""
+
+from pathlib import PurePosixPath
+
+from django.utils.translation import gettext as _
+
+from bakeoff.access import Viewer
+from bakeoff.domain import files
+from bakeoff.errors import Forbidden, NotFound
+from bakeoff.models import Corpus, StoredFile, Submission, TestSet
+from scoring import File
+
+
+def accept_licence(viewer: Viewer, corpus: Corpus) -> None:
+    """Record that this person accepts the licence as it is worded now."""
+    accepted = {"user": viewer.user, "licence": corpus.licence}
+    if corpus.licence and not corpus.acceptances.filter(**accepted).exists():
+        corpus.acceptances.create(**accepted)
+
+
+def training(viewer: Viewer, corpus: Corpus) -> File:
+    viewer.require_training(corpus)
+    if corpus.training is None:
+        raise NotFound(_("{corpus} has no training data.").format(corpus=corpus))
+    return _named(corpus.training, f"{corpus.slug}_training")
+
+
+def test_input(viewer: Viewer, test_set: TestSet) -> File:
+    """The input as runs are validated against it, in UTF-8.
+
+    Never the organizer's own file: that may hold more than the input, such as a column of gold.
+    """
+    viewer.require_input(test_set)
+    name = f"{test_set.corpus.slug}_{test_set.phase.slug}_input{viewer.task.kind.suffix}"
+    return File(name, files.get(test_set.version.clean_input).data)
+
+
+def gold(viewer: Viewer, test_set: TestSet) -> File:
+    viewer.require_gold(test_set)
+    return _named(test_set.version.gold, f"{test_set.corpus.slug}_{test_set.phase.slug}_gold")
+
+
+def run(viewer: Viewer, run: Submission) -> File:
+    if viewer.user and not viewer.is_insider(run.entry.team_id):
+        raise Forbidden(_("Only a run's team and the organizers can download it."))
+    return files.get(run.file)
+
+
+def _named(stored: StoredFile, stem: str) -> File:
+    return File(stem + "".join(PurePosixPath(stored.name).suffixes[-2:]), files.get(stored).data)

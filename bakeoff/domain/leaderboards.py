@@ -1,0 +1,63 @@
+"""Reads a board's stored ranking as one viewer may see it. No statistics are computed here."""
+
+import base64
+import hmac
+import json
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from bakeoff.access import Viewer
+from bakeoff.domain import rankings
+from bakeoff.domain.rankings import Document
+from bakeoff.errors import Invalid
+from bakeoff.models import Board, Phase, Ranking, Submission
+
+
+@dataclass(frozen=True)
+class Names:
+    team: str
+    run: str
+
+
+def read(viewer: Viewer, board: Board, *, runs: str = "primary", method: str = "") -> Document:
+    """Leaderboard JSON. A row that is `anonymous` has aliases for names, and no `team_id`.
+
+    `runs` is one of `Ranking.Runs`. Only primary runs are ranked by every significance method;
+    theirs is also the `matrix` of which top runs differ.
+    """
+    phase = board.phase
+    viewer.require_board(phase)
+    for name, value, known in [
+        ("runs", runs, Ranking.Runs.values),
+        ("significance", method, ["", *phase.task.kind.significance]),
+    ]:
+        if value not in known:
+            message = _("“{name}” must be one of: {known}.")
+            raise Invalid(message.format(name=name, known=", ".join(filter(None, known))))
+    stored = board.rankings.filter(runs=runs)
+    by_method = method and runs == Ranking.Runs.PRIMARY
+    stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
+    found = stored.values_list("document", flat=True).first()
+    empty = rankings.heading(board, board.test_set.version, method or phase.task.significance)
+    document = json.loads(found) if found else empty | {"rows": []}
+    for row in document["rows"]:
+        del row["evaluation"]
+        if row.pop("entry", None):
+            row["anonymous"] = not viewer.sees_names(phase, row["team_id"])
+            if row["anonymous"]:
+                alias = _aliases(phase, row["team_id"], row["id"])
+                row.update(team=alias.team, name=alias.run, team_id=None)
+    return document | {"runs": runs, "frozen": phase.is_frozen, "updating": board.lags}
+
+
+def names(viewer: Viewer, run: Submission) -> Names:
+    """What this viewer may call a run and its team."""
+    if viewer.sees_names(run.board.phase, run.entry.team_id):
+        return Names(run.team.name, run.name)
+    return _aliases(run.board.phase, run.entry.team_id, run.pk)
+
+
+def _aliases(phase: Phase, team_id: int, run_id: int) -> Names:
+    code = base64.b32encode(hmac.digest(phase.salt.encode(), b"%d" % team_id, "sha256"))
+    return Names(f"Team {code[:6].decode()}", f"#{run_id}")

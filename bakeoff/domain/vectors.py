@@ -1,0 +1,33 @@
+"""Per-item statistics and bootstrap replicates, to and from the database."""
+
+import io
+import zlib
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from bakeoff.models import Evaluation, Vector
+from scoring.kind import Array
+
+_REPLICATE = np.dtype("<f8")
+
+
+def encode(evaluation: Evaluation, statistics: Array, scores: Mapping[str, Array]) -> list[Vector]:
+    buffer = io.BytesIO()
+    np.save(buffer, statistics, allow_pickle=False)
+    data = {name: values.astype(_REPLICATE).tobytes() for name, values in scores.items()}
+    data[Vector.STATISTICS] = zlib.compress(buffer.getvalue(), 1)
+    return [Vector(evaluation=evaluation, name=name, data=each) for name, each in data.items()]
+
+
+def statistics(evaluation: Evaluation) -> Array:
+    data = evaluation.vectors.get(name=Vector.STATISTICS).data
+    return np.load(io.BytesIO(zlib.decompress(data)), allow_pickle=False)
+
+
+def replicates(evaluation_ids: Collection[int], metric: str) -> dict[int, Array]:
+    """By evaluation. A metric that is undefined on the data has none."""
+    rows = Vector.objects.filter(evaluation__in=evaluation_ids, name=metric)
+    return {
+        pk: np.frombuffer(data, _REPLICATE) for pk, data in rows.values_list("evaluation", "data")
+    }

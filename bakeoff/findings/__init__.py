@@ -1,0 +1,1 @@
+"""What results mean: charts, comparisons, tables and the paper. Nothing here writes."""

@@ -1,0 +1,98 @@
+"""What happens around every request, pages and API alike."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.cache import patch_cache_control
+from django.utils.translation import gettext as _
+
+from bakeoff import errors
+from scoring import InputError
+from scoring.files import limits, too_large_message
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+#: The WSGI key under which the server notes when the whole body had arrived.
+ARRIVED = "bakeoff.arrived"
+_FORM_OVERHEAD = 1 << 20
+
+log = logging.getLogger("bakeoff.requests")
+
+
+def arrival(request: HttpRequest) -> datetime:
+    """The instant that decides a deadline: before any queueing, validation or lock."""
+    return datetime.fromtimestamp(request.META[ARRIVED], UTC)
+
+
+def log_requests(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        arrived = request.META.setdefault(ARRIVED, time.time())
+        response = get_response(request)
+        # The route, not the path: some paths hold invitations and password reset keys.
+        if match := request.resolver_match:
+            fields = {
+                "method": request.method,
+                "route": match.route,
+                "status": response.status_code,
+                "ms": round((time.time() - arrived) * 1000),
+                "client": request.META.get("REMOTE_ADDR"),
+            }
+            log.info("request", extra=fields)
+        return response
+
+    return middleware
+
+
+def keep_private(get_response: Handler) -> Handler:
+    """What a response shows depends on who asks, so no shared cache may keep it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return middleware
+
+
+class Refusals:
+    """Refuses oversize bodies unread, and turns refusals into answers."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponse | None:
+        length = str(request.META.get("CONTENT_LENGTH") or "")
+        if length.isdecimal() and int(length) > limits().sent + _FORM_OVERHEAD:
+            return refuse(request, errors.TooLarge(too_large_message()))
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OperationalError | InterfaceError):
+            log.error("database unavailable", exc_info=error)
+            error = errors.Unavailable(_("The database is not answering. Try again in a minute."))
+        elif isinstance(error, InputError):
+            error = errors.Invalid(str(error))
+        return refuse(request, error) if isinstance(error, errors.Refusal) else None
+
+
+def refuse(request: HttpRequest, refusal: errors.Refusal) -> HttpResponse:
+    """The refusal as JSON for the API, else as a page."""
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+    if isinstance(refusal, errors.SignInNeeded):
+        return redirect_to_login(request.get_full_path())
+    context = {"message": str(refusal), "status": refusal.status}
+    if isinstance(refusal, errors.Unavailable):  # Without the request, no session is read.
+        return HttpResponse(render_to_string("refusal.html", context), status=refusal.status)
+    return render(request, "refusal.html", context, status=refusal.status)

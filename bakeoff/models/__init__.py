@@ -1,0 +1,41 @@
+"""Fields and constraints, one module per noun. Every write happens in `bakeoff.domain`."""
+
+from bakeoff.models.board import Board, Ranking
+from bakeoff.models.corpus import Acceptance, Corpus
+from bakeoff.models.entry import Entry
+from bakeoff.models.evaluation import Evaluation, Vector
+from bakeoff.models.event import Event
+from bakeoff.models.file import StoredFile
+from bakeoff.models.phase import Phase
+from bakeoff.models.submission import Submission
+from bakeoff.models.task import Announcement, Page, Task
+from bakeoff.models.team import Membership, Team
+from bakeoff.models.testset import TestSet, Version
+from bakeoff.models.track import Track
+from bakeoff.models.user import Token, User
+from bakeoff.models.worker import Worker
+
+__all__ = [
+    "Acceptance",
+    "Announcement",
+    "Board",
+    "Corpus",
+    "Entry",
+    "Evaluation",
+    "Event",
+    "Membership",
+    "Page",
+    "Phase",
+    "Ranking",
+    "StoredFile",
+    "Submission",
+    "Task",
+    "Team",
+    "TestSet",
+    "Token",
+    "Track",
+    "User",
+    "Vector",
+    "Version",
+    "Worker",
+]

@@ -1,0 +1,75 @@
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.urls import reverse
+
+if TYPE_CHECKING:
+    from bakeoff.models import Corpus, Phase
+
+
+class BoardQuerySet(models.QuerySet["Board"]):
+    def whole(self) -> "BoardQuerySet":
+        """With all that a board's name, address and rules need."""
+        return self.select_related(
+            "track", "test_set__corpus", "test_set__phase__task", "test_set__active"
+        )
+
+
+class Board(models.Model):
+    """One phase × track × corpus."""
+
+    test_set = models.ForeignKey("bakeoff.TestSet", models.CASCADE, related_name="boards")
+    track = models.ForeignKey("bakeoff.Track", models.CASCADE, related_name="boards")
+    #: Raised by every change that bears on the ranking, which lags until `ranked_revision` follows.
+    revision = models.PositiveBigIntegerField(default=1)
+    ranked_revision = models.PositiveBigIntegerField(default=0)
+    #: While this lies ahead, a worker is ranking the board.
+    ranking_until = models.DateTimeField(null=True)
+
+    objects = BoardQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["test_set__phase_id", "track_id", "test_set__corpus_id"]
+        constraints = [models.UniqueConstraint("test_set", "track", name="board_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.phase} · {self.track} · {self.corpus}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("board", args=self.slugs)
+
+    @property
+    def phase(self) -> "Phase":
+        return self.test_set.phase
+
+    @property
+    def corpus(self) -> "Corpus":
+        return self.test_set.corpus
+
+    @property
+    def slugs(self) -> list[str]:
+        """Task, phase, track and corpus, as routes take them."""
+        return [self.phase.task.slug, self.phase.slug, self.track.slug, self.corpus.slug]
+
+    @property
+    def lags(self) -> bool:
+        return self.ranked_revision < self.revision
+
+
+class Ranking(models.Model):
+    """One finished view of a board, so that reading it computes nothing."""
+
+    class Runs(models.TextChoices):
+        PRIMARY = "primary"
+        ALL = "all"
+        POST_EVALUATION = "post-evaluation"
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="rankings")
+    runs = models.CharField(max_length=20, choices=Runs)
+    method = models.CharField(max_length=20)
+    is_default = models.BooleanField()
+    #: JSON, as text: PostgreSQL's JSON type is slower to write and reorders keys.
+    document = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("board", "runs", "method", name="ranking_unique")]

@@ -1,0 +1,75 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+
+class Evaluation(models.Model):
+    """One run scored against one version. Baseline and topline have a role and no submission."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        SCORING = "scoring", _("Scoring")
+        SCORED = "scored", _("Scored")
+        FAILED = "failed", _("Failed")
+
+    class Role(models.TextChoices):
+        RUN = "run", _("Run")
+        BASELINE = "baseline", _("Baseline")
+        TOPLINE = "topline", _("Topline")
+
+    UNFINISHED = (State.QUEUED, State.SCORING)
+
+    version = models.ForeignKey("bakeoff.Version", models.CASCADE, related_name="evaluations")
+    submission = models.ForeignKey(
+        "bakeoff.Submission", models.CASCADE, null=True, related_name="evaluations"
+    )
+    role = models.CharField(max_length=10, choices=Role, default=Role.RUN)
+    #: What the baseline or topline wrote.
+    output = models.ForeignKey("bakeoff.StoredFile", models.PROTECT, null=True, related_name="+")
+
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    #: Rescoring waits behind fresh uploads.
+    is_rescore = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    #: Names the attempt that may store a result.
+    claim = models.UUIDField(null=True)
+    #: No worker may claim it before this: the end of a lease, or of the pause before a retry.
+    held_until = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+    #: The first revision of the run's board that includes the result.
+    revision = models.PositiveBigIntegerField(default=0)
+
+    metrics = models.JSONField(null=True)
+    intervals = models.JSONField(default=dict)
+    #: Why it failed, in words that are safe to show to the team.
+    error = models.TextField(blank=True)
+    #: The traceback, which may quote gold and is for organizers alone.
+    trace = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("version", "submission", name="evaluation_unique"),
+            models.UniqueConstraint(
+                "version", "role", condition=Q(submission=None), name="evaluation_role_unique"
+            ),
+            models.CheckConstraint(
+                condition=Q(role="run", submission__isnull=False)
+                | (~Q(role="run") & Q(submission=None)),
+                name="evaluation_run_has_submission",
+            ),
+        ]
+        indexes = [models.Index(fields=["state", "is_rescore", "attempts", "id"], name="queue")]
+
+
+class Vector(models.Model):
+    """The per-item statistics (zlib over .npy), or one metric's replicates (raw doubles)."""
+
+    STATISTICS = "*statistics"
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="vectors")
+    name = models.CharField(max_length=100)
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("evaluation", "name", name="vector_unique")]

@@ -1,0 +1,41 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Event(models.Model):
+    """A line of a task's audit log."""
+
+    class Action(models.TextChoices):
+        CREATED = "created", _("Created")
+        EDITED = "edited", _("Edited")
+        DELETED = "deleted", _("Deleted")
+        PUBLISHED = "published", _("Published the task")
+        EXPORTED = "exported", _("Exported the task")
+        ORGANIZER_ADDED = "organizer-added", _("Added an organizer")
+        ORGANIZER_REMOVED = "organizer-removed", _("Removed an organizer")
+        DATA_ADDED = "data-added", _("Added data")
+        DATA_CORRECTED = "data-corrected", _("Started a correction")
+        SWITCHED = "switched", _("Switched to a new version")
+        DISCARDED = "discarded", _("Discarded a correction")
+        RELEASED = "released", _("Changed what is released")
+        FROZE = "froze", _("Froze the results")
+        TEAM_CHANGED = "team-changed", _("Changed a team's status")
+        MEMBER_ADDED = "member-added", _("Added a member")
+        MEMBER_REMOVED = "member-removed", _("Removed a member")
+        GRANTED = "granted", _("Granted runs or time")
+        UPLOADED = "uploaded", _("Uploaded for a team")
+        MOVED = "moved", _("Moved a run")
+        DISQUALIFIED = "disqualified", _("Disqualified a run")
+        REINSTATED = "reinstated", _("Reinstated a run")
+        RETRIED = "retried", _("Retried scoring")
+        ANNOUNCED = "announced", _("Posted an announcement")
+
+    task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="events")
+    actor = models.ForeignKey("bakeoff.User", models.SET_NULL, null=True, related_name="+")
+    action = models.CharField(max_length=30, choices=Action)
+    subject = models.TextField()
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]

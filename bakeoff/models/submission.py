@@ -1,0 +1,89 @@
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from bakeoff.models.evaluation import Evaluation
+
+if TYPE_CHECKING:
+    from bakeoff.models import Board, Team
+
+
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def whole(self) -> "SubmissionQuerySet":
+        """With all that a list of runs shows."""
+        return self.select_related(
+            "file",
+            "current",
+            "entry__team__task",
+            "entry__board__track",
+            "entry__board__test_set__corpus",
+            "entry__board__test_set__phase__task",
+        )
+
+
+class Submission(models.Model):
+    """An upload, which people call a run. Its file and time of arrival never change."""
+
+    class Standing(models.TextChoices):
+        COUNTED = "counted", _("Counted")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        DISQUALIFIED = "disqualified", _("Disqualified")
+
+    entry = models.ForeignKey("bakeoff.Entry", models.PROTECT, related_name="submissions")
+    #: Whose quota it uses: the entry it was sent to, or nobody's after a failure of ours.
+    charged_to = models.ForeignKey(
+        "bakeoff.Entry", models.PROTECT, null=True, related_name="charges"
+    )
+    #: Its evaluation against the active version.
+    current = models.OneToOneField(Evaluation, models.SET_NULL, null=True, related_name="+")
+    uploader = models.ForeignKey("bakeoff.User", models.SET_NULL, null=True, related_name="+")
+    file = models.ForeignKey("bakeoff.StoredFile", models.PROTECT, related_name="+")
+    received_at = models.DateTimeField()
+    name = models.CharField(_("run name"), max_length=100)
+    resources = models.TextField(_("resources used"), max_length=5000, blank=True)
+    warnings = models.JSONField(default=list)
+    post_evaluation = models.BooleanField(default=False)
+    standing = models.CharField(max_length=20, choices=Standing, default=Standing.COUNTED)
+    reason = models.TextField(blank=True)
+
+    objects = SubmissionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-received_at", "-id"]
+
+    def __str__(self) -> str:
+        return f"#{self.pk} {self.name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def board(self) -> "Board":
+        return self.entry.board
+
+    @property
+    def team(self) -> "Team":
+        return self.entry.team
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """The current evaluation, which is missing only inside the transaction that makes both."""
+        assert self.current is not None
+        return self.current
+
+    @property
+    def state(self) -> Evaluation.State:
+        """A run is not called scored until its board shows it, so the two never disagree."""
+        if self.evaluation.revision > self.board.ranked_revision:
+            return Evaluation.State.SCORING
+        return Evaluation.State(self.evaluation.state)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state not in Evaluation.UNFINISHED
+
+    @property
+    def is_counted(self) -> bool:
+        return self.standing == self.Standing.COUNTED

@@ -1,0 +1,249 @@
+"""Django's settings, read from the environment. docs/settings.md describes each variable."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+_env = environ.Env()
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def _text(name: str, default: str = "") -> str:
+    """Compose passes an unset variable as an empty one, so empty means unset."""
+    return os.environ.get(name, "").strip() or default
+
+
+def _number(name: str, default: int) -> int:
+    value = _text(name, str(default))
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not “{value}”.")
+    return int(value)
+
+
+def _generated_key() -> str:
+    path = DATA_DIR / "secret-key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)  # Of processes that start together, exactly one wins.
+    return path.read_text()
+
+
+DATA_DIR = Path(_text("BAKEOFF_DATA_DIR", platformdirs.user_data_dir("bakeoff")))
+DATA_DIR = DATA_DIR.expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+SECRET_KEY = _text("BAKEOFF_SECRET_KEY") or _generated_key()
+DEBUG = bool(_number("BAKEOFF_DEBUG", 0))
+SITE_URL = _text("BAKEOFF_URL").rstrip("/")
+REDIS_URL = _text("REDIS_URL")
+TRUSTED_PROXIES = _number("BAKEOFF_TRUSTED_PROXIES", 0)
+METRICS_TOKEN = _text("BAKEOFF_METRICS_TOKEN")
+UPLOADS_PER_MINUTE = _number("BAKEOFF_UPLOADS_PER_MINUTE", 120)
+SCORING_SLOTS = max(1, _number("BAKEOFF_SCORING_SLOTS", 2))
+SCORING_SECONDS = _number("BAKEOFF_SCORING_SECONDS", 15)
+SCORING_MEMORY_MB = _number("BAKEOFF_SCORING_MEMORY_MB", 4096)
+
+INSTALLED_APPS = [
+    "bakeoff.apps.BakeoffConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "bakeoff.middleware.log_requests",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "bakeoff.middleware.keep_private",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "bakeoff.middleware.Refusals",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "bakeoff.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # The wheel holds the templates inside the package; a checkout, beside it.
+        "DIRS": [
+            next(p for p in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if p.is_dir())
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "bakeoff.web.tags",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "bakeoff.web.forms.base.Renderer"
+
+# Database and files
+
+_database: dict[str, Any] = (
+    _env.db_url_config(_text("DATABASE_URL"))
+    if _text("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "bakeoff.sqlite3"}
+)
+if "sqlite" in _database.get("ENGINE", ""):
+    # Only these three together keep concurrent writers from "database is locked".
+    _database["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    }
+elif "postgresql" in _database.get("ENGINE", ""):
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "tcp_user_timeout": 30_000,
+        # A machine that vanishes inside a transaction must not keep its locks.
+        "options": "-c idle_in_transaction_session_timeout=45s",
+    } | _database.get("OPTIONS", {})
+else:
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+# Rate limits count here, so they hold across processes and while Redis is down.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "bakeoff_cache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+
+_files: dict[str, Any] = {
+    "BACKEND": "bakeoff.storage.DurableStorage",
+    "OPTIONS": {"location": DATA_DIR / "files"},
+}
+if _text("BAKEOFF_S3_BUCKET"):
+    _files = {
+        "BACKEND": "bakeoff.storage.object_storage",
+        "OPTIONS": {
+            "bucket_name": _text("BAKEOFF_S3_BUCKET"),
+            "endpoint_url": _text("BAKEOFF_S3_ENDPOINT") or None,
+        },
+    }
+STORAGES = {
+    "default": _files,
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+# Accounts and mail
+
+AUTH_USER_MODEL = "bakeoff.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "bakeoff.web.accounts.Adapter"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Bakeoff] "
+ACCOUNT_PREVENT_ENUMERATION = False
+ACCOUNT_SESSION_REMEMBER = True
+# Tight for one account, loose for one address: a whole campus may share it.
+ACCOUNT_RATE_LIMITS = {
+    "login": "600/m/ip",
+    "login_failed": "300/m/ip,10/5m/key",
+    "signup": "300/10m/ip",
+    "reset_password": "100/m/ip,3/5m/key",
+    "reset_password_from_key": "100/m/ip",
+}
+
+HAS_MAIL = bool(_text("BAKEOFF_EMAIL_URL"))
+if HAS_MAIL and not SITE_URL:
+    raise ImproperlyConfigured("Set BAKEOFF_URL as well as BAKEOFF_EMAIL_URL: mail links need it.")
+globals().update(_env.email_url_config(_text("BAKEOFF_EMAIL_URL", "dummymail://")))
+EMAIL_TIMEOUT = 10
+
+# Security
+
+_site = urlsplit(SITE_URL)
+if SITE_URL and not (_site.scheme in ("http", "https") and _site.hostname and not _site.path):
+    raise ImproperlyConfigured("BAKEOFF_URL must look like https://bakeoff.example.org.")
+DEFAULT_FROM_EMAIL = _text("BAKEOFF_EMAIL_FROM", f"bakeoff@{_site.hostname or 'localhost'}")
+ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"] if SITE_URL else ["*"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+_tls = _site.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _tls
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _tls
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _tls else 0
+SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'none'"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "connect-src": ["'self'"],
+        "form-action": ["'self'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+# Language and logs
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [_PACKAGE / "locale"]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "bakeoff.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "bakeoff": {"level": _text("BAKEOFF_LOG_LEVEL", "INFO").upper()},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

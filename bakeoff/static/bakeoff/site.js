@@ -1,0 +1,20 @@
+// Adds the reader's local time beside each UTC time. Pages work without it.
+function showLocalTimes() {
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, {
+    month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
+    timeZoneName: "short",
+  });
+  for (const time of document.querySelectorAll("time[datetime]:not(:has(.local))")) {
+    const instant = new Date(time.dateTime);
+    if (instant.getTimezoneOffset() !== 0) {
+      const local = document.createElement("span");
+      local.className = "local";
+      local.textContent = format.format(instant);
+      time.append(" ", local);
+    }
+  }
+}
+
+showLocalTimes();
+document.addEventListener("htmx:afterSwap", showLocalTimes);
+document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -1,0 +1,21 @@
+"""Fits django-allauth to this site."""
+
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.utils.translation import gettext as _
+
+from bakeoff.errors import Unavailable
+
+log = logging.getLogger(__name__)
+
+
+class Adapter(DefaultAccountAdapter):
+    def send_mail(self, *args: Any, **kwargs: Any) -> None:
+        """Say so when the mail server is down, so that nobody waits for a mail."""
+        try:
+            super().send_mail(*args, **kwargs)
+        except OSError:
+            log.exception("mail could not be sent")
+            raise Unavailable(_("Mail could not be sent. Try later, or ask an admin.")) from None

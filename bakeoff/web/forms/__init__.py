@@ -1,0 +1,1 @@
+"""Forms read and check what people type. They write nothing."""

@@ -1,0 +1,92 @@
+"""What most views share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from bakeoff import access
+from bakeoff.access import Viewer
+from bakeoff.errors import Refusal, SignInNeeded
+from bakeoff.models import Submission
+from scoring import InputError
+
+View = Callable[..., HttpResponse]
+F = TypeVar("F", bound=BaseForm)
+
+#: The session key that names the task which an organizer is previewing as a participant.
+PREVIEW = "preview"
+
+
+def in_task(view: View) -> View:
+    """Calls `view(request, viewer, …)` for the task that the route names."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, task: str, **kwargs: Any) -> HttpResponse:
+        viewer = access.task(request.user, task, preview=request.session.get(PREVIEW))
+        return view(request, viewer, **kwargs)
+
+    return wrapper
+
+
+def for_organizers(view: View) -> View:
+    """Like `in_task`, for organizers alone. Coming here ends a preview."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, task: str, **kwargs: Any) -> HttpResponse:
+        viewer = access.task(access.require_account(request.user), task)
+        viewer.require_organizer()
+        request.session.pop(PREVIEW, None)
+        return view(request, viewer, **kwargs)
+
+    return wrapper
+
+
+def on_run(view: Callable[[HttpRequest, Viewer, Submission], HttpResponse]) -> View:
+    """Calls `view(request, viewer, run)` for the run that the route names."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, run: int) -> HttpResponse:
+        return view(request, *access.run(request.user, run, preview=request.session.get(PREVIEW)))
+
+    return wrapper
+
+
+def page(
+    request: HttpRequest, viewer: Viewer | None, template: str, **context: Any
+) -> HttpResponse:
+    """Render a page, inside its task's frame if it has a viewer."""
+    frame = {"viewer": viewer, "task": viewer.task} if viewer else {}
+    return render(request, template, frame | context)
+
+
+def bind(request: HttpRequest, form_class: type[F], *args: Any, **kwargs: Any) -> F:
+    """The form as posted, or blank."""
+    if request.method == "POST":
+        kwargs |= {"data": request.POST, "files": request.FILES}
+    return form_class(*args, **kwargs)
+
+
+@contextmanager
+def refusals(place: BaseForm | HttpRequest) -> Iterator[None]:
+    """Show a refusal on the form, which keeps what was typed, or else atop the next page."""
+    try:
+        yield
+    except SignInNeeded:
+        raise
+    except (Refusal, InputError) as error:
+        if isinstance(place, BaseForm):
+            place.add_error(None, str(error))
+        else:
+            messages.error(place, str(error))
+
+
+def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:
+    """The page that `?page=` names. Show it with pager.html."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))

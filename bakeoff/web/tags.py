@@ -1,0 +1,75 @@
+"""Template tags and filters that every template has."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import nh3
+from django import template
+from django.conf import settings
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timeuntil
+from django.utils.translation import gettext as _
+from markdown_it import MarkdownIt
+
+from bakeoff import access
+from scoring import Metric
+
+register = template.Library()
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+
+@register.filter
+def markdown(source: str) -> SafeString:
+    """Users' Markdown as safe HTML, with its headings below the page's own."""
+    tokens = _MARKDOWN.parse(source)
+    for token in tokens:
+        if token.tag == "h1":
+            token.tag = "h2"
+    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    return mark_safe(nh3.clean(html, link_rel="nofollow noopener noreferrer"))
+
+
+@register.filter
+def when(instant: datetime | str | None) -> SafeString:
+    """A time in UTC. The page's script adds the reader's local time."""
+    if not instant:
+        return mark_safe("–")
+    moment = datetime.fromisoformat(instant) if isinstance(instant, str) else instant
+    moment = moment.astimezone(UTC)
+    shown = f"{moment:%Y-%m-%d %H:%M}\N{NO-BREAK SPACE}UTC"
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), shown)
+
+
+@register.filter
+def time_left(instant: datetime | None) -> str:
+    if instant is None or instant < timezone.now():
+        return ""
+    return _("in {time}").format(time=timeuntil(instant))
+
+
+@register.filter
+def number(value: float | None, metric: Metric | None = None) -> str:
+    """A score at its metric's precision. With no metric, an int is a count and a float a score."""
+    if value is None or isinstance(value, str):
+        return value or "–"
+    if metric.count if metric else isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:,.{metric.digits if metric else 3 if abs(value) < 10 else 1}f}"
+
+
+@register.filter
+def get(mapping: dict[Any, Any] | None, key: object) -> Any:
+    return (mapping or {}).get(key)
+
+
+@register.filter
+def may_create_tasks(person: access.Person) -> bool:
+    return access.may_create_tasks(person)
+
+
+@register.simple_tag
+def has_mail() -> bool:
+    return settings.HAS_MAIL

@@ -1,0 +1,1 @@
+"""The pages from which organizers run a task."""
