@@ -12,7 +12,6 @@ from scoring.files.records_fields import fold, is_id, quoted
 from scoring.language import gettext as _
 
 _SUFFIXES = (".csv", ".tsv")
-_DELIMITERS = "\t,;|"
 _TITLE_LINES = 20
 _HEADER_WIDTH = 10_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -26,10 +25,17 @@ def read(
     text: str, suffix: str, fields: Collection[str]
 ) -> tuple[list[dict[str, str]], list[int]] | None:
     """The rows by column name, and the line that each starts on. None if this is no table."""
-    for number, line in enumerate(islice(_LINE.finditer(text), _TITLE_LINES), 1):
-        if found := _header(line[0], suffix, fields):
-            delimiter, names = found
-            return _records(_rows(text[line.end() :], number + 1, delimiter, len(names)), names)
+    headers = [
+        (signs, number, line.end(), delimiter, names)
+        for number, line in enumerate(islice(_LINE.finditer(text), _TITLE_LINES), 1)
+        if line.end() - line.start() <= _HEADER_WIDTH
+        for delimiter, names in _splits(line[0], suffix)
+        # Prose can show any one sign by chance.
+        if (signs := _signs(names, suffix, fields)) > 1
+    ]
+    if headers:
+        _most, number, end, delimiter, names = max(headers, key=lambda header: header[0])
+        return _records(_rows(text[end:], number + 1, delimiter, len(names)), names)
     if suffix in _SUFFIXES:
         raise InputError(
             _("The table has no header row that names its columns. Begin it with “id,text”.")
@@ -37,27 +43,20 @@ def read(
     return None
 
 
-def _header(line: str, suffix: str, fields: Collection[str]) -> tuple[str, list[str]] | None:
-    """The delimiter and the column names, if this line is a header."""
-    if len(line) > _HEADER_WIDTH:
-        return None
+def _splits(line: str, suffix: str) -> list[tuple[str, list[str]]]:
+    """The line's cells under each delimiter, the likeliest first."""
     splits = []
-    for delimiter in _DELIMITERS:
+    for delimiter in "\t,;|" if suffix == ".tsv" else ",\t;|":
         with suppress(csv.Error):
-            cells = next(
-                csv.reader([line], delimiter=delimiter, skipinitialspace=delimiter != "\t")
-            )
-            splits.append((delimiter, [cell.strip() for cell in cells]))
-    for delimiter, names in sorted(splits, key=lambda split: -len(split[1])):
-        signs = [
-            any(map(is_id, names)),
-            any(fold(name) in fields for name in names),
-            suffix in _SUFFIXES or (len(names) > 1 and all(map(_NAME.fullmatch, names))),
-        ]
-        # Prose can show any one of these signs by chance.
-        if sum(signs) > 1:
-            return ("," if len(names) == 1 and suffix != ".tsv" else delimiter), names
-    return None
+            reader = csv.reader([line], delimiter=delimiter, skipinitialspace=delimiter != "\t")
+            splits.append((delimiter, [cell.strip() for cell in next(reader)]))
+    return sorted(splits, key=lambda split: -len(split[1]))
+
+
+def _signs(names: list[str], suffix: str, fields: Collection[str]) -> int:
+    """How many reasons there are to take these cells for a header."""
+    is_table = suffix in _SUFFIXES or (len(names) > 1 and all(map(_NAME.fullmatch, names)))
+    return is_table + any(map(is_id, names)) + any(fold(name) in fields for name in names)
 
 
 def _rows(body: str, first: int, delimiter: str, width: int) -> Rows:

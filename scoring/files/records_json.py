@@ -12,7 +12,7 @@ from scoring.language import gettext as _
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _HEAD = 1 << 16
 # A bracket alone is not enough: a line of prose may begin with "[CLS]" or "{name}".
-_OPENING = re.compile(r"""\s*+(?:\[\s*+)*+(?:\{\s*+["'}]|(?<=[\[\s])\]\s*+\Z)|\s*+(?:\[\s*+)++\"""")
+_OPENING = re.compile(r"""[\s\[]*+\{\s*+["'}]|\s*+\[[\s\[]*+(?:["']|\]\s*+\Z)""")
 _RECORD_LINE = re.compile(r'^[ \t]*+\{[ \t]*+"[^"\n]*+"[ \t]*+:', re.MULTILINE)
 _STRING_LINES = re.compile(r'(?:\s*+"(?:[^"\\\n]++|\\["\\/bfnrtu])*+"[ \t]*+(?:\n|\Z))++\s*+')
 _BETWEEN = re.compile(r"[\s,]*")

@@ -12,7 +12,7 @@ from scoring.summarization.metrics import label
 from scoring.summarization.overlap import examples
 from scoring.summarization.rouge import Scores
 from scoring.summarization.runs import Run
-from scoring.summarization.tokens import Vocabulary
+from scoring.summarization.vocabulary import Vocabulary
 from scoring.views import Cell, Table, View
 
 _EXAMPLES = 5
@@ -24,8 +24,8 @@ _SHOWN = ("rouge1_precision", "rouge1_recall", "rouge1_f", "rouge2_f", "rougeL_f
 def describe(gold: Gold) -> Mapping[str, int | float | None]:
     tokenizer = gold.rouge.options.tokenizer
     # Types are counted before stemming.
-    words = Vocabulary(tokenizer, stem=False)
-    references = words.learn([text for texts in gold.references for text in texts])
+    words = Vocabulary([text for texts in gold.references for text in texts], tokenizer, stem=False)
+    references = words.references
     count = len(references.lengths)
     sources = words.encode(gold.sources()) if has_sources(gold.input) else None
     return {
@@ -76,7 +76,9 @@ def analyse_all(runs: Sequence[Run], gold: Gold) -> Sequence[View]:
             "A reference that no system comes near may be faulty, or belong to another document."
         ),
     )
-    closest = {_("Closest summary"): [runs[winner][at] for at, winner in enumerate(winners)]}
+    closest = {
+        _("Closest summary"): [runs[winner][at] for at, winner in enumerate(winners.tolist())]
+    }
     return [table, examples(_("The hardest documents"), hardest[:_EXAMPLES], closest, gold)]
 
 

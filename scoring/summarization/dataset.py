@@ -30,7 +30,7 @@ from scoring.summarization.runs import check_breaks
 #: so bounding this one keeps the cost of any run proportional to its size.
 MAX_REFERENCE_TOKENS = 20_000
 
-_PLURALS = ("references", "refs", "summaries", "targets", "texts")
+_PLURALS = ("references", "refs", "summaries", "targets")
 _ID = re.compile(rb'\{"id": ("(?:[^"\\]++|\\.)*+")([,}]).*')
 
 

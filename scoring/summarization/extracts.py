@@ -7,7 +7,7 @@ import numpy as np
 from scoring.kind import Array
 from scoring.summarization import sentences
 from scoring.summarization.rouge import Rouge, ratios
-from scoring.summarization.tokens import offsets, spread
+from scoring.summarization.texts import offsets, spread
 
 _SAMPLE = 200
 #: Lines are paragraphs when the rule finds this many more sentences than there are lines.

@@ -80,8 +80,8 @@ class Summarization(Kind[Input, Gold, Run]):
         return [references[0] for references in gold.references]
 
     def join(self, items: Sequence[str]) -> bytes:
-        """As JSON, which keeps line breaks. A document's references may be a list."""
-        return json.dumps([{"texts": item} for item in items]).encode()
+        """As JSON, which keeps line breaks."""
+        return json.dumps(list(items)).encode()
 
     def roles(self, dataset: Dataset) -> Sequence[str]:
         return tuple(_EXTRACTS) if has_sources(dataset.input) else ()

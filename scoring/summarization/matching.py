@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 
 from scoring.kind import Array
 from scoring.summarization import lcs
-from scoring.summarization.tokens import Texts, offsets, spread
+from scoring.summarization.texts import Texts, offsets, spread
 
 #: The longest summary sentence that is traced in step with others.
 _STEPS = 512
@@ -71,10 +71,10 @@ class Batch:
         shared = _Shared(places, slots)
         counts = np.bincount(slots, minlength=len(self._keys))
         traced = np.bincount(self._slots[self._trace(summaries, shared)], minlength=len(counts))
-        columns = [
+        columns: list[Array] = [
             np.add.reduceat(np.minimum(counts, self._counts), self._first_slots),
             self._bigram_hits(shared),
-            list(map(LCSseq.similarity, self._spellings, self._spell(slots))),
+            np.fromiter(map(LCSseq.similarity, self._spellings, self._spell(slots)), np.int64),
             np.add.reduceat(np.minimum(counts, traced), self._first_slots),
         ]
         return np.column_stack(columns)

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from scoring.language import gettext as _
 from scoring.summarization.dataset import Gold
 from scoring.summarization.runs import Run
-from scoring.summarization.tokens import UNKNOWN, Vocabulary
+from scoring.summarization.vocabulary import UNKNOWN, Vocabulary
 from scoring.views import Example, Examples, Mark, Passage, Span
 
 _CHARACTERS = 2000

@@ -9,7 +9,8 @@ from scoring.kind import Array
 from scoring.summarization.matching import Batch
 from scoring.summarization.options import RougeOptions
 from scoring.summarization.sentences import arrange
-from scoring.summarization.tokens import Vocabulary, offsets
+from scoring.summarization.texts import offsets
+from scoring.summarization.vocabulary import Vocabulary
 
 VARIANTS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 PARTS = ("precision", "recall", "f")
@@ -38,10 +39,9 @@ class Rouge:
 
     def __init__(self, references: Sequence[Sequence[str]], options: RougeOptions) -> None:
         self.options = options
-        self.vocabulary = Vocabulary(options.tokenizer, options.stem)
-        self.references = self.vocabulary.learn(
-            [arrange(text, options.sentences) for texts in references for text in texts]
-        )
+        arranged = [arrange(text, options.sentences) for texts in references for text in texts]
+        self.vocabulary = Vocabulary(arranged, options.tokenizer, options.stem)
+        self.references = self.vocabulary.references
         #: Document `i` has the references from `firsts[i]` up to `firsts[i + 1]`.
         self.firsts = offsets(np.array([len(texts) for texts in references]))
         self._batches = list(self._batch())

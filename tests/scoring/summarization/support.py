@@ -13,7 +13,11 @@ def load(path):
     return {each["id"]: each.get("references", each.get("text")) for each in records}
 
 
-def prepare(references, sources=None, **options):
+def prepare(references, sources=None, /, **options):
+    if isinstance(references, list) and not all(isinstance(each, str) for each in references):
+        references = file(
+            jsonl(*({"id": id, "references": each} for id, each in enumerate(references)))
+        )
     return scoring.prepare("summarization", references, input=sources, options=options)
 
 
@@ -43,3 +47,11 @@ def assert_same_as_rouge_score(references, summaries, stem=False):
         )
         theirs.append([value for variant in VARIANTS for value in scores[variant]])
     np.testing.assert_array_equal(ours, theirs)
+
+
+def random_text(rng, types, sentences, words):
+    """Few types make many ties, which is where implementations of Lsum part ways."""
+    return "\n".join(
+        " ".join(f"w{rng.randrange(types)}" for _ in range(rng.randint(1, words)))
+        for _ in range(rng.randint(1, sentences))
+    )
