@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from bakeoff.web.views import results
+
+urlpatterns = [
+    path("tasks/<slug:task>/results/", results.latest, name="results"),
+    path("tasks/<slug:task>/results/<slug:phase>/", results.of_phase, name="phase-results"),
+    path("tasks/<slug:task>/results/<slug:phase>/paper.zip", results.paper_zip, name="paper"),
+    path(
+        "tasks/<slug:task>/leaderboards/<slug:phase>/<slug:track>/<slug:corpus>"
+        "/export.<slug:format>",
+        results.export,
+        name="board-export",
+    ),
+]
