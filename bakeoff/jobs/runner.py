@@ -42,6 +42,7 @@ class Runner:
         self._every(_SWEEP_SECONDS, self.wake)
         self._every(_BEAT_SECONDS, lambda: workers.beat(self.name, self.slots))
         self._every(_BEAT_SECONDS, corrections.follow_scorers)
+        log.info("worker started", extra={"worker": self.name, "slots": self.slots})
 
     def interrupt(self) -> None:
         """Hand back unfinished work, so that another worker can take it at once."""
