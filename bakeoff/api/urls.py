@@ -1,3 +1,32 @@
-from django.urls import URLPattern
+"""Mounts the API under /api/v1/."""
 
-urlpatterns: list[URLPattern] = []
+from django.http import Http404
+from django.urls import URLPattern, include, path, re_path
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+
+from bakeoff.api import auth, boards, failures, runs, teams
+
+api = NinjaAPI(
+    title="Bakeoff",
+    version="1",
+    description="Take part in a shared task, or run one. Public reads need no token.",
+    urls_namespace="api",
+    auth=auth.REQUIRED,
+)
+for _module in (teams, runs, boards):
+    api.add_router("", _module.router)
+for _family in (Exception, Http404, HttpError, ValidationError):
+    api.add_exception_handler(_family, failures.explain)
+
+_routes = [
+    URLPattern(each.pattern, failures.naming_methods(each.callback), name=each.name)
+    for each in api.urls[0]
+    if isinstance(each, URLPattern)
+]
+
+urlpatterns = [
+    path("api/v1/", failures.unknown_route),  # Ninja's own root would answer with a page.
+    path("api/v1/", include((_routes, "api"))),
+    re_path(r"^api/", failures.unknown_route),
+]

@@ -1,0 +1,210 @@
+"""Runs: uploading them, following them, and what a team may change afterwards."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache, partial
+
+from django.http import HttpResponse
+from django.utils.translation import gettext
+from ninja import File, Form, Query, Router, UploadedFile
+from pydantic import Field
+
+from bakeoff import access
+from bakeoff.access import Viewer
+from bakeoff.api.auth import OPTIONAL, Request
+from bakeoff.api.shapes import DOWNLOAD, Answer, Body, Page, Paging, only_file
+from bakeoff.domain import (
+    archives,
+    downloads,
+    evaluations,
+    leaderboards,
+    primaries,
+    runs,
+    uploads,
+    workers,
+)
+from bakeoff.middleware import arrival
+from bakeoff.models import Entry, Evaluation, Submission
+from bakeoff.responses import attachment
+
+router = Router(tags=["Runs"])
+
+_INSIDERS = "Only for the run's team and the organizers."
+
+
+class Run(Answer):
+    id: int
+    task: str
+    phase: str
+    track: str
+    corpus: str
+    team: str = Field(description="An alias while names are anonymous, as is `name`.")
+    name: str
+    received_at: datetime
+    state: Evaluation.State
+    standing: Submission.Standing
+    post_evaluation: bool
+    primary: bool | None = Field(description="Null if saying so would give away hidden scores.")
+    scores_hidden: bool
+    metrics: dict[str, int | float | None] | None = None
+    intervals: dict[str, list[float] | None] | None = None
+    team_id: int | None = None
+    resources: str | None = None
+    sha256: str | None = Field(None, description=_INSIDERS)
+    file_name: str | None = Field(None, description=_INSIDERS)
+    warnings: list[str] = Field([], description=_INSIDERS)
+    error: str | None = Field(None, description=f"Why scoring failed. {_INSIDERS}")
+    reason: str | None = Field(None, description=f"Why it was disqualified. {_INSIDERS}")
+    trace: str | None = Field(None, description="A failure's traceback. Only for organizers.")
+
+
+class Receipt(Run):
+    queue_place: int | None = Field(description="1 is next; null unless the run is queued.")
+    worker_alive: bool
+
+
+class Outcome(Answer):
+    file: str
+    run: Run | None
+    error: str | None
+
+
+class Outcomes(Answer):
+    files: list[Outcome]
+
+
+class RunChanges(Body):
+    name: str | None = None
+    resources: str | None = None
+
+
+@router.post("tasks/{task}/submissions", response={202: Receipt})
+def upload_run(
+    request: Request,
+    task: str,
+    phase: Form[str],
+    track: Form[str],
+    corpus: Form[str],
+    file: File[UploadedFile],
+    name: Form[str] = "",
+    resources: Form[str] = "",
+    team: Form[int | None] = None,
+) -> Receipt:
+    """Uploading to a closed track affirms its rule. Only organizers may name a `team`."""
+    viewer = access.task(request.auth, task)
+    if team is not None:
+        viewer.require_organizer()
+    receipt = uploads.submit(
+        viewer,
+        viewer.board(phase, track, corpus),
+        only_file(request, file),
+        name=name,
+        resources=resources,
+        received_at=arrival(request),
+        for_team=None if team is None else viewer.inside_team(team),
+    )
+    return _receipt(viewer, receipt.run).model_copy(update={"warnings": receipt.warnings})
+
+
+@router.post("tasks/{task}/archives", response={202: Outcomes})
+def upload_archive(
+    request: Request,
+    task: str,
+    phase: Form[str],
+    file: File[UploadedFile],
+    resources: Form[str] = "",
+) -> Outcomes:
+    """Each file goes to the board that its name points to, and has a run or an error."""
+    viewer = access.task(request.auth, task)
+    upload = uploads.Upload(viewer, arrival(request), resources)
+    show, files = shower(viewer), []
+    for each in archives.submit(upload, viewer.phase(phase), only_file(request, file)):
+        run = None
+        if each.receipt:
+            run = show(each.receipt.run).model_copy(update={"warnings": each.receipt.warnings})
+        files.append(Outcome(file=each.name, run=run, error=each.error or None))
+    return Outcomes(files=files)
+
+
+@router.get("tasks/{task}/submissions", response=Page[Run])
+def list_runs(request: Request, task: str, paging: Query[Paging]) -> Page[Run]:
+    """Your team's runs, newest first. Organizers get every team's."""
+    viewer = access.task(request.auth, task)
+    return paging.of(viewer.runs(), shower(viewer))
+
+
+@router.get("submissions/{int:id}", response=Receipt, auth=OPTIONAL)
+def read_run(request: Request, id: int) -> Receipt:
+    """`metrics` is null until the run is scored and you may see its scores."""
+    return _receipt(*access.run(request.auth, id))
+
+
+@router.patch("submissions/{int:id}", response=Receipt)
+def edit_run(request: Request, id: int, changes: RunChanges) -> Receipt:
+    """Rename a run, or declare its resources."""
+    viewer, run = access.run(request.auth, id)
+    runs.describe(viewer, run, **{"name": run.name, "resources": run.resources} | changes.given())
+    return read_run(request, id)
+
+
+@router.post("submissions/{int:id}/primary", response=Receipt)
+def make_primary(request: Request, id: int) -> Receipt:
+    primaries.choose(*access.run(request.auth, id))
+    return read_run(request, id)
+
+
+@router.post("submissions/{int:id}/withdraw", response=Receipt)
+def withdraw_run(request: Request, id: int) -> Receipt:
+    """Its quota stays used. Uploading the same file again brings it back."""
+    runs.withdraw(*access.run(request.auth, id))
+    return read_run(request, id)
+
+
+@router.get("submissions/{int:id}/file", openapi_extra=DOWNLOAD)
+def download_run(request: Request, id: int) -> HttpResponse:
+    return attachment(downloads.run(*access.run(request.auth, id)))
+
+
+def shower(viewer: Viewer) -> Callable[[Submission], Run]:
+    """Shows runs as this viewer may see them, asking once for each entry's primary run."""
+    return partial(_show, viewer, cache(partial(primaries.as_seen, viewer)))
+
+
+def _show(viewer: Viewer, primary_of: Callable[[Entry], int | None], run: Submission) -> Run:
+    phase, team_id = run.board.phase, run.entry.team_id
+    names, primary = leaderboards.names(viewer, run), primary_of(run.entry)
+    is_known = primary is not None or viewer.sees_default_primary(phase)
+    shown = Run(
+        id=run.pk,
+        task=viewer.task.slug,
+        phase=phase.slug,
+        track=run.board.track.slug,
+        corpus=run.board.corpus.slug,
+        team=names.team,
+        name=names.run,
+        received_at=run.received_at,
+        state=run.state,
+        standing=Submission.Standing(run.standing),
+        post_evaluation=run.post_evaluation,
+        primary=primary == run.pk if is_known else None,
+        scores_hidden=not viewer.sees_score(run),
+    )
+    if shown.state == Evaluation.State.SCORED and viewer.sees_score(run):
+        shown.metrics, shown.intervals = run.evaluation.metrics, run.evaluation.intervals
+    if viewer.sees_names(phase, team_id):
+        shown.team_id, shown.resources = team_id, run.resources
+    if viewer.is_insider(team_id):
+        shown.sha256, shown.file_name = run.file.sha256, run.file.name
+        shown.warnings, shown.reason = uploads.warnings(run), run.reason or None
+        if shown.state == Evaluation.State.FAILED:
+            shown.error = gettext(run.evaluation.error)
+            shown.trace = run.evaluation.trace if viewer.organizes else None
+    return shown
+
+
+def _receipt(viewer: Viewer, run: Submission) -> Receipt:
+    return Receipt(
+        **dict(shower(viewer)(run)),
+        queue_place=evaluations.place_in_queue(run.evaluation),
+        worker_alive=workers.alive().exists(),
+    )
