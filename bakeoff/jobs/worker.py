@@ -10,7 +10,11 @@ def run() -> None:
     """Work until told to stop."""
     runner = Runner()
     app = queue.celery_app()
-    app.task(name=queue.JOB)(lambda: runner.work())
+
+    @app.task(name=queue.JOB)
+    def work() -> None:
+        runner.work()
+
     app.conf.update(
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
