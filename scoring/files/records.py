@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from scoring.files import records_csv, records_json
-from scoring.files.records_fields import fold, is_id
+from scoring.files.records_fields import check_count, fold, is_id
 from scoring.language import gettext as _
 
 
@@ -21,6 +21,9 @@ class Records:
     keys: list[str] | None = None
     #: The file is plain text, and the items are its lines.
     plain: bool = False
+
+    def __post_init__(self) -> None:
+        check_count(len(self.items))
 
     def place(self, index: int) -> str:
         """Where to find an item, as the start of a message."""
@@ -43,6 +46,7 @@ def read_records(text: str, name: str, fields: Collection[str]) -> Records:
         return _unwrap(values[0], lines, fields)
     if table := records_csv.read(text, suffix, fields):
         return Records(*table)
+    check_count(text.count("\n"))
     items = text.removesuffix("\n").split("\n")
     return Records(items, list(range(1, len(items) + 1)), plain=True)
 
@@ -79,6 +83,7 @@ def _transpose(columns: dict[str, Any], ids: list[Any] | dict[str, Any]) -> list
     rows: dict[Any, dict[str, Any]] = {}
     for name, column in columns.items():
         if isinstance(column, type(ids)):
+            check_count(len(column))
             for row, cell in column.items() if isinstance(column, dict) else enumerate(column):
                 rows.setdefault(row, {})[name] = cell
     return list(rows.values())

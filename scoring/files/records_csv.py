@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from scoring.errors import InputError
-from scoring.files.records_fields import fold, is_id, quoted
+from scoring.files.records_fields import check_count, fold, is_id, quoted
 from scoring.language import gettext as _
 
 _SUFFIXES = (".csv", ".tsv")
@@ -97,7 +97,8 @@ def _records(rows: Rows, names: list[str]) -> tuple[list[dict[str, str]], list[i
         raise InputError(message.format(names=quoted(repeated)))
     width = max(at for at, name in enumerate(names, 1) if name)
     records, lines = [], []
-    for line, row in rows:
+    for count, (line, row) in enumerate(rows, 1):
+        check_count(count)
         if any(map(str.strip, row[width:])):
             message = _(
                 "Line {line} has more cells than the header has names. "

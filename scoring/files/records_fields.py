@@ -1,13 +1,25 @@
-"""The names of fields, as people spell them."""
+"""What the readers of records share: the names of fields, and a limit."""
 
 import re
 from collections.abc import Sequence
+
+from scoring.errors import InputError
+from scoring.language import gettext as _
+
+#: A record costs a hundred times the few bytes that it can be written in.
+MAX_RECORDS = 500_000
 
 _FILLER = re.compile(r"[\s_.-]+")
 #: Folded names of an id, the surest first.
 IDS = ("id", "ids", "docid", "documentid", "articleid", "paperid", "exampleid", "guid", "uid")
 _SHOWN = 5
 _WIDTH = 40
+
+
+def check_count(count: int) -> None:
+    if count > MAX_RECORDS:
+        message = _("The file has over {limit} lines or records. Check that it is the right one.")
+        raise InputError(message.format(limit=MAX_RECORDS))
 
 
 def fold(name: str) -> str:

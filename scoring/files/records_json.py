@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.files.records_fields import quoted
+from scoring.files.records_fields import check_count, quoted
 from scoring.language import gettext as _
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -62,6 +62,7 @@ def read(text: str) -> tuple[list[Any], list[int]]:
             raise InputError(message.format(line=line, names=quoted(error.args))) from None
         values.append(value)
         lines.append(line)
+        check_count(len(lines))
     return values, lines
 
 

@@ -88,8 +88,9 @@ class _Target:
         bigrams = self._bigrams[self._keys(tokens)]
         bigrams[np.cumsum(lengths)[:-1] - 1] = 0
         grams = np.concatenate([rows + tokens, rows[1:] + size + bigrams])
-        counts = np.bincount(grams, minlength=2 * size).reshape(2, 1, -1, self._width)
-        hits = np.minimum(counts, self._counts).sum(axis=-1)
+        counts = np.bincount(grams, minlength=2 * size).reshape(2, -1, self._width)
+        references = self._counts.swapaxes(0, 1)
+        hits = np.stack([np.minimum(counts, each).sum(axis=-1) for each in references], axis=1)
         sizes, wanted = np.array([[lengths], [lengths - 1]]), self._lengths
         if self._options.references == "pooled":
             sizes = sizes * hits.shape[1]

@@ -35,7 +35,7 @@ SOURCE: Names = (("source", "src", "document", "article", "input"), ("text", "te
 
 _ID: Names = [*((name,) for name in IDS), ("key",), ("idx",), ("index",)]
 _OTHER_ID = re.compile(r".*(?:[ _-][iI][dD]|[a-z]I[dD])")
-_NUMBERED = re.compile(r"(?:reference|ref|summary|gold|target)\d{1,3}")
+_NUMBERED = re.compile(r"(?:reference|ref|summary|gold|target)\d{1,2}")
 _ID_CELL = re.compile(r'"?([\w.:/-]{1,100})"?(?:\t|[,;|](?!\d))', re.ASCII)
 _HEADERS = {name for names in (SUMMARY, REFERENCE, SOURCE) for tier in names for name in tier}
 

@@ -1,6 +1,5 @@
 """Shows summaries beside their references, with the shared words marked."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
@@ -8,6 +7,7 @@ from itertools import groupby, pairwise
 from scoring.language import gettext as _
 from scoring.summarization.dataset import Gold
 from scoring.summarization.runs import Run
+from scoring.summarization.tokens import compose
 from scoring.summarization.vocabulary import UNKNOWN, Vocabulary
 from scoring.views import Example, Examples, Mark, Passage, Span
 
@@ -85,7 +85,7 @@ def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, int | None
             return "between"
         return item[0] if spaced.startswith(" ") else "word"
 
-    composed = text if vocabulary.tokenizer != "unicode" else unicodedata.normalize("NFC", text)
+    composed = compose(text) if vocabulary.tokenizer == "unicode" else text
     for _role, group in groupby(enumerate(composed), key=role):
         piece = "".join(character for _at, character in group)
         words = vocabulary.space(piece).split()

@@ -33,14 +33,19 @@ def _space_character(character: str) -> str:
     return f" {character} " if unicodedata.name(character, "").startswith(_UNSPACED) else character
 
 
-def _space_unicode(text: str) -> str:
+def compose(text: str) -> str:
+    """The text in NFC."""
     # Normalising takes quadratic time in a run of marks. U+034F ends the run, as in UAX #15.
-    text = unicodedata.normalize("NFC", _LONG_RUN.sub(_end_run, text)).lower()
-    return text.translate({ord(each): _space_character(each) for each in set(text)})
+    return unicodedata.normalize("NFC", _LONG_RUN.sub(_end_run, text))
 
 
 def _end_run(run: re.Match[str]) -> str:
     return run[0] + "\u034f" * unicodedata.category(run[0][-1]).startswith("M")
+
+
+def _space_unicode(text: str) -> str:
+    text = compose(text).lower()
+    return text.translate({ord(each): _space_character(each) for each in set(text)})
 
 
 def _space_characters(text: str) -> str:
@@ -65,7 +70,7 @@ def suitable_tokenizer(texts: Iterable[str]) -> str:
     text = "".join(texts)
     if text.isascii():
         return "ascii"
-    letters = "".join(filter(str.isalpha, text))
+    letters = "".join(filter(str.isalpha, compose(text)))
     plain = len(letters.encode("ascii", "ignore"))
     return "ascii" if plain >= _ASCII_SHARE * len(letters) else "unicode"
 

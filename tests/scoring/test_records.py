@@ -66,6 +66,17 @@ def test_a_huge_cell_and_a_huge_number_are_read():
     assert read('{"id": ' + "9" * 10_000 + ', "text": 1e999}').items[0]["text"] == "1e999"
 
 
+@pytest.mark.parametrize(
+    "text", ["a\n" * 4, '{"text": "a"}\n' * 4, "id,text\n" + "1,a\n" * 4, json.dumps(ROWS * 2)]
+)
+def test_too_many_records_are_refused_in_every_form(text, monkeypatch):
+    monkeypatch.setattr("scoring.files.records_fields.MAX_RECORDS", 4)
+    assert len(read(text).items) == 4
+    monkeypatch.setattr("scoring.files.records_fields.MAX_RECORDS", 3)
+    with pytest.raises(InputError, match="over 3 lines or records"):
+        read(text)
+
+
 def test_half_characters_are_replaced_and_whole_ones_kept():
     assert read(r'["\ud83d \ud83d\ude00 \\ud83d \u0000"]').items == ["\ufffd 😀 \\ud83d \ufffd"]
 

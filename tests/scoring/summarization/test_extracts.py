@@ -5,7 +5,7 @@ import pytest
 from tests.scoring.summarization.support import prepare, random_text, rouge_score
 
 
-def extracts(role, references, sources, **options):
+def extracts(role, references, sources, /, **options):
     scorer = prepare(references, sources, **options)
     return scorer.validator.read(scorer.kind.reference_run(role, scorer.gold))[0]
 

@@ -34,6 +34,7 @@ def test_an_endless_run_of_marks_stays_one_token():
 @pytest.mark.parametrize(("letters", "expected"), [(199, "ascii"), (198, "unicode")])
 def test_auto_is_ascii_from_995_in_1000_letters(letters, expected):
     assert tokens.suitable_tokenizer(["a" * letters, "é — 12"]) == expected
+    assert tokens.suitable_tokenizer(["a" * letters, "e\u0301"]) == expected
 
 
 def test_no_word_that_porter_would_change_is_passed_over():
