@@ -1,0 +1,50 @@
+"""How a leaderboard's rows are named and their numbers written, alike in tables and charts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from scoring import Metric
+
+Document = dict[str, Any]
+Row = dict[str, Any]
+
+
+def runs(document: Document) -> list[Row]:
+    """The rows that compete, best first."""
+    return [row for row in document["rows"] if row["role"] == "run"]
+
+
+def references(document: Document) -> list[Row]:
+    """The baseline and the topline."""
+    return [row for row in document["rows"] if row["role"] != "run"]
+
+
+def is_primary(document: Document) -> bool:
+    """Whether each team has one row. Offline, every run stands for itself."""
+    return document.get("runs", "primary") == "primary"
+
+
+def role_name(role: str) -> str:
+    return _("Baseline") if role == "baseline" else _("Topline")
+
+
+def label(row: Row, *, with_run: bool = False) -> str:
+    """The row's team or, where there are no teams, its name."""
+    if row["role"] != "run":
+        return role_name(row["role"])
+    if "team" not in row:
+        return row["name"]
+    return f"{row['team']} · {row['name']}" if with_run else row["team"]
+
+
+def number(value: float | None, metric: Metric) -> str:
+    """A value at its metric's precision."""
+    if value is None:
+        return "–"
+    return f"{value:z,.{0 if metric.count else metric.digits}f}"
+
+
+def interval(ends: Sequence[float] | None, metric: Metric) -> str:
+    return f"[{number(ends[0], metric)}, {number(ends[1], metric)}]" if ends else "–"

@@ -1,0 +1,70 @@
+"""Charts of a leaderboard document, as SVG. A chart with nothing to show is left out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from bakeoff.findings import board_rows
+from bakeoff.findings.board_rows import Document
+from bakeoff.findings.charts import intervals, matrix, progress, scatter
+from bakeoff.findings.charts.canvas import Canvas
+from scoring.kind import AnyKind
+
+__all__ = ["Figure", "inline", "standalone"]
+
+_WIDE, _NARROW = 500, 330
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart for a page. It is drawn twice, so that a phone need not shrink its text."""
+
+    title: str
+    note: str
+    wide: SafeString
+    narrow: SafeString
+
+
+def standalone(document: Document, kind: AnyKind) -> dict[str, str]:
+    """Self-contained SVG files by stem: "intervals", "Y-against-X" for each plot, "matrix".
+
+    A document of all runs has "progress" in place of "matrix".
+    """
+    history = None if board_rows.is_primary(document) else document
+    drawn = {stem: draw(_WIDE) for stem, (draw, _note) in _charts(document, kind, history).items()}
+    drawn["matrix"] = matrix.draw(document)
+    return {stem: canvas.svg(standalone=True) for stem, canvas in drawn.items() if canvas}
+
+
+def inline(document: Document, kind: AnyKind, history: Document | None = None) -> dict[str, Figure]:
+    """Figures by the same stems. `history` lists all runs, for the best score over time."""
+    figures = {}
+    for stem, (draw, note) in _charts(document, kind, history).items():
+        if (wide := draw(_WIDE)) and (narrow := draw(_NARROW)):
+            figures[stem] = Figure(wide.title, note, mark_safe(wide.svg()), mark_safe(narrow.svg()))
+    return figures
+
+
+def _charts(
+    document: Document, kind: AnyKind, history: Document | None
+) -> dict[str, tuple[Callable[[int], Canvas | None], str]]:
+    metric = kind.metric(document["metric"])
+    cut = []
+    if len(board_rows.runs(document)) > intervals.MOST_RUNS:
+        cut = [_("The top {count} runs are shown.").format(count=intervals.MOST_RUNS)]
+    note = _(
+        "A bar shows how far the score might move on another test set like this one. "
+        "Runs whose bars overlap may still differ."
+    )
+    charts = {"intervals": (partial(intervals.draw, document, metric), " ".join([note, *cut]))}
+    note = " ".join([_("Each dot is a run. Where names would crowd, dots show their ranks."), *cut])
+    for across, up in kind.plots:
+        draw = partial(scatter.draw, document, kind.metric(across), kind.metric(up))
+        charts[f"{up}-against-{across}"] = (draw, note)
+    if history:
+        note = _("The line follows the best of all runs so far, primary or not.")
+        charts["progress"] = (partial(progress.draw, history, metric), note)
+    return {**charts}
