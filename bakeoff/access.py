@@ -4,6 +4,7 @@ A method named `sees_…` answers; one named `require_…` raises a refusal that
 One named for a noun fetches that object and authorises it in the same call.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -38,6 +39,15 @@ def find(rows: QuerySet[M], **lookup: object) -> M:
     if row is None:
         raise _not_found()
     return row
+
+
+def allows(requirement: Callable[[M], object], subject: M) -> bool:
+    """Whether a `require_…` would pass, for deciding what to offer on a page."""
+    try:
+        requirement(subject)
+    except (Forbidden, SignInNeeded):
+        return False
+    return True
 
 
 def require_account(person: Person) -> User:
@@ -167,11 +177,7 @@ class Viewer:
 
     def sees_gold(self, test_set: TestSet) -> bool:
         """Gold, and all that shows it: marked errors, missed words and per-item scores."""
-        try:
-            self.require_gold(test_set)
-        except (Forbidden, SignInNeeded):
-            return False
-        return True
+        return allows(self.require_gold, test_set)
 
     def has_licence(self, corpus: Corpus) -> bool:
         if self.organizes or not corpus.licence:
@@ -200,6 +206,11 @@ class Viewer:
         if not self.organizes and not test_set.phase.gold_released:
             raise Forbidden(_("The organizers have not released this phase's gold."))
         self.require_input(test_set)
+
+    def require_file(self, run: Submission) -> None:
+        """Even when its score is public: a good run is nearly the gold."""
+        if self.user and not self.is_insider(run.entry.team_id):
+            raise Forbidden(_("Only a run's team and the organizers can download it."))
 
     # Taking part
 

@@ -47,6 +47,15 @@ def named(name: str) -> User:
     raise Invalid(_("There is no account called “{name}”.").format(name=line(name)))
 
 
+@transaction.atomic
+def change_email(user: User, *, email: str) -> None:
+    if lookup(email) not in (None, user):
+        raise Invalid(_("There is already an account with that name or address."))
+    save(user, email=email.lower())
+    EmailAddress.objects.filter(user=user).delete()
+    EmailAddress.objects.create(user=user, email=user.email, primary=True)
+
+
 def set_roles(admin: access.Person, user: User, *, organizer: bool, is_admin: bool) -> None:
     if access.require_admin(admin) == user and not is_admin:
         raise Invalid(_("You cannot take away your own admin role. Ask another admin."))

@@ -37,6 +37,14 @@ class Shift:
     before: Mapping[str, Any] | None
     after: Mapping[str, Any] | None
 
+    @property
+    def row(self) -> Mapping[str, Any]:
+        return self.after or self.before or {}
+
+    @property
+    def moves(self) -> bool:
+        return (self.before or {}).get("rank") != (self.after or {}).get("rank")
+
 
 def unfrozen(task: Task) -> QuerySet[TestSet]:
     rows = TestSet.objects.filter(phase__task=task, phase__frozen_at=None)

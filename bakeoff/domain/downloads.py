@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain import files
-from bakeoff.errors import Forbidden, NotFound
+from bakeoff.errors import NotFound
 from bakeoff.models import Corpus, StoredFile, Submission, TestSet
 from scoring import File
 
@@ -41,9 +41,25 @@ def gold(viewer: Viewer, test_set: TestSet) -> File:
 
 
 def run(viewer: Viewer, run: Submission) -> File:
-    if viewer.user and not viewer.is_insider(run.entry.team_id):
-        raise Forbidden(_("Only a run's team and the organizers can download it."))
+    viewer.require_file(run)
     return files.get(run.file)
+
+
+def receipt(viewer: Viewer, run: Submission) -> File:
+    """What arrived and when, as text to keep."""
+    viewer.require_file(run)
+    facts = {
+        _("Run"): run,
+        _("Task"): viewer.task,
+        _("Board"): run.board,
+        _("Team"): run.team,
+        _("File"): run.file.name,
+        _("Bytes"): run.file.size,
+        "SHA-256": run.file.sha256,
+        _("Received"): run.received_at.isoformat(),
+    }
+    lines = "".join(f"{label}: {value}\n" for label, value in facts.items())
+    return File(f"receipt-{run.pk}.txt", lines.encode())
 
 
 def _named(stored: StoredFile, stem: str) -> File:

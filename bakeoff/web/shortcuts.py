@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
-from django.forms import BaseForm
+from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from bakeoff import access
 from bakeoff.access import Viewer
@@ -62,7 +62,9 @@ def page(
     request: HttpRequest, viewer: Viewer | None, template: str, **context: Any
 ) -> HttpResponse:
     """Render a page, inside its task's frame if it has a viewer."""
-    frame = {"viewer": viewer, "task": viewer.task} if viewer else {}
+    frame: dict[str, Any] = {"viewer": viewer, "task": viewer.task} if viewer else {}
+    if request.resolver_match and "/manage/" in request.resolver_match.route:
+        frame["tab"] = "manage"
     return render(request, template, frame | context)
 
 
@@ -85,6 +87,45 @@ def refusals(place: BaseForm | HttpRequest) -> Iterator[None]:
             place.add_error(None, str(error))
         else:
             messages.error(place, str(error))
+
+
+def form_page(
+    request: HttpRequest,
+    viewer: Viewer | None,
+    form: BaseForm,
+    act: Callable[..., object],
+    *,
+    back: str,
+    done: str = "",
+    **context: Any,
+) -> HttpResponse:
+    """A page that is one form: call `act` with what was typed, then go `back` and say `done`.
+
+    The context takes a `title`, and may take an `intro`, a `button` and `danger`.
+    """
+    if form.is_valid():
+        with refusals(form):
+            act(**form.cleaned_data)
+            messages.success(request, done)
+            return redirect(back)
+    return page(request, viewer, "forms/page.html", form=form, back=back, **context)
+
+
+def confirm(
+    request: HttpRequest, viewer: Viewer | None, act: Callable[[], object], **context: Any
+) -> HttpResponse:
+    """Ask before an act that cannot be undone."""
+    return form_page(request, viewer, bind(request, Form), act, danger=True, **context)
+
+
+def perform(
+    request: HttpRequest, act: Callable[[], object], *, back: str, done: str = ""
+) -> HttpResponse:
+    """The work of a single button."""
+    with refusals(request):
+        act()
+        messages.success(request, done)
+    return redirect(back)
 
 
 def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:

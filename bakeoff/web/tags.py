@@ -73,3 +73,9 @@ def may_create_tasks(person: access.Person) -> bool:
 @register.simple_tag
 def has_mail() -> bool:
     return settings.HAS_MAIL
+
+
+@register.filter
+def translated(message: str) -> str:
+    """A kind's label, or another constant that was marked for translation elsewhere."""
+    return _(message) if message else ""

@@ -20,6 +20,8 @@ class Imported:
     task: Task
     #: What the organizer should know. These may quote gold.
     notes: list[str]
+    #: Those of the notes that say who else became an organizer.
+    people: list[str]
 
 
 def import_task(
@@ -53,10 +55,10 @@ def import_task(
         _add_parts(viewer, bundle, training)
         for (phase_slug, corpus), each in drafts.items():
             parts.add_data(viewer, viewer.phase(phase_slug), viewer.corpus(corpus), each)
-        notes += _add_organizers(viewer, spec.organizers)
+        people = _add_organizers(viewer, spec.organizers)
         if spec.published and not draft:
             tasks.publish(viewer)
-    return Imported(task, notes + checklist.warnings(task))
+    return Imported(task, notes + people + checklist.warnings(task), people)
 
 
 def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) -> None:

@@ -1,7 +1,9 @@
+"""Every page's address."""
+
 from django.urls import include, path
 
+from bakeoff.web.urls import accounts, boards, health, manage, results, tasks
+
 urlpatterns = [
-    path("accounts/", include("allauth.urls")),
-    path("", include("bakeoff.web.urls.boards")),
-    path("", include("bakeoff.web.urls.results")),
+    path("", include(module)) for module in (accounts, boards, health, manage, results, tasks)
 ]

@@ -1,0 +1,51 @@
+"""Where a team stands on every board, and what it has yet to send."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from bakeoff.access import Viewer
+from bakeoff.domain import primaries, quotas
+from bakeoff.errors import Refusal
+from bakeoff.models import Board, Entry, Submission, Team
+
+
+@dataclass(frozen=True)
+class Cell:
+    board: Board
+    entry: Entry
+    #: Newest first.
+    runs: list[Submission]
+    #: None too while naming it would give away hidden scores.
+    primary: Submission | None
+    quota: quotas.Quota
+    #: Why this viewer cannot upload here now, or "".
+    obstacle: str
+
+    @property
+    def is_missing(self) -> bool:
+        return not any(run.is_counted and run.state != "failed" for run in self.runs)
+
+
+def cells(viewer: Viewer, team: Team) -> list[Cell]:
+    """One cell a board, by phase, track and corpus."""
+    team, now = viewer.inside_team(team.pk), timezone.now()
+    entries = {entry.board_id: entry for entry in team.entries.all()}
+    runs = defaultdict(list)
+    for run in viewer.runs().filter(entry__team=team):
+        runs[run.entry.board_id].append(run)
+    found = []
+    for board in viewer.boards():
+        entry = entries.get(board.pk) or Entry()
+        entry.team, entry.board = team, board
+        primary_id = primaries.as_seen(viewer, entry)
+        primary = next((run for run in runs[board.pk] if run.pk == primary_id), None)
+        obstacle = ""
+        try:
+            viewer.require_upload(entry, now)
+            quotas.require_room(entry, now)
+        except Refusal as refusal:
+            obstacle = str(refusal)
+        found.append(Cell(board, entry, runs[board.pk], primary, quotas.of(entry, now), obstacle))
+    return found

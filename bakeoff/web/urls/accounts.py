@@ -1,0 +1,38 @@
+from allauth.account import views as allauth
+from django.urls import path, re_path
+from django.views.i18n import set_language
+
+from bakeoff.web.views import accounts
+
+urlpatterns = [
+    path("language/", set_language, name="set_language"),
+    path("accounts/signup/", allauth.signup, name="account_signup"),
+    path("accounts/login/", allauth.login, name="account_login"),
+    path("accounts/logout/", allauth.logout, name="account_logout"),
+    path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("accounts/password/change/", allauth.password_change, name="account_change_password"),
+    path("accounts/password/set/", allauth.password_set, name="account_set_password"),
+    path("accounts/password/reset/", accounts.forgot_password, name="account_reset_password"),
+    path(
+        "accounts/password/reset/done/",
+        allauth.password_reset_done,
+        name="account_reset_password_done",
+    ),
+    path(
+        "accounts/password/reset/key/done/",
+        allauth.password_reset_from_key_done,
+        name="account_reset_password_from_key_done",
+    ),
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+    path("account/", accounts.account, name="account"),
+    path("account/email/", accounts.change_email, name="change-email"),
+    path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("account/delete/", accounts.delete, name="delete-account"),
+    path("users/", accounts.users, name="users"),
+    path("users/<int:pk>/", accounts.user, name="user"),
+    path("users/<int:pk>/reset/", accounts.reset_link, name="reset-link"),
+]

@@ -1,0 +1,49 @@
+from django.urls import include, path
+
+from bakeoff.web.views.manage import data, notices, parts, release, runs, task, teams
+
+_manage = [
+    path("", task.overview, name="manage"),
+    path("publish/", task.publish, name="publish"),
+    path("preview/", task.preview, name="preview"),
+    path("export", task.export, name="export"),
+    path("delete/", task.delete, name="delete-task"),
+    path("settings/", task.edit, name="edit-task"),
+    path("scoring/", task.scoring, name="edit-scoring"),
+    path("organizers/add/", task.add_organizer, name="add-organizer"),
+    path("organizers/<int:user>/remove/", task.remove_organizer, name="remove-organizer"),
+    path("setup/", parts.index, name="setup"),
+    path("setup/<slug:part>/new/", parts.edit, name="add-part"),
+    path("setup/<slug:part>/<int:pk>/", parts.edit, name="edit-part"),
+    path("setup/<slug:part>/<int:pk>/delete/", parts.delete, name="delete-part"),
+    path("data/", data.index, name="data"),
+    path("data/<slug:phase>/<slug:corpus>/", data.detail, name="test-set"),
+    path("data/<slug:phase>/<slug:corpus>/delete/", data.delete, name="delete-test-set"),
+    path("correction/", data.correction, name="correction"),
+    path("correction/switch/", data.switch, name="switch"),
+    path("correction/discard/", data.discard, name="discard"),
+    path("teams/", teams.index, name="teams"),
+    path("teams/<int:team>/approve/", teams.approve, name="approve"),
+    path("teams/<int:team>/status/", teams.decide, name="decide"),
+    path("teams/<int:team>/grant/", teams.grant, name="grant"),
+    path("teams/<int:team>/members/add/", teams.add_member, name="add-member"),
+    path("teams/<int:team>/upload/", teams.upload, name="upload-for"),
+    path("runs/", runs.index, name="runs"),
+    path("runs/<int:run>/move/", runs.move, name="move"),
+    path("runs/<int:run>/disqualify/", runs.disqualify, name="disqualify"),
+    path("runs/<int:run>/reinstate/", runs.reinstate, name="reinstate"),
+    path("queue/", runs.queue, name="queue"),
+    path("queue/<int:evaluation>/retry/", runs.retry, name="retry"),
+    path("release/", release.index, name="release"),
+    path("release/<slug:phase>/", release.edit, name="edit-release"),
+    path("release/<slug:phase>/freeze/", release.freeze, name="freeze"),
+    path("announcements/", notices.announcements, name="announcements"),
+    path("announcements/<int:pk>/delete/", notices.retract, name="retract"),
+    path("log/", notices.audit_log, name="audit-log"),
+]
+
+urlpatterns = [
+    path("new-task/", task.create, name="new-task"),
+    path("new-task/bundle/", task.import_bundle, name="import-task"),
+    path("tasks/<slug:task>/manage/", include(_manage)),
+]

@@ -1,0 +1,36 @@
+from django.urls import include, path
+
+from bakeoff.web.views import downloads, runs, site, tasks, teams, uploads
+
+_in_task = [
+    path("", tasks.overview, name="task"),
+    path("pages/<slug:slug>/", tasks.text_page, name="page"),
+    path("corpora/<slug:corpus>/licence/", downloads.licence, name="licence"),
+    path("corpora/<slug:corpus>/training", downloads.training, name="training"),
+    path("data/<slug:phase>/<slug:corpus>/input", downloads.test_input, name="input"),
+    path("data/<slug:phase>/<slug:corpus>/gold", downloads.gold, name="gold"),
+    path("team/", teams.mine, name="my-team"),
+    path("join/<slug:invitation>/", teams.join, name="join"),
+    path("teams/<int:team>/", teams.detail, name="team"),
+    path("teams/<int:team>/edit/", teams.edit, name="edit-team"),
+    path("teams/<int:team>/invitation/", teams.renew_invitation, name="renew-invitation"),
+    path("teams/<int:team>/members/<int:user>/remove/", teams.remove, name="remove-member"),
+    path("upload/", uploads.one_file, name="upload"),
+    path("upload/archive/", uploads.archive, name="upload-archive"),
+    path("runs/", runs.mine, name="my-runs"),
+]
+
+_on_run = [
+    path("", runs.detail, name="run"),
+    path("file", downloads.run_file, name="run-file"),
+    path("receipt", downloads.receipt, name="receipt"),
+    path("edit/", runs.edit, name="edit-run"),
+    path("primary/", runs.make_primary, name="make-primary"),
+    path("withdraw/", runs.withdraw, name="withdraw"),
+]
+
+urlpatterns = [
+    path("", site.home, name="home"),
+    path("tasks/<slug:task>/", include(_in_task)),
+    path("runs/<int:run>/", include(_on_run)),
+]

@@ -1,0 +1,95 @@
+from functools import partial
+
+from allauth.account.views import password_reset
+from django.conf import settings
+from django.contrib.auth import logout
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from bakeoff import access
+from bakeoff.domain import accounts
+from bakeoff.domain.writes import line
+from bakeoff.models import User
+from bakeoff.web.forms.accounts import EmailForm, PasswordForm, RolesForm, TokenForm
+from bakeoff.web.shortcuts import bind, form_page, page, paginate, perform, refusals
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user = access.require_account(request.user)
+    form, secret = bind(request, TokenForm), None
+    if form.is_valid():
+        with refusals(form):
+            secret, form = accounts.issue_token(user, form.cleaned_data["name"]), TokenForm()
+    return page(request, None, "accounts/account.html", form=form, secret=secret)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    revoke = partial(accounts.revoke_token, access.require_account(request.user), pk)
+    return perform(request, revoke, back=reverse("account"), done=_("The token no longer works."))
+
+
+def change_email(request: HttpRequest) -> HttpResponse:
+    user = access.require_account(request.user)
+    form = bind(request, EmailForm, user, initial={"email": user.email})
+    change, title = partial(accounts.change_email, user), _("Change your email address")
+    return form_page(request, None, form, change, back=reverse("account"), title=title)
+
+
+def delete(request: HttpRequest) -> HttpResponse:
+    user = access.require_account(request.user)
+
+    def leave() -> None:
+        accounts.delete(user)
+        logout(request)
+
+    return form_page(
+        request,
+        None,
+        bind(request, PasswordForm, user),
+        leave,
+        back=reverse("home"),
+        done=_("Your account is deleted."),
+        title=_("Delete your account"),
+        intro=_(
+            "This cannot be undone. Your teams' runs and results stay, under the teams' names."
+        ),
+        button=_("Delete my account"),
+        danger=True,
+    )
+
+
+def forgot_password(request: HttpRequest) -> HttpResponse:
+    if settings.HAS_MAIL:
+        return password_reset(request)
+    return page(request, None, "accounts/no_mail.html")
+
+
+def users(request: HttpRequest) -> HttpResponse:
+    access.require_admin(request.user)
+    search = line(request.GET.get("q", ""))
+    found = User.objects.filter(Q(username__icontains=search) | Q(email__icontains=search))
+    listed = paginate(request, found.order_by("username"))
+    return page(request, None, "accounts/users.html", page=listed, search=search)
+
+
+def user(request: HttpRequest, pk: int) -> HttpResponse:
+    admin = access.require_admin(request.user)
+    found = access.find(User.objects.all(), pk=pk)
+    roles = {"organizer": found.is_organizer, "is_admin": found.is_superuser}
+    form, change = (
+        bind(request, RolesForm, initial=roles),
+        partial(accounts.set_roles, admin, found),
+    )
+    return form_page(request, None, form, change, back=reverse("users"), title=found.username)
+
+
+@require_POST
+def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
+    access.require_admin(request.user)
+    found = access.find(User.objects.all(), pk=pk)
+    link = request.build_absolute_uri(accounts.reset_path(found))
+    return page(request, None, "accounts/reset_link.html", person=found, link=link)

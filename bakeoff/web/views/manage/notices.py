@@ -1,0 +1,40 @@
+"""Announcements and the audit log."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from bakeoff.access import Viewer
+from bakeoff.domain import tasks
+from bakeoff.models import Acceptance
+from bakeoff.web.forms.tasks import AnnouncementForm
+from bakeoff.web.shortcuts import bind, for_organizers, page, paginate, perform, refusals
+
+
+@for_organizers
+def announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bind(request, AnnouncementForm)
+    if form.is_valid():
+        with refusals(form):
+            tasks.announce(viewer, **form.cleaned_data)
+            return redirect(request.path)
+    return page(request, viewer, "manage/announcements.html", form=form)
+
+
+@require_POST
+@for_organizers
+def retract(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
+    back = reverse("announcements", args=[viewer.task.slug])
+    return perform(request, partial(tasks.retract, viewer, pk), back=back)
+
+
+@for_organizers
+def audit_log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    of_licences = "licences" in request.GET
+    accepted = Acceptance.objects.filter(corpus__task=viewer.task).select_related("user", "corpus")
+    rows = accepted.order_by("-id") if of_licences else viewer.task.events.select_related("actor")
+    listed = paginate(request, rows)
+    return page(request, viewer, "manage/log.html", page=listed, of_licences=of_licences)

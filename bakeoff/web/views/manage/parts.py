@@ -1,0 +1,78 @@
+"""Pages, tracks, corpora and phases, which are all edited alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from bakeoff.access import Viewer, find
+from bakeoff.domain import corrections, parts
+from bakeoff.web.forms.base import RowForm
+from bakeoff.web.forms.tasks import CorpusForm, PageForm, PhaseForm, TrackForm
+from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, page
+
+
+@dataclass(frozen=True)
+class _Part:
+    form: type[RowForm]
+    put: Callable[..., object]
+    adding: Any
+
+
+_PARTS = {
+    "pages": _Part(PageForm, parts.put, _("Add a page")),
+    "tracks": _Part(TrackForm, parts.put, _("Add a track")),
+    "corpora": _Part(CorpusForm, parts.put_corpus, _("Add a corpus")),
+    "phases": _Part(PhaseForm, parts.put_phase, _("Add a phase")),
+}
+
+
+@for_organizers
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    is_correcting = corrections.pending(viewer.task).exists()
+    return page(request, viewer, "manage/setup.html", is_correcting=is_correcting)
+
+
+@for_organizers
+def edit(request: HttpRequest, viewer: Viewer, part: str, pk: int | None = None) -> HttpResponse:
+    described = _described(part)
+    row = None if pk is None else _row(viewer, part, pk)
+    return form_page(
+        request,
+        viewer,
+        bind(request, described.form, row),
+        partial(described.put, viewer, row or described.form.model()),
+        back=reverse("setup", args=[viewer.task.slug]),
+        title=str(row or described.adding),
+    )
+
+
+@for_organizers
+def delete(request: HttpRequest, viewer: Viewer, part: str, pk: int) -> HttpResponse:
+    return confirm_deletion(request, viewer, _row(viewer, part, pk), back="setup")
+
+
+def confirm_deletion(request: HttpRequest, viewer: Viewer, row: Any, *, back: str) -> HttpResponse:
+    return confirm(
+        request,
+        viewer,
+        partial(parts.delete, viewer, row),
+        back=reverse(back, args=[viewer.task.slug]),
+        title=_("Delete {name}?").format(name=row),
+        intro=_("This cannot be undone."),
+        button=_("Delete"),
+    )
+
+
+def _described(part: str) -> _Part:
+    if part not in _PARTS:
+        raise Http404
+    return _PARTS[part]
+
+
+def _row(viewer: Viewer, part: str, pk: int) -> Any:
+    return find(_described(part).form.model._default_manager.all(), task=viewer.task, pk=pk)

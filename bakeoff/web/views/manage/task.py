@@ -1,0 +1,141 @@
+"""The task as a whole: creating, publishing and its own settings."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from bakeoff import access
+from bakeoff.access import Viewer
+from bakeoff.domain import checklist, corrections, evaluations, tasks
+from bakeoff.domain.bundles import exporting, importing, sources
+from bakeoff.models import Team
+from bakeoff.responses import attachment
+from bakeoff.web import shortcuts
+from bakeoff.web.forms.accounts import PersonForm
+from bakeoff.web.forms.tasks import BundleForm, NewTaskForm, ScoringForm, TaskForm
+from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, page, perform, refusals
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    user = access.require_task_creator(request.user)
+    form = bind(request, NewTaskForm)
+    if form.is_valid():
+        with refusals(form):
+            blank = tasks.blank(form.cleaned_data.pop("kind"))
+            return redirect("manage", tasks.create(user, blank, **form.cleaned_data).task.slug)
+    return page(request, None, "manage/new.html", form=form)
+
+
+def import_bundle(request: HttpRequest) -> HttpResponse:
+    user = access.require_task_creator(request.user)
+    form = bind(request, BundleForm)
+    if form.is_valid():
+        with refusals(form):
+            bundle = sources.from_archive(form.cleaned_data["file"])
+            done = importing.import_task(user, bundle, slug=form.cleaned_data["slug"], draft=True)
+            for note in done.people:
+                messages.warning(request, note)
+            return redirect("manage", done.task.slug)
+    return page(request, None, "manage/new.html", form=form, is_bundle=True)
+
+
+@for_organizers
+def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    task = viewer.task
+    return page(
+        request,
+        viewer,
+        "manage/overview.html",
+        missing=checklist.missing(task),
+        warnings=checklist.warnings(task),
+        is_correcting=corrections.pending(task).exists(),
+        teams=task.teams.count(),
+        waiting=task.teams.filter(status=Team.Status.WAITING).count(),
+        runs=viewer.runs().count(),
+        failures=evaluations.failed(viewer).count(),
+    )
+
+
+@require_POST
+@for_organizers
+def publish(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    back, done = reverse("manage", args=[viewer.task.slug]), _("The task is published.")
+    return perform(request, partial(tasks.publish, viewer), back=back, done=done)
+
+
+@require_POST
+@for_organizers
+def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    request.session[shortcuts.PREVIEW] = viewer.task.slug
+    return redirect(viewer.task)
+
+
+@for_organizers
+def export(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return attachment(exporting.export_task(viewer), "application/zip")
+
+
+@for_organizers
+def delete(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return confirm(
+        request,
+        viewer,
+        partial(tasks.delete, viewer),
+        back=reverse("home"),
+        title=_("Delete {name}?").format(name=viewer.task),
+        intro=_("This cannot be undone."),
+        button=_("Delete"),
+    )
+
+
+@for_organizers
+def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bind(request, TaskForm, viewer.task)
+    if form.is_valid():
+        with refusals(form):
+            tasks.edit(viewer, **form.cleaned_data)
+            return redirect("setup", form.cleaned_data["slug"])
+    back = reverse("setup", args=[viewer.task.slug])
+    return page(request, viewer, "forms/page.html", form=form, back=back, title=_("Settings"))
+
+
+@for_organizers
+def scoring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return form_page(
+        request,
+        viewer,
+        bind(request, ScoringForm, viewer.task),
+        partial(tasks.set_scoring, viewer),
+        back=reverse("setup", args=[viewer.task.slug]),
+        title=_("Scoring"),
+        intro=_(
+            "A new metric or method reranks the boards at once. New options rescore every run, "
+            "and you see the effect before you switch. Frozen results do not change."
+        ),
+    )
+
+
+@for_organizers
+def add_organizer(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return form_page(
+        request,
+        viewer,
+        bind(request, PersonForm),
+        partial(tasks.add_organizer, viewer),
+        back=reverse("setup", args=[viewer.task.slug]),
+        title=_("Add an organizer"),
+        intro=_("They can do all that you can, reading the gold included."),
+        button=_("Add"),
+    )
+
+
+@require_POST
+@for_organizers
+def remove_organizer(request: HttpRequest, viewer: Viewer, user: int) -> HttpResponse:
+    back = reverse("home") if user == viewer.user.pk else reverse("setup", args=[viewer.task.slug])
+    return perform(request, partial(tasks.remove_organizer, viewer, user), back=back)

@@ -1,0 +1,93 @@
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from bakeoff.access import Viewer, allows
+from bakeoff.domain import evaluations, leaderboards, primaries, runs, uploads, workers
+from bakeoff.models import Evaluation, Submission
+from bakeoff.web.forms.runs import DetailsForm
+from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, on_run, page, paginate, perform
+
+
+@in_task
+def mine(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    listed = paginate(request, viewer.runs().filter(entry__team=viewer.require_team()))
+    return page(request, viewer, "runs/mine.html", tab="runs", **table(viewer, listed), page=listed)
+
+
+def table(viewer: Viewer, listed: Iterable[Submission]) -> dict[str, Any]:
+    """The context of runs/table.html."""
+    shown = list(listed)
+    chosen = {primaries.as_seen(viewer, entry) for entry in {run.entry for run in shown}}
+    return {
+        "rows": [(run, _scores(viewer, run), run.pk in chosen) for run in shown],
+        "is_waiting": not all(run.is_finished for run in shown),
+    }
+
+
+@on_run
+def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    is_insider, scores = viewer.is_insider(run.entry.team_id), _scores(viewer, run)
+    context = {
+        "run": run,
+        "names": leaderboards.names(viewer, run),
+        "shows_names": viewer.sees_names(run.board.phase, run.entry.team_id),
+        "is_insider": is_insider,
+        "is_primary": primaries.as_seen(viewer, run.entry) == run.pk,
+        "warnings": uploads.warnings(run) if is_insider else [],
+        "may_choose": allows(viewer.require_choice, run) and run.is_counted,
+        "may_edit": allows(viewer.require_details, run),
+        "scores": scores,
+    }
+    if scores:
+        context |= {"sees_gold": viewer.sees_gold(run.board.test_set), "row": _row(viewer, run)}
+    if not run.is_finished:
+        context["place"] = evaluations.place_in_queue(run.evaluation)
+        context["no_worker"] = not workers.alive().exists()
+    tab = "runs" if viewer.belongs_to(run.entry.team_id) else "boards"
+    return page(request, viewer, "runs/detail.html", tab=tab, **context)
+
+
+def _scores(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
+    scored = run.state == Evaluation.State.SCORED
+    return run.evaluation.metrics if scored and viewer.sees_score(run) else None
+
+
+def _row(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
+    if not viewer.sees_board(run.board.phase):
+        return None
+    rows = leaderboards.read(viewer, run.board)["rows"]
+    return next((row for row in rows if row.get("id") == run.pk), None)
+
+
+@on_run
+def edit(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    viewer.require_details(run)
+    form, change = bind(request, DetailsForm, run), partial(runs.describe, viewer, run)
+    back = run.get_absolute_url()
+    return form_page(request, viewer, form, change, back=back, title=_("Edit the run"), tab="runs")
+
+
+@require_POST
+@on_run
+def make_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    choose, done = partial(primaries.choose, viewer, run), _("This is now your primary run.")
+    return perform(request, choose, back=run.get_absolute_url(), done=done)
+
+
+@on_run
+def withdraw(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    viewer.require_choice(run)
+    return confirm(
+        request,
+        viewer,
+        partial(runs.withdraw, viewer, run),
+        back=run.get_absolute_url(),
+        title=_("Withdraw {run}?").format(run=run),
+        intro=_("It leaves the board, and its place in your quota stays used."),
+        button=_("Withdraw"),
+    )

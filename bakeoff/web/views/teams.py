@@ -1,0 +1,108 @@
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from bakeoff.access import Viewer, find, require_account
+from bakeoff.domain import grid, teams
+from bakeoff.models import Team
+from bakeoff.web.forms.teams import TeamForm
+from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, page, perform, refusals
+
+
+@in_task
+def mine(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The viewer's team, or the form that makes one."""
+    require_account(request.user)
+    if viewer.team:
+        return redirect(viewer.team)
+    form = bind(request, TeamForm)
+    if form.is_valid():
+        with refusals(form):
+            return redirect(teams.create(viewer, **form.cleaned_data))
+    return page(request, viewer, "teams/create.html", tab="team", form=form)
+
+
+@in_task
+def detail(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
+    found = viewer.inside_team(team)
+    invitation = reverse("join", args=[viewer.task.slug, found.invitation])
+    return page(
+        request,
+        viewer,
+        "teams/detail.html",
+        tab="team" if viewer.belongs_to(team) else "manage",
+        team=found,
+        is_member=viewer.belongs_to(team),
+        has_runs=teams.has_runs(found),
+        invitation=request.build_absolute_uri(invitation),
+        grids=_grids(viewer, found),
+    )
+
+
+def _grids(viewer: Viewer, team: Team) -> list[dict[str, Any]]:
+    """For each phase, its cells in rows by corpus and columns by track."""
+    grids = []
+    for phase, group in groupby(grid.cells(viewer, team), lambda cell: cell.board.phase):
+        cells = list(group)
+        rows: dict[Any, list[grid.Cell]] = {}
+        for cell in cells:
+            rows.setdefault(cell.board.corpus, []).append(cell)
+        grids.append(
+            {
+                "phase": phase,
+                "tracks": list(dict.fromkeys(cell.board.track for cell in cells)),
+                "rows": list(rows.items()),
+                "missing": sum(cell.is_missing for cell in cells),
+                "shows_scores": viewer.sees_own_scores(phase),
+            }
+        )
+    return grids
+
+
+@in_task
+def edit(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
+    found = viewer.inside_team(team)
+    form, change = bind(request, TeamForm, found), partial(teams.edit, viewer, found)
+    back = found.get_absolute_url()
+    return form_page(request, viewer, form, change, back=back, title=_("Edit the team"), tab="team")
+
+
+@in_task
+def join(request: HttpRequest, viewer: Viewer, invitation: str) -> HttpResponse:
+    require_account(request.user)
+    team = teams.invited_to(viewer, invitation)
+    if viewer.belongs_to(team.pk):
+        return redirect(team)
+    if request.method == "POST":
+        with refusals(request):
+            return redirect(teams.join(viewer, invitation))
+    return page(request, viewer, "teams/join.html", tab="team", team=team)
+
+
+@require_POST
+@in_task
+def renew_invitation(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
+    found = viewer.inside_team(team)
+    renew, done = partial(teams.renew_invitation, viewer, found), _("The old link no longer works.")
+    return perform(request, renew, back=found.get_absolute_url(), done=done)
+
+
+@in_task
+def remove(request: HttpRequest, viewer: Viewer, team: int, user: int) -> HttpResponse:
+    found = viewer.inside_team(team)
+    member = find(found.memberships.all(), user=user).user
+    return confirm(
+        request,
+        viewer,
+        partial(teams.remove_member, viewer, found, user),
+        back=reverse("teams" if viewer.organizes else "task", args=[viewer.task.slug]),
+        title=_("Remove {name} from {team}?").format(name=member.username, team=found),
+        intro=_("A team with no members and no runs is deleted."),
+        button=_("Remove"),
+    )
