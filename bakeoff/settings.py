@@ -46,7 +46,8 @@ SECRET_KEY = _text("BAKEOFF_SECRET_KEY") or _generated_key()
 DEBUG = bool(_number("BAKEOFF_DEBUG", 0))
 SITE_URL = _text("BAKEOFF_URL").rstrip("/")
 REDIS_URL = _text("REDIS_URL")
-TRUSTED_PROXIES = _number("BAKEOFF_TRUSTED_PROXIES", 0)
+# The server speaks no TLS, so an https address means that a proxy stands in front.
+TRUSTED_PROXIES = _number("BAKEOFF_TRUSTED_PROXIES", int(SITE_URL.startswith("https:")))
 METRICS_TOKEN = _text("BAKEOFF_METRICS_TOKEN")
 UPLOADS_PER_MINUTE = _number("BAKEOFF_UPLOADS_PER_MINUTE", 120)
 SCORING_SLOTS = max(1, _number("BAKEOFF_SCORING_SLOTS", 2))
@@ -234,6 +235,9 @@ LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [_PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
+_log_level = _text("BAKEOFF_LOG_LEVEL", "INFO").upper()
+if _log_level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("BAKEOFF_LOG_LEVEL must be debug, info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -241,7 +245,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "bakeoff": {"level": _text("BAKEOFF_LOG_LEVEL", "INFO").upper()},
+        "bakeoff": {"level": _log_level},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

@@ -5,8 +5,9 @@ import sys
 
 import typer
 
-from bakeoff.cli import score, serve, tasks, users
+from bakeoff.cli import backups, score, serve, tasks, users
 from bakeoff.cli.output import tell
+from bakeoff.cli.remote import download, leaderboard, login, submit
 from bakeoff.errors import Refusal
 
 app = typer.Typer(
@@ -23,8 +24,14 @@ def _root() -> None:
 
 
 app.command()(score.score)
+app.command()(login.login)
+app.command()(download.download)
+app.command()(submit.submit)
+app.command()(leaderboard.leaderboard)
 app.command()(serve.serve)
 app.command()(serve.worker)
+app.command()(backups.backup)
+app.command()(backups.restore)
 app.add_typer(users.app, name="user")
 app.add_typer(tasks.app, name="task")
 

@@ -46,8 +46,15 @@ def serve(
         listener.run()
 
 
-def worker() -> None:
+def worker(
+    check: Annotated[
+        bool, typer.Option("--check", help="Only ask whether a worker on this machine is alive.")
+    ] = False,
+) -> None:
     """Score runs as a Celery worker. Start as many as you like, on any machines."""
+    if check:
+        _check_worker()
+        return
     _one_thread_each()
     open_site()
     from django.conf import settings
@@ -59,6 +66,15 @@ def worker() -> None:
             "Set REDIS_URL to run a worker. Without it, `bakeoff serve` scores by itself."
         )
     worker.run()
+
+
+def _check_worker() -> None:
+    open_site(migrate=False)
+    from bakeoff.domain import workers
+
+    if not workers.alive_here().exists():
+        raise Unavailable("No worker on this machine is alive.")
+    print("A worker on this machine is alive.")
 
 
 def _one_thread_each() -> None:

@@ -8,27 +8,40 @@ from contextlib import contextmanager
 _MIGRATION_LOCK = 2005
 
 
-def open_site() -> None:
+def open_site(*, migrate: bool = True) -> None:
     """Set Django up, and create or migrate the database."""
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import call_command
     from django.db import OperationalError, connection
-    from django.db.migrations.executor import MigrationExecutor
 
     from bakeoff.errors import Unavailable
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "bakeoff.settings"
     try:
         django.setup()
-        with _one_at_a_time():
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0)
+        if migrate:
+            with migrating():
+                pass
+        else:
+            connection.ensure_connection()
     except ImproperlyConfigured as error:
         raise Unavailable(str(error)) from None
     except OperationalError as error:
         raise Unavailable(f"The database cannot be opened: {str(error).strip()}") from None
+
+
+@contextmanager
+def migrating() -> Iterator[None]:
+    """Keep other processes from starting until the block has run and the tables are up to date."""
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    with _one_at_a_time():
+        yield
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
 
 
 @contextmanager

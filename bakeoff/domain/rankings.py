@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from bakeoff.domain import primaries, vectors
@@ -23,13 +23,16 @@ MATRIX_RUNS = 12
 _LEASE = timedelta(seconds=15)
 
 
+def lagging() -> QuerySet[Board]:
+    return Board.objects.filter(ranked_revision__lt=F("revision"))
+
+
 def rank_next() -> bool:
     """Rank one board that lags. A burst of runs is ranked once, by one worker."""
-    free = Q(ranking_until=None) | Q(ranking_until__lte=Now())
-    lagging = Board.objects.filter(free, ranked_revision__lt=F("revision"))
-    longest_waiting = lagging.order_by(F("ranking_until").asc(nulls_first=True))
+    free = lagging().filter(Q(ranking_until=None) | Q(ranking_until__lte=Now()))
+    longest_waiting = free.order_by(F("ranking_until").asc(nulls_first=True))
     for pk in longest_waiting.values_list("pk", flat=True)[:5]:
-        if lagging.filter(pk=pk).update(ranking_until=Now() + _LEASE):
+        if free.filter(pk=pk).update(ranking_until=Now() + _LEASE):
             rank(pk)
             return True
     return False

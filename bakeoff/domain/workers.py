@@ -1,5 +1,8 @@
 """Which workers are alive."""
 
+import os
+import secrets
+import socket
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -8,6 +11,11 @@ from django.db.models.functions import Now
 from bakeoff.models import Worker
 
 _SILENCE = timedelta(seconds=15)
+
+
+def new_name() -> str:
+    """A name for this process. In containers, host and process id alone may repeat."""
+    return f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
 
 
 def beat(name: str, slots: int) -> None:
@@ -22,3 +30,8 @@ def leave(name: str) -> None:
 
 def alive() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gte=Now() - _SILENCE)
+
+
+def alive_here() -> QuerySet[Worker]:
+    """Those on this machine, or in this container."""
+    return alive().filter(name__startswith=f"{socket.gethostname()}:")

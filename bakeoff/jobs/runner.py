@@ -1,16 +1,13 @@
 """Runs jobs in this process: inside `bakeoff serve`, or inside a Celery worker."""
 
 import logging
-import os
-import secrets
-import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, LifoQueue
 
 from django.conf import settings
-from django.db import close_old_connections, connections
+from django.db import InterfaceError, OperationalError, close_old_connections, connections
 
 from bakeoff.domain import corrections, workers
 from bakeoff.jobs import work
@@ -26,7 +23,7 @@ class Runner:
     """A few scoring slots, woken by a ring or by their own timer, so the broker can be down."""
 
     def __init__(self) -> None:
-        self.name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
+        self.name = workers.new_name()
         self.slots: int = settings.SCORING_SLOTS
         self._stopping = threading.Event()
         self._threads = ThreadPoolExecutor(self.slots + 1, "job")
@@ -88,6 +85,9 @@ def _guarded(job: Callable[[], object]) -> None:
     try:
         close_old_connections()
         job()
+    except (OperationalError, InterfaceError) as error:
+        log.error("database unavailable", extra={"error": str(error).strip()})
+        connections.close_all()
     except Exception:
         log.exception("a job failed")
         connections.close_all()
