@@ -159,7 +159,7 @@ def _follow_scorer(test_set: TestSet) -> None:
 
 
 def _is_ready(test_sets: Iterable[TestSet]) -> bool:
-    return not evaluations.unfinished().filter(version__test_set__in=test_sets).exists()
+    return not evaluations.awaited().filter(version__test_set__in=test_sets).exists()
 
 
 def _switch(task: Task, test_sets: list[TestSet]) -> None:

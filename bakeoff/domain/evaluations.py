@@ -29,6 +29,7 @@ ATTEMPTS = 3
 LEASE = timedelta(seconds=15)
 ORDER = ("is_rescore", "attempts", "id")
 _PAUSE = timedelta(seconds=2)
+PATIENCE = timedelta(minutes=30)
 _LOST = gettext_noop("The worker stopped each time it tried to score this run.")
 
 log = logging.getLogger(__name__)
@@ -60,6 +61,13 @@ def enqueue_version(version: Version, roles: Iterable[str], *, is_rescore: bool)
 
 def unfinished() -> QuerySet[Evaluation]:
     return Evaluation.objects.filter(state__in=Evaluation.UNFINISHED)
+
+
+def awaited() -> QuerySet[Evaluation]:
+    """What a switch of versions waits for: not those whose scorer has since been replaced."""
+    newest = F("version__test_set__pending__scorer_version")
+    replaced = unfinished().filter(version__scorer_version__lt=newest)
+    return unfinished().exclude(pk__in=replaced)
 
 
 def place_in_queue(evaluation: Evaluation) -> int | None:
@@ -124,6 +132,7 @@ def finish(evaluation: Evaluation, scores: Scores) -> None:
             error="",
             trace="",
         ):
+            log.warning("claim lost", extra={"evaluation": evaluation.pk})
             return
         Vector.objects.bulk_create(rows)
         shown_on: dict[str, object] = {"test_set__active": evaluation.version_id}
@@ -148,6 +157,22 @@ def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = F
             Submission.objects.filter(current=evaluation).exclude(
                 evaluations__state=State.SCORED
             ).update(charged_to=None)
+
+
+def postpone(evaluation: Evaluation, error: str, trace: str) -> None:
+    """End an attempt that met an outage. It is not counted until the run has waited too long."""
+    recent = _held(evaluation).filter(created_at__gt=Now() - PATIENCE)
+    if recent.update(
+        state=State.QUEUED,
+        claim=None,
+        held_until=Now() + 2 * _PAUSE,
+        attempts=F("attempts") - 1,
+        error=text(error),
+        trace=text(trace),
+    ):
+        log.warning("attempt postponed", extra={"evaluation": evaluation.pk, "error": error})
+    else:
+        fail(evaluation, error, trace)
 
 
 def failed(viewer: Viewer) -> QuerySet[Evaluation]:

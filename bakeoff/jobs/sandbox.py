@@ -31,6 +31,10 @@ class ScoringFailed(Exception):
         self.reason, self.trace, self.final = reason, trace, final
 
 
+class OtherScorer(ScoringFailed):
+    """The data was prepared for another version of the scorer than this worker's."""
+
+
 class Sandbox:
     """Scores one run at a time, keeping prepared gold between runs."""
 
@@ -84,7 +88,7 @@ class Sandbox:
         if outcome == child.REFUSED:
             raise ScoringFailed(value, final=True)
         if outcome == child.OUTDATED:
-            raise ScoringFailed(_OUTDATED, f"This worker's signature is {value}.")
+            raise OtherScorer(_OUTDATED, f"This worker's signature is {value}.")
         self.stop()
         raise ScoringFailed(_TOO_BIG if outcome == child.OUT_OF_MEMORY else _CRASHED, value or "")
 

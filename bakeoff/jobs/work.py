@@ -12,7 +12,7 @@ from django.utils.translation import gettext_noop
 from bakeoff.domain import datasets, evaluations, files, rankings
 from bakeoff.errors import Unavailable
 from bakeoff.jobs.child import Request
-from bakeoff.jobs.sandbox import Sandbox, ScoringFailed
+from bakeoff.jobs.sandbox import OtherScorer, Sandbox, ScoringFailed
 from bakeoff.models import Evaluation
 
 _STORAGE = gettext_noop("The server's file storage did not answer.")
@@ -46,18 +46,23 @@ def _score_next(sandbox: Sandbox, stopping: threading.Event) -> bool:
         if time.monotonic() - renewed > evaluations.LEASE.total_seconds() / 4:
             renewed = time.monotonic()
             if not evaluations.renew(evaluation):
+                log.warning("claim lost", extra={"evaluation": evaluation.pk})
                 raise _GivenUp
 
+    version = evaluation.version
     try:
-        version = evaluation.version
         scores = sandbox.score(_request(evaluation), lambda: datasets.dataset(version), tick)
         evaluations.finish(evaluation, scores)
     except _GivenUp:
         evaluations.hand_back(evaluation)
+    except OtherScorer as failure:
+        # During an upgrade, a newer worker or the board's next version will take the run.
+        end = evaluations.fail if version.test_set.phase.is_frozen else evaluations.postpone
+        end(evaluation, failure.reason, failure.trace)
     except ScoringFailed as failure:
         evaluations.fail(evaluation, failure.reason, failure.trace, final=failure.final)
     except Unavailable:
-        evaluations.fail(evaluation, _STORAGE, traceback.format_exc())
+        evaluations.postpone(evaluation, _STORAGE, traceback.format_exc())
     except (OperationalError, InterfaceError):
         raise  # Nothing can be written now. The lease will run out, and the run be tried again.
     except Exception:
