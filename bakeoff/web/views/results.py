@@ -1,21 +1,111 @@
 """A phase's results as a whole, and the downloads made from them."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
+from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
+from bakeoff.domain import leaderboards
+from bakeoff.errors import Invalid, NotFound
+from bakeoff.findings import exports, overview, paper
+from bakeoff.findings.overview import Standing, Standings, methods, previous
+from bakeoff.models import Phase, Ranking
+from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page
+
+_RUNS_PER_TABLE = 30
+_FORMATS = [("csv", "CSV"), ("json", "JSON"), ("md", "Markdown"), ("tex", "LaTeX")]
+
+
+class PreviousEditionForm(forms.Form):
+    """A previous edition's best score for each corpus, as `?previous-CORPUS=`."""
+
+    prefix = "previous"
+
+    def __init__(self, standings: Standings, query: QueryDict) -> None:
+        super().__init__(query)
+        limits = {"min_value": 0, "max_value": 1} if previous.is_share(standings) else {}
+        wrong = _("Give a score between 0 and 1. For 96.1%%, type 0.961.")
+        for corpus in standings.by_corpus:
+            self.fields[corpus.slug] = forms.FloatField(
+                label=corpus.name,
+                required=False,
+                error_messages={"invalid": _("Give a number, such as 0.961.")}
+                | dict.fromkeys(limits, wrong),
+                **limits,
+            )
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Those that were given and are valid."""
+        self.is_valid()
+        return {slug: value for slug, value in self.cleaned_data.items() if value is not None}
 
 
 @in_task
 def latest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return page(request, viewer, "results/empty.html", tab="results")
+    """The last phase that has runs to show, or failing that the last one that may be seen."""
+    visible = _visible_phases(viewer)
+    if not visible:
+        return page(request, viewer, "results/unreleased.html", tab="results")
+    for phase in reversed(visible):
+        standings = Standings.read(viewer, phase)
+        if standings.runs:
+            return _show(request, viewer, standings)
+    return _show(request, viewer, Standings.read(viewer, visible[-1]))
 
 
 @in_task
-def of_phase(request: HttpRequest, viewer: Viewer, phase: str, **route: str) -> HttpResponse:
-    viewer.require_board(viewer.phase(phase))
-    return redirect("results", viewer.task.slug)
+def of_phase(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
+    return _show(request, viewer, Standings.read(viewer, viewer.phase(phase)))
 
 
-paper_zip = export = of_phase
+@in_task
+def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> FileResponse:
+    standings = Standings.read(viewer, viewer.phase(phase))
+    if not standings.runs:
+        raise NotFound(_("This phase has no scored runs yet, so there is no paper to download."))
+    form = PreviousEditionForm(standings, request.GET)
+    for field in form:
+        if field.errors:
+            raise Invalid(f"{field.html_name}: {field.errors[0]}")
+    file = paper.archive(viewer, standings, form.scores)
+    return FileResponse(file, as_attachment=True, filename=f"{viewer.task.slug}-{phase}-paper.zip")
+
+
+@in_task
+def export(
+    request: HttpRequest, viewer: Viewer, phase: str, track: str, corpus: str, format: str
+) -> HttpResponse:
+    board = viewer.board(phase, track, corpus)
+    runs = request.GET.get("runs") or Ranking.Runs.PRIMARY.value
+    method = request.GET.get("significance", "")
+    standing = Standing(board, leaderboards.read(viewer, board, runs=runs, method=method))
+    return attachment(exports.board(standing, format), exports.MEDIA_TYPES[format])
+
+
+def _visible_phases(viewer: Viewer) -> list[Phase]:
+    return [phase for phase in viewer.task.phases.all() if viewer.sees_board(phase)]
+
+
+def _show(request: HttpRequest, viewer: Viewer, standings: Standings) -> HttpResponse:
+    context = {"tab": "results", "phases": _visible_phases(viewer), "phase": standings.phase}
+    if not standings.boards:
+        return page(request, viewer, "results/phase.html", **context)
+    form = PreviousEditionForm(standings, request.GET)
+    sections = overview.sections(standings, {}, _RUNS_PER_TABLE)
+    context |= {
+        "standings": standings,
+        "sections": sections,
+        "updating": any(each.document["updating"] for each in standings.boards),
+        "metric_label": _(standings.metric.label),
+        "formats": _FORMATS,
+        "form": form,
+        "progress": previous.table(standings, form.scores),
+        "query": urlencode({form.add_prefix(slug): v for slug, v in form.scores.items()}),
+        "methods": methods.paragraph(standings),
+        "signatures": methods.signatures(standings),
+    }
+    return page(request, viewer, "results/phase.html", **context)

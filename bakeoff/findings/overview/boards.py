@@ -1,0 +1,142 @@
+"""One board as a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from bakeoff.findings.overview import methods
+from bakeoff.findings.overview.standings import Run, Standing, scores
+from bakeoff.findings.overview.table import (
+    Band,
+    Cell,
+    Column,
+    Row,
+    Table,
+    best_of,
+    heading,
+    number,
+    score,
+    words,
+)
+from bakeoff.models import Board, Ranking
+from scoring import Metric
+
+Field = tuple[Column, list[Cell]]
+
+
+def table(standing: Standing, limit: int | None = None) -> Table:
+    """The board, a band for each group. `limit` keeps only so many of the best runs."""
+    board = standing.board
+    kept = {run["id"] for run in standing.runs[:limit]}
+    rows = [row for row in standing.document["rows"] if row["role"] != "run" or row["id"] in kept]
+    fields = [*_names(rows), *_scores(standing, rows), *_details(standing, rows)]
+    lines = [
+        Row([cells[at] for _column, cells in fields], quiet=row["role"] != "run")
+        for at, row in enumerate(rows)
+    ]
+    title, runs = [name(board)], standing.document["runs"]
+    if runs != Ranking.Runs.PRIMARY:
+        title.append(_("All runs") if runs == Ranking.Runs.ALL else _("Post-evaluation runs"))
+    note = methods.of_board(standing)
+    if len(kept) < len(standing.runs):
+        cut = _("These are the best {shown} of {count} runs; the leaderboard has them all.")
+        note = f"{cut.format(shown=len(kept), count=len(standing.runs))} {note}"
+    return Table(
+        f"boards/{board.track.slug}/{board.corpus.slug}",
+        " · ".join(title),
+        [column for column, _cells in fields],
+        _bands(rows, lines),
+        note,
+        board=board.slugs,
+    )
+
+
+def name(board: Board) -> str:
+    return f"{board.corpus} · {board.track}"
+
+
+def role_name(role: str) -> str:
+    return _("Baseline") if role == "baseline" else _("Topline")
+
+
+def shown_metrics(standing: Standing) -> list[Metric]:
+    """The ranking metric, then the kind's other headline metrics."""
+    others = (each for each in standing.kind.metrics if each.headline and each != standing.metric)
+    return [standing.metric, *others]
+
+
+def _bands(rows: Sequence[Run], lines: Sequence[Row]) -> list[Band]:
+    """A baseline or topline joins a group only if that group's runs lie on both sides of it."""
+    last = {row["group"]: at for at, row in enumerate(rows) if row["role"] == "run"}
+    bands, start = [], 0
+    while start < len(rows):
+        end = 1 + (last[rows[start]["group"]] if rows[start]["role"] == "run" else start)
+        bands.append(Band(lines[start:end]))
+        start = end
+    return bands
+
+
+def _names(rows: Sequence[Run]) -> list[Field]:
+    def count(key: str) -> list[Cell]:
+        return [number(row[key]) if row[key] else Cell() for row in rows]
+
+    teams = [Cell(row.get("team") or role_name(row["role"])) for row in rows]
+    runs = [
+        Cell(row["name"], url=reverse("run", args=[row["id"]])) if "id" in row else Cell()
+        for row in rows
+    ]
+    spans = [row["rank_range"] or [] for row in rows]
+    ranges = [Cell("–".join(map(str, sorted(set(span))))) for span in spans]
+    group = Column(_("Group"), _("Every run in a group differs from every run in later groups."))
+    span = Column(
+        _("Rank range"),
+        _("The ranks that the run could hold, by uncorrected pairwise tests."),
+        detail=all(len(set(span)) < 2 for span in spans),
+    )
+    return [
+        (Column(_("Rank")), count("rank")),
+        (words(_("Team")), teams),
+        (words(_("Run")), runs),
+        (group, count("group")),
+        (span, ranges),
+    ]
+
+
+def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
+    """Every metric. Beside those shown stands the uncertainty that the groups rest on."""
+    kind, by_margins = standing.kind, standing.document["significance"] == "binomial"
+
+    def field(metric: Metric, *, contested: bool = False, detail: bool = False) -> Field:
+        best = best_of(scores(standing.runs, metric), metric) if contested else None
+        cells = [
+            score(row["metrics"].get(metric.name), metric, best if row["role"] == "run" else None)
+            for row in rows
+        ]
+        return heading(metric, detail=detail), cells
+
+    fields = {}
+    for metric in shown_metrics(standing):
+        fields[metric.name] = field(metric, contested=metric.ranks)
+        if by_margins and (margin := kind.margins.get(metric.name)):
+            fields[margin] = field(kind.metric(margin))
+        elif metric == standing.metric and not by_margins:
+            ends = [[score(end, metric).text for end in row["interval"] or ()] for row in rows]
+            column = Column(_("95% interval"), _("The bootstrap interval of the score before it."))
+            fields[""] = column, [Cell("–".join(pair) or "–") for pair in ends]
+    rest = [field(metric, detail=True) for metric in kind.metrics if metric.name not in fields]
+    return [*fields.values(), *rest]
+
+
+def _details(standing: Standing, rows: Sequence[Run]) -> list[Field]:
+    verdicts = {True: _("yes"), False: _("no"), None: ""}
+    ends = [row["interval"] or (None, None) for row in rows]
+    fields = [
+        (Column(_("Interval from")), [score(low, standing.metric) for low, _high in ends]),
+        (Column(_("Interval to")), [score(high, standing.metric) for _low, high in ends]),
+        (words(_("Beats the baseline")), [Cell(verdicts[row["beats_baseline"]]) for row in rows]),
+        (words(_("Received")), [Cell(row.get("received_at", "")) for row in rows]),
+        (words(_("Signature")), [Cell(standing.document["signature"])] * len(rows)),
+    ]
+    return [(replace(column, detail=True), cells) for column, cells in fields]

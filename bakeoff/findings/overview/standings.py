@@ -1,0 +1,96 @@
+"""A phase's boards as one viewer may see them: all that the overview is computed from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from bakeoff.access import Viewer
+from bakeoff.domain import leaderboards
+from bakeoff.domain.rankings import Document
+from bakeoff.models import Board, Corpus, Phase, Track
+from scoring import Metric
+from scoring.kind import AnyKind
+
+Run = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A board with its leaderboard document, whose word counts over the task's settings."""
+
+    board: Board
+    document: Document
+
+    @property
+    def kind(self) -> AnyKind:
+        return self.board.phase.task.kind
+
+    @property
+    def metric(self) -> Metric:
+        return self.kind.metric(self.document["metric"])
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [row for row in self.document["rows"] if row["role"] == "run"]
+
+    def reference(self, role: str) -> dict[str, float | None]:
+        """The metrics of the "baseline" or the "topline"; none if the board has no such row."""
+        return next((row["metrics"] for row in self.document["rows"] if row["role"] == role), {})
+
+
+@dataclass(frozen=True)
+class Standings:
+    phase: Phase
+    boards: list[Standing]
+
+    @classmethod
+    def read(cls, viewer: Viewer, phase: Phase) -> "Standings":
+        viewer.require_board(phase)
+        boards = viewer.boards().filter(test_set__phase=phase)
+        return cls(phase, [Standing(board, leaderboards.read(viewer, board)) for board in boards])
+
+    @property
+    def kind(self) -> AnyKind:
+        return self.phase.task.kind
+
+    @cached_property
+    def leading(self) -> Standing:
+        """The board whose metric and method speak for the phase: one that has been ranked."""
+        return max(self.boards, key=lambda each: bool(each.document["rows"]))
+
+    @property
+    def metric(self) -> Metric:
+        return self.leading.metric
+
+    @cached_property
+    def by_track(self) -> dict[Track, list[Standing]]:
+        tracks = dict.fromkeys(each.board.track for each in self.boards)
+        return {track: [s for s in self.boards if s.board.track == track] for track in tracks}
+
+    @cached_property
+    def by_corpus(self) -> dict[Corpus, list[Standing]]:
+        corpora = dict.fromkeys(each.board.corpus for each in self.boards)
+        return {corpus: [s for s in self.boards if s.board.corpus == corpus] for corpus in corpora}
+
+    @property
+    def runs(self) -> list[Run]:
+        return runs_of(self.boards)
+
+    @property
+    def team_count(self) -> int:
+        return len({team_of(run) for run in self.runs})
+
+
+def runs_of(boards: Iterable[Standing]) -> list[Run]:
+    return [run for each in boards for run in each.runs]
+
+
+def scores(runs: Iterable[Run], metric: Metric) -> list[float]:
+    """The runs' values of a metric, where it is defined."""
+    return [value for run in runs if (value := run["metrics"].get(metric.name)) is not None]
+
+
+def team_of(run: Run) -> int | str:
+    """The same for all of a team's runs in a phase, anonymous or not."""
+    return run["team_id"] or run["team"]

@@ -1,0 +1,128 @@
+"""A table as plain data, which pages and every export format draw alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from scoring import Metric
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`text` is for reading; `value` is the unrounded number behind it, for spreadsheets."""
+
+    text: str = ""
+    value: float | None = None
+    best: bool = False
+    url: str = ""
+
+
+MISSING = Cell("–")
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    description: str = ""
+    numeric: bool = True
+    #: Too much for a page, so only spreadsheets get it.
+    detail: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell]
+    #: A baseline or topline, which does not compete.
+    quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Band:
+    """Rows that belong together. A rule parts one band from the next."""
+
+    rows: Sequence[Row]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    #: Unique in a phase, and safe as a path and as an anchor.
+    name: str
+    title: str
+    columns: Sequence[Column]
+    bands: Sequence[Band]
+    note: str = ""
+    #: What the bands' labels are, as the heading of a spreadsheet's column.
+    banded_by: str = ""
+    #: Task, phase, track and corpus, if this is a board's table.
+    board: Sequence[str] = ()
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for band in self.bands for row in band.rows]
+
+    @cached_property
+    def numeric(self) -> set[int]:
+        """The places of the columns that hold numbers."""
+        return {at for at, column in enumerate(self.columns) if column.numeric}
+
+    @cached_property
+    def stub(self) -> int:
+        """The place of the column that names the rows."""
+        return min(set(range(len(self.columns))) - self.numeric)
+
+    def printed(self) -> "Table":
+        """The table for reading: without details, empty bands and columns that say nothing."""
+        rows = self.rows
+        kept = [
+            at
+            for at, column in enumerate(self.columns)
+            if not column.detail
+            and (not rows or any(row.cells[at] not in (MISSING, Cell()) for row in rows))
+        ]
+        bands = [
+            replace(band, rows=[Row([r.cells[at] for at in kept], r.quiet) for r in band.rows])
+            for band in self.bands
+            if band.rows
+        ]
+        return replace(self, columns=[self.columns[at] for at in kept], bands=bands)
+
+
+def words(label: str, description: str = "") -> Column:
+    return Column(label, description, numeric=False)
+
+
+def heading(metric: Metric, *, detail: bool = False) -> Column:
+    return Column(_(metric.label), _(metric.description), detail=detail)
+
+
+def number(value: float | None, digits: int = 0, *, signed: bool = False) -> Cell:
+    if value is None:
+        return MISSING
+    sign = "+" if signed and round(value, digits) else ""
+    return Cell(f"{value:{sign}z,.{digits}f}".replace("-", "\N{MINUS SIGN}"), value)
+
+
+def percent(share: float | None, digits: int = 1) -> Cell:
+    return MISSING if share is None else Cell(number(share * 100, digits).text + "%", share)
+
+
+def score(value: float | None, metric: Metric, best: float | None = None) -> Cell:
+    """A metric's value, marked if it cannot be told from `best` at the precision shown."""
+    digits = 0 if metric.count else metric.digits
+    cell = number(value, digits)
+    return replace(cell, best=best is not None and cell.text == number(best, digits).text)
+
+
+def best_of(values: Iterable[float | None], metric: Metric) -> float | None:
+    pick = max if metric.higher_is_better else min
+    return pick((value for value in values if value is not None), default=None)
+
+
+def advantage(first: float | None, second: float | None, metric: Metric) -> float | None:
+    """By how much the first score is better than the second."""
+    if first is None or second is None:
+        return None
+    return first - second if metric.higher_is_better else second - first
