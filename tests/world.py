@@ -2,8 +2,10 @@
 
 import threading
 
+from django.utils import timezone
+
 from bakeoff.access import Viewer
-from bakeoff.domain import accounts, teams, uploads
+from bakeoff.domain import accounts, parts, teams, uploads
 from bakeoff.domain.bundles import importing, sources, spec
 from bakeoff.jobs import work
 from bakeoff.models import Submission, Task
@@ -88,3 +90,8 @@ class World:
     def work(self):
         """Do what a worker would, in a real child process, until nothing is left."""
         work.drain(self.sandbox, threading.Event())
+
+    def close(self):
+        """Let the phase's deadline pass."""
+        parts.put_phase(self.viewer(), self.phase, closes=timezone.now())
+        self.work()

@@ -1,5 +1,6 @@
 """Makes a task from a bundle: all of it, or nothing."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -12,7 +13,9 @@ from bakeoff.domain.bundles.sources import Bundle
 from bakeoff.domain.bundles.spec import CorpusSpec, PhaseSpec, TrackSpec
 from bakeoff.errors import Invalid
 from bakeoff.models import Corpus, Page, Phase, StoredFile, Task, Track
+from scoring import File
 from scoring.files import read_text
+from scoring.scorer import naming
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,7 @@ def import_task(
 def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) -> None:
     spec = bundle.task
     for page in spec.pages:
-        file = bundle.read(page.file)
-        body = read_text(file) if file.data.strip() else ""
+        body = _markdown(bundle.read(page.file))
         parts.put(viewer, Page(), slug=page.slug, title=page.title, body=body)
     for track in spec.tracks:
         parts.put(viewer, Track(), **_fields(track))
@@ -74,6 +76,15 @@ def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) 
         parts.put(viewer, Corpus(), **_fields(corpus) | {"training": stored})
     for phase in spec.phases:
         parts.put_phase(viewer, Phase(), **_fields(phase))
+
+
+def _markdown(file: File) -> str:
+    """Unlike a run, a page may be empty or begin with HTML."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in file.data:
+            return file.data.decode("utf-8-sig")
+    with naming(file):
+        return read_text(file)
 
 
 def _fields(part: TrackSpec | CorpusSpec | PhaseSpec) -> dict[str, object]:

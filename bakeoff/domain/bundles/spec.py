@@ -1,12 +1,16 @@
 """The task file's format. docs/task-file.md describes it."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 import yaml
 from django.utils.translation import gettext as _
 from pydantic import (
-    AwareDatetime,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
@@ -18,7 +22,20 @@ from bakeoff.errors import Invalid
 
 FORMAT = 1
 TASK_FILE = "task.yaml"
+_ZONES = {"UTC": "Z", "AoE": "-12:00"}
 
+
+def _instant(value: object) -> datetime:
+    """ISO 8601 with an offset, "UTC" or "AoE". A bare number is never taken for a timestamp."""
+    text = re.sub(r"\s*(UTC|AoE)$", lambda zone: _ZONES[zone[1]], str(value).strip())
+    with suppress(ValueError):
+        instant = datetime.fromisoformat(text)
+        if instant.tzinfo and 1970 < instant.year < 9000:
+            return instant
+    raise ValueError(_("give the time with its zone, as in 2027-03-08T23:59:00-12:00"))
+
+
+Instant = Annotated[datetime, BeforeValidator(_instant)]
 Slug = Annotated[str, StringConstraints(pattern=r"^[-a-zA-Z0-9_]+$", max_length=50)]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 
@@ -56,8 +73,8 @@ class DataSpec(_Spec):
 class PhaseSpec(_Spec):
     slug: Slug
     name: str = ""
-    opens: AwareDatetime | None = None
-    closes: AwareDatetime | None = None
+    opens: Instant | None = None
+    closes: Instant | None = None
     results: Literal["public", "team", "organizers"] = "public"
     anonymous: bool = False
     primary: Literal["latest", "best"] | None = None
@@ -111,15 +128,13 @@ def parse(source: str) -> TaskSpec:
     except ValidationError as error:
         problem = error.errors()[0]
         reason = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "timezone_aware":
-            reason = _("give the time with its zone, as in 2027-03-08T23:59:00-12:00")
-        elif problem["type"] == "extra_forbidden":
+        if problem["type"] == "extra_forbidden":
             reason = _("there is no such setting")
         place = ".".join(map(str, problem["loc"]))
         raise _invalid(_line(root, problem["loc"]), f"{place}: {reason}.".lstrip(": ")) from None
 
 
-def _plain(node: yaml.Node, budget: Any) -> Any:
+def _plain(node: yaml.Node, budget: Iterator[int]) -> Any:
     """Every scalar stays a string for the schema to read, so `slug: no` or `2027` is no surprise.
 
     The budget stops aliases that multiply.
