@@ -12,7 +12,7 @@ from pydantic import Field
 from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.api.auth import OPTIONAL, Request
-from bakeoff.api.shapes import DOWNLOAD, Answer, Body, Page, Paging, only_file
+from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Body, Page, Paging, only_file
 from bakeoff.domain import (
     archives,
     downloads,
@@ -32,12 +32,9 @@ router = Router(tags=["Runs"])
 _INSIDERS = "Only for the run's team and the organizers."
 
 
-class Run(Answer):
+class Run(BoardName):
     id: int
     task: str
-    phase: str
-    track: str
-    corpus: str
     team: str = Field(description="An alias while names are anonymous, as is `name`.")
     name: str
     received_at: datetime
@@ -117,7 +114,7 @@ def upload_archive(
     """Each file goes to the board that its name points to, and has a run or an error."""
     viewer = access.task(request.auth, task)
     upload = uploads.Upload(viewer, arrival(request), resources)
-    show, files = shower(viewer), []
+    show, files = _presenter(viewer), []
     for each in archives.submit(upload, viewer.phase(phase), only_file(request, file)):
         run = None
         if each.receipt:
@@ -130,7 +127,7 @@ def upload_archive(
 def list_runs(request: Request, task: str, paging: Query[Paging]) -> Page[Run]:
     """Your team's runs, newest first. Organizers get every team's."""
     viewer = access.task(request.auth, task)
-    return paging.of(viewer.runs(), shower(viewer))
+    return paging.cut(viewer.runs(), _presenter(viewer))
 
 
 @router.get("submissions/{int:id}", response=Receipt, auth=OPTIONAL)
@@ -165,7 +162,7 @@ def download_run(request: Request, id: int) -> HttpResponse:
     return attachment(downloads.run(*access.run(request.auth, id)))
 
 
-def shower(viewer: Viewer) -> Callable[[Submission], Run]:
+def _presenter(viewer: Viewer) -> Callable[[Submission], Run]:
     """Shows runs as this viewer may see them, asking once for each entry's primary run."""
     return partial(_show, viewer, cache(partial(primaries.as_seen, viewer)))
 
@@ -174,17 +171,15 @@ def _show(viewer: Viewer, primary_of: Callable[[Entry], int | None], run: Submis
     phase, team_id = run.board.phase, run.entry.team_id
     names, primary = leaderboards.names(viewer, run), primary_of(run.entry)
     is_known = primary is not None or viewer.sees_default_primary(phase)
-    shown = Run(
+    shown = Run.on(
+        run.board,
         id=run.pk,
         task=viewer.task.slug,
-        phase=phase.slug,
-        track=run.board.track.slug,
-        corpus=run.board.corpus.slug,
         team=names.team,
         name=names.run,
         received_at=run.received_at,
         state=run.state,
-        standing=Submission.Standing(run.standing),
+        standing=run.standing,
         post_evaluation=run.post_evaluation,
         primary=primary == run.pk if is_known else None,
         scores_hidden=not viewer.sees_score(run),
@@ -204,7 +199,7 @@ def _show(viewer: Viewer, primary_of: Callable[[Entry], int | None], run: Submis
 
 def _receipt(viewer: Viewer, run: Submission) -> Receipt:
     return Receipt(
-        **dict(shower(viewer)(run)),
+        **dict(_presenter(viewer)(run)),
         queue_place=evaluations.place_in_queue(run.evaluation),
         worker_alive=workers.alive().exists(),
     )

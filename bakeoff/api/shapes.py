@@ -1,7 +1,7 @@
 """What the routes' requests and answers share."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bakeoff.domain import files
 from bakeoff.errors import Invalid
+from bakeoff.models import Board
 from scoring import File
 
 T = TypeVar("T")
@@ -31,9 +32,25 @@ class Body(BaseModel):
 
 
 class Answer(BaseModel):
-    """A JSON answer. `model_validate` fills one from a row's attributes."""
+    """A JSON answer. Only the fields that it declares ever go out."""
 
-    model_config = ConfigDict(from_attributes=True)
+    @classmethod
+    def of(cls, row: object, **given: Any) -> Self:
+        """Fields that are not `given` come from the row's attributes."""
+        rest = {name: getattr(row, name) for name in cls.model_fields if name not in given}
+        return cls(**rest, **given)
+
+
+class BoardName(Answer):
+    phase: str
+    track: str
+    corpus: str
+
+    @classmethod
+    def on(cls, board: Board, **given: Any) -> Self:
+        return cls(
+            phase=board.phase.slug, track=board.track.slug, corpus=board.corpus.slug, **given
+        )
 
 
 class Page(Answer, Generic[T]):
@@ -46,7 +63,7 @@ class Paging(BaseModel):
     page: int = Field(1, ge=1, le=10**9)
     size: int = Field(50, ge=1, le=200)
 
-    def of(self, rows: QuerySet[Any], show: Callable[[Any], T]) -> Page[T]:
+    def cut(self, rows: QuerySet[Any], show: Callable[[Any], T]) -> Page[T]:
         count, end = rows.count(), self.page * self.size
         items = [show(row) for row in rows[end - self.size : end]]
         return Page(items=items, count=count, next_page=self.page + 1 if end < count else None)

@@ -1,12 +1,14 @@
 """Teams, as their members and the organizers see them."""
 
+from datetime import datetime
+
 from ninja import Query, Router
 from pydantic import Field
 
 from bakeoff import access, models
 from bakeoff.api.auth import Request
-from bakeoff.api.shapes import Answer, Body, Page, Paging
-from bakeoff.domain import teams
+from bakeoff.api.shapes import Answer, BoardName, Body, Page, Paging
+from bakeoff.domain import grid, teams
 
 router = Router(tags=["Teams"])
 
@@ -20,6 +22,27 @@ class Team(Answer):
     members: list[str]
     invitation: str = Field(description="Whoever has this can join, until the team's first run.")
     barred_from: list[str]
+
+
+class Quota(Answer):
+    """Runs left, where null is no limit."""
+
+    left: int | None
+    total: int | None
+    today: int | None = Field(description="In the rolling 24 hours.")
+    frees_at: datetime | None = Field(description="When they next have room, if none is left.")
+
+
+class Cell(BoardName):
+    runs: list[int]
+    primary: int | None = Field(description="Also null if it would give away hidden scores.")
+    deadline: datetime | None = Field(description="With any extension that the team was granted.")
+    quota: Quota
+    refusal: str | None = Field(description="Why you cannot upload here now; null if you can.")
+
+
+class Grid(Answer):
+    cells: list[Cell]
 
 
 class NewTeam(Body):
@@ -48,7 +71,7 @@ def list_teams(request: Request, task: str, paging: Query[Paging]) -> Page[Team]
     """For organizers."""
     viewer = access.task(request.auth, task)
     viewer.require_organizer()
-    return paging.of(viewer.task.teams.prefetch_related("memberships__user", "barred_from"), _show)
+    return paging.cut(viewer.task.teams.prefetch_related("memberships__user", "barred_from"), _show)
 
 
 @router.post("tasks/{task}/teams/join", response=Team)
@@ -83,14 +106,25 @@ def leave_team(request: Request, task: str, team: int) -> None:
     teams.remove_member(viewer, viewer.inside_team(team), viewer.user.pk)
 
 
+@router.get("tasks/{task}/teams/{int:team}/grid", response=Grid)
+def read_grid(request: Request, task: str, team: int) -> Grid:
+    """The team on every board: its runs, its primary run, its deadline and the runs it has left."""
+    viewer = access.task(request.auth, task)
+    cells = [
+        Cell.on(
+            cell.board,
+            runs=[run.pk for run in cell.runs],
+            primary=cell.primary.pk if cell.primary else None,
+            deadline=cell.entry.deadline,
+            quota=Quota.of(cell.quota),
+            refusal=cell.obstacle or None,
+        )
+        for cell in grid.cells(viewer, viewer.inside_team(team))
+    ]
+    return Grid(cells=cells)
+
+
 def _show(team: models.Team) -> Team:
-    return Team(
-        id=team.pk,
-        name=team.name,
-        affiliation=team.affiliation,
-        description=team.description,
-        status=models.Team.Status(team.status),
-        members=[each.user.username for each in team.memberships.all()],
-        invitation=team.invitation,
-        barred_from=[corpus.slug for corpus in team.barred_from.all()],
-    )
+    members = [each.user.username for each in team.memberships.all()]
+    barred_from = [corpus.slug for corpus in team.barred_from.all()]
+    return Team.of(team, members=members, barred_from=barred_from)

@@ -5,7 +5,7 @@ from django.urls import URLPattern, include, path, re_path
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from bakeoff.api import auth, boards, failures, runs, teams
+from bakeoff.api import accounts, auth, boards, data, failures, phases, runs, tasks, teams
 
 api = NinjaAPI(
     title="Bakeoff",
@@ -14,7 +14,7 @@ api = NinjaAPI(
     urls_namespace="api",
     auth=auth.REQUIRED,
 )
-for _module in (teams, runs, boards):
+for _module in (accounts, tasks, data, teams, runs, boards, phases):
     api.add_router("", _module.router)
 for _family in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_family, failures.explain)
@@ -26,7 +26,6 @@ _routes = [
 ]
 
 urlpatterns = [
-    path("api/v1/", failures.unknown_route),  # Ninja's own root would answer with a page.
     path("api/v1/", include((_routes, "api"))),
     re_path(r"^api/", failures.unknown_route),
 ]

@@ -1,0 +1,80 @@
+"""A task's data, and the licences that come before it."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from django.http import HttpResponse
+from django.urls import reverse
+from ninja import Router
+from pydantic import Field
+
+from bakeoff import access
+from bakeoff.access import Viewer
+from bakeoff.api.auth import OPTIONAL, REQUIRED, Request
+from bakeoff.api.shapes import DOWNLOAD, Answer
+from bakeoff.domain import downloads
+from bakeoff.errors import Refusal
+from bakeoff.responses import attachment
+
+router = Router(tags=["Data"], auth=OPTIONAL)
+
+Part = Literal["training", "input", "gold"]
+
+
+class Download(Answer):
+    part: Part
+    phase: str | None
+    corpus: str
+    path: str
+    refusal: str | None = Field(description="Why you may not have it now; null if you may.")
+
+
+@router.post("tasks/{task}/corpora/{corpus}/licence", response={204: None}, auth=REQUIRED)
+def accept_licence(request: Request, task: str, corpus: str) -> None:
+    """Records that you accept the corpus's licence as it is worded now."""
+    viewer = access.task(request.auth, task)
+    downloads.accept_licence(viewer, viewer.corpus(corpus))
+
+
+@router.get("tasks/{task}/corpora/{corpus}/training", openapi_extra=DOWNLOAD)
+def download_training(request: Request, task: str, corpus: str) -> HttpResponse:
+    viewer = access.task(request.auth, task)
+    return attachment(downloads.training(viewer, viewer.corpus(corpus)))
+
+
+@router.get("tasks/{task}/phases/{phase}/corpora/{corpus}/input", openapi_extra=DOWNLOAD)
+def download_input(request: Request, task: str, phase: str, corpus: str) -> HttpResponse:
+    """Unlocks when the phase opens."""
+    viewer = access.task(request.auth, task)
+    return attachment(downloads.test_input(viewer, viewer.test_set(phase, corpus)))
+
+
+@router.get("tasks/{task}/phases/{phase}/corpora/{corpus}/gold", openapi_extra=DOWNLOAD)
+def download_gold(request: Request, task: str, phase: str, corpus: str) -> HttpResponse:
+    """Unlocks when the organizers release it."""
+    viewer = access.task(request.auth, task)
+    return attachment(downloads.gold(viewer, viewer.test_set(phase, corpus)))
+
+
+def offered(viewer: Viewer) -> list[Download]:
+    """Every data file of the task, with whether this viewer may have it."""
+
+    def offer(part: Part, require: Callable[[Any], None], subject: Any, **slugs: str) -> Download:
+        refusal = None
+        try:
+            require(subject)
+        except Refusal as error:
+            refusal = str(error)
+        path = reverse(f"api:download_{part}", kwargs={"task": viewer.task.slug, **slugs})
+        phase, corpus = slugs.get("phase"), slugs["corpus"]
+        return Download(part=part, phase=phase, corpus=corpus, path=path, refusal=refusal)
+
+    offers = [
+        offer("training", viewer.require_training, corpus, corpus=corpus.slug)
+        for corpus in viewer.task.corpora.exclude(training=None)
+    ]
+    for test_set in viewer.test_sets():
+        slugs = {"phase": test_set.phase.slug, "corpus": test_set.corpus.slug}
+        offers.append(offer("input", viewer.require_input, test_set, **slugs))
+        offers.append(offer("gold", viewer.require_gold, test_set, **slugs))
+    return offers

@@ -1,0 +1,60 @@
+"""Phases, and how organizers release and freeze their results."""
+
+from datetime import datetime
+from typing import Annotated
+
+from ninja import Router
+from pydantic import Field
+
+from bakeoff import access, models
+from bakeoff.access import Viewer
+from bakeoff.api.auth import Request
+from bakeoff.api.shapes import Answer, Body
+from bakeoff.domain import release
+
+router = Router(tags=["Release"])
+
+
+class Phase(Answer):
+    slug: str
+    name: str
+    opens: datetime | None
+    closes: datetime | None
+    runs_total: int | None
+    runs_per_day: int | None
+    primary: models.Phase.Primary
+    results: models.Phase.Results
+    anonymous: bool
+    gold_released: bool
+    frozen_at: datetime | None
+    post_evaluation: bool
+    is_open: bool = Field(description="Between its dates, and not frozen.")
+    boards_visible: bool = Field(description="Whether you may read its leaderboards.")
+
+
+class Release(Body):
+    results: Annotated[models.Phase.Results, Field(strict=False)] | None = None
+    anonymous: bool | None = None
+    gold_released: bool | None = None
+    post_evaluation: bool | None = None
+
+
+@router.post("tasks/{task}/phases/{phase}/release", response=Phase)
+def release_results(request: Request, task: str, phase: str, changes: Release) -> Phase:
+    """Change who sees what. Fields left out stay as they are."""
+    viewer = access.task(request.auth, task)
+    release.release(viewer, viewer.phase(phase), **changes.given())
+    return show(viewer, viewer.phase(phase))
+
+
+@router.post("tasks/{task}/phases/{phase}/freeze", response=Phase)
+def freeze_results(request: Request, task: str, phase: str) -> Phase:
+    """Fix the phase's official results. This cannot be undone."""
+    viewer = access.task(request.auth, task)
+    release.freeze(viewer, viewer.phase(phase))
+    return show(viewer, viewer.phase(phase))
+
+
+def show(viewer: Viewer, phase: models.Phase) -> Phase:
+    is_open = phase.has_opened() and not phase.has_closed() and not phase.is_frozen
+    return Phase.of(phase, is_open=is_open, boards_visible=viewer.sees_board(phase))

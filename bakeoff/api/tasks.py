@@ -1,0 +1,152 @@
+"""Tasks: reading them, importing and exporting them."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.translation import gettext
+from ninja import File, Form, Query, Router, UploadedFile
+from pydantic import Field
+
+from bakeoff import access, models
+from bakeoff.access import Viewer
+from bakeoff.api import data, phases
+from bakeoff.api.auth import OPTIONAL, REQUIRED, Request
+from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Page, Paging, only_file
+from bakeoff.domain.bundles import exporting, importing, sources
+from bakeoff.responses import attachment
+from scoring import Metric
+
+router = Router(tags=["Tasks"], auth=OPTIONAL)
+
+
+class TaskSummary(Answer):
+    slug: str
+    title: str
+    kind: str
+    registration: models.Task.Registration
+    published: bool
+
+
+class Track(Answer):
+    slug: str
+    name: str
+    kind: models.Track.Kind
+    rules: str
+
+
+class Corpus(Answer):
+    slug: str
+    name: str
+    description: str
+    licence: str
+    licence_needed: bool = Field(description="Whether you have yet to accept the licence.")
+
+
+class PageTitle(Answer):
+    slug: str
+    title: str
+
+
+class PageText(PageTitle):
+    body: str = Field(description="Markdown.")
+
+
+class Announcement(Answer):
+    title: str
+    body: str = Field(description="Markdown.")
+    created_at: datetime
+
+
+class Task(TaskSummary):
+    description: str
+    options: dict[str, Any]
+    metric: str = Field(description="The one that ranks.")
+    metrics: list[Metric]
+    significance: str
+    tracks: list[Track]
+    corpora: list[Corpus]
+    phases: list[phases.Phase]
+    boards: list[BoardName]
+    pages: list[PageTitle]
+    downloads: list[data.Download]
+    team_id: int | None = Field(description="Your team.")
+    organizes: bool
+
+
+class Imported(Task):
+    notes: list[str] = Field(description="What to check before the task starts.")
+
+
+@router.get("tasks", response=Page[TaskSummary])
+def list_tasks(request: Request, paging: Query[Paging]) -> Page[TaskSummary]:
+    """Published tasks, and your own drafts."""
+    return paging.cut(access.tasks(request.auth), _summary)
+
+
+@router.post("tasks", response={201: Imported}, auth=REQUIRED)
+def import_task(
+    request: Request, file: File[UploadedFile], slug: Form[str] = "", draft: Form[bool] = False
+) -> Imported:
+    """`file` is an archive with task.yaml and its data. `slug` replaces the task file's."""
+    user = access.require_task_creator(request.auth)
+    bundle = sources.from_archive(only_file(request, file))
+    imported = importing.import_task(user, bundle, slug=slug, draft=draft)
+    task = _show(access.task(user, imported.task.slug))
+    return Imported(**dict(task), notes=imported.notes)
+
+
+@router.get("tasks/{task}", response=Task)
+def read_task(request: Request, task: str) -> Task:
+    return _show(access.task(request.auth, task))
+
+
+@router.get("tasks/{task}/pages/{page}", response=PageText)
+def read_page(request: Request, task: str, page: str) -> PageText:
+    pages = access.task(request.auth, task).task.pages.all()
+    return PageText.of(access.find(pages, slug=page))
+
+
+@router.get("tasks/{task}/announcements", response=Page[Announcement])
+def list_announcements(request: Request, task: str, paging: Query[Paging]) -> Page[Announcement]:
+    """Newest first."""
+    announcements = access.task(request.auth, task).task.announcements.all()
+    return paging.cut(announcements, Announcement.of)
+
+
+@router.get("tasks/{task}/export", openapi_extra=DOWNLOAD, auth=REQUIRED)
+def export_task(request: Request, task: str) -> HttpResponse:
+    """A zip that imports again unchanged. It holds the gold."""
+    return attachment(exporting.export_task(access.task(request.auth, task)), "application/zip")
+
+
+def _show(viewer: Viewer) -> Task:
+    task = viewer.task
+    return Task(
+        **dict(_summary(task)),
+        description=task.description,
+        options=task.options,
+        metric=task.ranking_metric,
+        metrics=[_translated(metric) for metric in task.kind.metrics],
+        significance=task.significance,
+        tracks=[Track.of(track) for track in task.tracks.all()],
+        corpora=[
+            Corpus.of(corpus, licence_needed=not viewer.has_licence(corpus))
+            for corpus in task.corpora.all()
+        ],
+        phases=[phases.show(viewer, phase) for phase in task.phases.all()],
+        boards=[BoardName.on(board) for board in viewer.boards()],
+        pages=[PageTitle.of(page) for page in task.pages.all()],
+        downloads=data.offered(viewer),
+        team_id=viewer.team.pk if viewer.team else None,
+        organizes=viewer.organizes,
+    )
+
+
+def _summary(task: models.Task) -> TaskSummary:
+    return TaskSummary.of(task, kind=task.kind_name)
+
+
+def _translated(metric: Metric) -> Metric:
+    return replace(metric, label=gettext(metric.label), description=gettext(metric.description))

@@ -1,0 +1,1 @@
+"""Commands that talk to any Bakeoff site through its API. They import no Django."""

@@ -1,0 +1,62 @@
+"""The options that name a server and a board, and what they mean when left out."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from bakeoff.errors import Invalid
+
+if TYPE_CHECKING:
+    from scoring import Metric
+
+#: A task as the API describes it.
+Task = dict[str, Any]
+
+TaskName = Annotated[str, Argument(help="The task's short name, as in its address.")]
+Server = Annotated[str | None, Option(metavar="URL", help="In place of the latest login's.")]
+Slug = Annotated[str | None, Option(metavar="NAME", help="Needed only if there is a choice.")]
+
+
+def one(noun: str, named: str | None, known: Sequence[str], likely: Sequence[str] = ()) -> str:
+    """What was named; else the only one that is likely, or the only one there is."""
+    known = list(dict.fromkeys(known))
+    if not known:
+        raise Invalid(f"There is no {noun} with data in this task yet.")
+    if named in known:
+        return str(named)
+    if named is not None:
+        raise Invalid(f"There is no {noun} “{named}” here. Choose from: {', '.join(known)}.")
+    only, *others = [each for each in known if each in likely] or known
+    if others:
+        raise Invalid(f"Say which {noun} with --{noun}: {', '.join(known)}.")
+    return only
+
+
+def phase(task: Task, named: str | None, *, visible: bool = False) -> str:
+    """An open phase is likelier meant than a shut one, and if `visible`, one whose boards show."""
+    known = [each["phase"] for each in task["boards"]]
+    likely = [each for each in task["phases"] if each["slug"] in known]
+    for flag in ["boards_visible"] * visible + ["is_open"]:
+        likely = [each for each in likely if each[flag]] or likely
+    return one("phase", named, known, [each["slug"] for each in likely])
+
+
+def boards(task: Task, phase: str) -> list[dict[str, str]]:
+    return [each for each in task["boards"] if each["phase"] == phase]
+
+
+def board(task: Task, phase: str, track: str | None, corpus: str | None) -> dict[str, str]:
+    known = boards(task, phase)
+    track = one("track", track, [each["track"] for each in known])
+    corpus = one("corpus", corpus, [each["corpus"] for each in known if each["track"] == track])
+    return {"phase": phase, "track": track, "corpus": corpus}
+
+
+def metrics(task: Task) -> list["Metric"]:
+    """The server's own account of them, so that the task's kind need not be installed here."""
+    from scoring import Metric
+
+    names = {field.name for field in fields(Metric)}
+    return [Metric(**{k: v for k, v in each.items() if k in names}) for each in task["metrics"]]

@@ -1,0 +1,39 @@
+"""`bakeoff leaderboard`."""
+
+import json
+from typing import Annotated
+
+from typer import Option
+
+from bakeoff.cli.output import print_leaderboard, tell
+from bakeoff.cli.remote import choosing
+from bakeoff.cli.remote.choosing import Server, Slug, TaskName
+
+
+def leaderboard(
+    task: TaskName,
+    phase: Slug = None,
+    track: Slug = None,
+    corpus: Slug = None,
+    runs: Annotated[
+        str, Option(metavar="primary|all|post-evaluation", help="Which runs to list.")
+    ] = "primary",
+    significance: Annotated[
+        str, Option(metavar="binomial|bootstrap", help="In place of the task's own method.")
+    ] = "",
+    as_json: Annotated[bool, Option("--json", help="Print JSON, with every metric.")] = False,
+    server: Server = None,
+) -> None:
+    """Print a site's leaderboard. A public one needs no login."""
+    from bakeoff.cli.remote.client import Client
+
+    client = Client.connect(server)
+    described = client.get("tasks", task)
+    phase = choosing.phase(described, phase, visible=True)
+    slugs = choosing.board(described, phase, track, corpus).values()
+    board = client.get("tasks", task, "leaderboards", *slugs, runs=runs, significance=significance)
+    if as_json:
+        print(json.dumps(board, indent=2))
+        return
+    tell(f"Board: {'/'.join(slugs)}")
+    print_leaderboard(board, choosing.metrics(described))

@@ -1,0 +1,149 @@
+"""`bakeoff submit`."""
+
+import io
+import sys
+import tarfile
+import time
+import zipfile
+import zlib
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from bakeoff.cli.output import printable, tell
+from bakeoff.cli.remote import choosing
+from bakeoff.cli.remote.choosing import Server, Slug, TaskName
+from bakeoff.errors import Invalid, Refusal, TooLarge, Unavailable
+
+if TYPE_CHECKING:
+    from bakeoff.cli.remote.client import Client
+
+Run = dict[str, Any]
+
+_LONGEST_PAUSE = 3
+
+
+def submit(
+    task: TaskName,
+    file: Annotated[Path, Argument(help="A run, or a zip or tar of runs for several boards.")],
+    phase: Slug = None,
+    track: Slug = None,
+    corpus: Slug = None,
+    name: Annotated[str, Option(help="The run's name, in place of the file's.")] = "",
+    resources: Annotated[str, Option(help="What an open-track run used.")] = "",
+    no_wait: Annotated[bool, Option("--no-wait", help="Stop at the receipt.")] = False,
+    patience: Annotated[
+        int, Option(metavar="SECONDS", min=0, help="How long to ride out a server that is down.")
+    ] = 120,
+    server: Server = None,
+) -> None:
+    """Upload a run and wait for its score. Uploading to a closed track affirms its rule."""
+    from bakeoff.cli.remote.client import Client, patiently
+
+    client = Client.connect(server)
+    data = _read(file, client.max_upload_bytes)
+    described = patiently(partial(client.get, "tasks", task), patience)
+    phase = choosing.phase(described, phase)
+    many = not (track or corpus) and len(choosing.boards(described, phase)) > 1 and _is_packed(data)
+    if many and name:
+        raise Invalid("An archive's runs are named after their files. Leave out --name.")
+    fields = {"phase": phase} if many else choosing.board(described, phase, track, corpus)
+    fields |= {"name": name, "resources": resources}
+    route = ("tasks", task, "archives" if many else "submissions")
+    # Sending again is safe: a team's identical file is the run that it already has.
+    answer = patiently(partial(_upload, client, route, file.name, data, fields), patience)
+    outcomes = answer["files"] if many else [{"run": answer}]
+    runs = [each["run"] for each in outcomes if each["run"]]
+    problems = [
+        f"{each['file']} was refused: {each['error']}" for each in outcomes if not each["run"]
+    ]
+    for run in runs:
+        _print_receipt(run)
+    for run in [] if no_wait else runs:
+        run = _wait(client, run["id"], patience)
+        if run["state"] == "failed":
+            problems.append(f"Run #{run['id']} could not be scored: {run['error']}")
+        else:
+            print(printable(f"Run #{run['id']} is scored: {_scores(described, run)}"))
+    if problems:
+        raise Refusal("\n".join(problems))
+
+
+def _read(path: Path, most: int) -> bytes:
+    with path.open("rb") as stream:
+        data = stream.read(most + 1)
+    if len(data) > most:
+        limit = f"{most / (1 << 20):.3g} MiB"
+        raise TooLarge(f"{path} is over the site's limit of {limit}. Compress it with gzip or zip.")
+    return data
+
+
+def _is_packed(data: bytes) -> bool:
+    """Whether this is a zip or a tar, whose members have names. A gzipped run is neither."""
+    try:
+        return zipfile.is_zipfile(io.BytesIO(data)) or tarfile.is_tarfile(io.BytesIO(data))
+    except (EOFError, zlib.error):  # The site will say what is wrong with it.
+        return False
+
+
+def _upload(
+    client: "Client", route: tuple[str, ...], name: str, data: bytes, fields: dict[str, str]
+) -> dict[str, Any]:
+    from rich.console import Console
+    from rich.progress import wrap_file
+
+    with wrap_file(
+        io.BytesIO(data),
+        len(data),
+        description="Uploading",
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    ) as stream:
+        return client.post(*route, data=fields, files={"file": (printable(name), stream)})
+
+
+def _print_receipt(run: Run) -> None:
+    board = f"{run['phase']}/{run['track']}/{run['corpus']}"
+    print(printable(f"Run #{run['id']} “{run['name']}” on {board}, received {run['received_at']}"))
+    print(printable(f"  SHA-256 {run['sha256']}"))
+    for warning in run["warnings"]:
+        tell(f"Warning: {warning}")
+
+
+def _wait(client: "Client", pk: int, patience: int) -> Run:
+    """The run once it is finished. Each change of its place in the queue is told."""
+    from bakeoff.cli.remote.client import patiently
+
+    told, pause = "", 0.2
+    while True:
+        try:
+            run = patiently(partial(client.get, "submissions", pk), patience)
+        except Unavailable as error:
+            raise Unavailable(f"{error} Run #{pk} was received, and will be scored.") from None
+        if run["state"] not in ("queued", "scoring"):
+            return run
+        place = run["queue_place"]
+        news = f"Run #{pk} is " + (f"number {place} in the queue." if place else "being scored.")
+        if not run["worker_alive"]:
+            news += " No worker is running. The run is safe, and you may stop waiting."
+        if news != told:
+            tell(told := news)
+        time.sleep(pause)
+        pause = min(1.5 * pause, _LONGEST_PAUSE)
+
+
+def _scores(task: choosing.Task, run: Run) -> str:
+    if run["metrics"] is None:
+        return "its scores are hidden until the organizers release them."
+    shown = [
+        each for each in choosing.metrics(task) if each.headline or each.name == task["metric"]
+    ]
+    shown.sort(key=lambda each: each.name != task["metric"])
+    return ", ".join(
+        f"{each.label} {value:.{0 if each.count else each.digits}f}"
+        for each in shown
+        if (value := run["metrics"].get(each.name)) is not None
+    )
