@@ -1,5 +1,6 @@
 """How a leaderboard's rows are named and their numbers written, alike in tables and charts."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,6 +38,12 @@ def label(row: Row, *, with_run: bool = False) -> str:
     if "team" not in row:
         return row["name"]
     return f"{row['team']} · {row['name']}" if with_run else row["team"]
+
+
+def labels(rows: Sequence[Row]) -> list[str]:
+    """Short labels that tell these rows apart: a team with several has its runs named."""
+    counts = Counter(map(label, rows))
+    return [label(row, with_run=counts[label(row)] > 1) for row in rows]
 
 
 def number(value: float | None, metric: Metric) -> str:

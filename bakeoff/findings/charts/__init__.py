@@ -13,7 +13,9 @@ from bakeoff.findings.charts import intervals, matrix, progress, scatter
 from bakeoff.findings.charts.canvas import Canvas
 from scoring.kind import AnyKind
 
-__all__ = ["Figure", "inline", "standalone"]
+__all__ = ["Figure", "figure", "inline", "standalone"]
+
+Draw = Callable[[int], Canvas | None]
 
 _WIDE, _NARROW = 500, 330
 
@@ -41,16 +43,19 @@ def standalone(document: Document, kind: AnyKind) -> dict[str, str]:
 
 def inline(document: Document, kind: AnyKind, history: Document | None = None) -> dict[str, Figure]:
     """Figures by the same stems. `history` lists all runs, for the best score over time."""
-    figures = {}
-    for stem, (draw, note) in _charts(document, kind, history).items():
-        if (wide := draw(_WIDE)) and (narrow := draw(_NARROW)):
-            figures[stem] = Figure(wide.title, note, mark_safe(wide.svg()), mark_safe(narrow.svg()))
-    return figures
+    charts = _charts(document, kind, history).items()
+    return {stem: drawn for stem, (draw, note) in charts if (drawn := figure(draw, note))}
+
+
+def figure(draw: Draw, note: str = "") -> Figure | None:
+    if (wide := draw(_WIDE)) and (narrow := draw(_NARROW)):
+        return Figure(wide.title, note, mark_safe(wide.svg()), mark_safe(narrow.svg()))
+    return None
 
 
 def _charts(
     document: Document, kind: AnyKind, history: Document | None
-) -> dict[str, tuple[Callable[[int], Canvas | None], str]]:
+) -> dict[str, tuple[Draw, str]]:
     metric = kind.metric(document["metric"])
     cut = []
     if len(board_rows.runs(document)) > intervals.MOST_RUNS:
@@ -59,7 +64,9 @@ def _charts(
         "A bar shows how far the score might move on another test set like this one. "
         "Runs whose bars overlap may still differ."
     )
-    charts = {"intervals": (partial(intervals.draw, document, metric), " ".join([note, *cut]))}
+    charts: dict[str, tuple[Draw, str]] = {
+        "intervals": (partial(intervals.draw, document, metric), " ".join([note, *cut]))
+    }
     note = " ".join([_("Each dot is a run. Where names would crowd, dots show their ranks."), *cut])
     for across, up in kind.plots:
         draw = partial(scatter.draw, document, kind.metric(across), kind.metric(up))
@@ -67,4 +74,4 @@ def _charts(
     if history:
         note = _("The line follows the best of all runs so far, primary or not.")
         charts["progress"] = (partial(progress.draw, history, metric), note)
-    return {**charts}
+    return charts

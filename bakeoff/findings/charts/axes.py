@@ -36,7 +36,8 @@ class Scale:
 
 def linear(values: Collection[float], start: float, end: float) -> Scale:
     low, high = _padded(values, max(map(abs, values)) / 1000 or 0.1)
-    rough = (high - low) / max(2.5, abs(end - start) / 52)
+    upright = end < start
+    rough = (high - low) / max(2.5, abs(end - start) / (32 if upright else 46))
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
     if len(_multiples(step, low, high)) < 2:  # One tick gives no sense of scale.

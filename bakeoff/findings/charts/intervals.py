@@ -23,8 +23,7 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     references = scored(board_rows.references(document))
     if not runs:
         return None
-    with_run = not board_rows.is_primary(document)
-    names = [board_rows.label(row, with_run=with_run) for row, _score in runs]
+    names = board_rows.labels([row for row, _score in runs])
     groups = [_("Group {number}").format(number=r["group"]) if r["group"] else "" for r, _s in runs]
     room = min(max(map(text_width, names)), width * 0.33)
     values = [score for _row, score in runs + references]
@@ -42,28 +41,35 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     for at, (name, (row, score)) in enumerate(zip(names, runs, strict=True)):
         y = top + step * (at + 0.5)
         canvas.text("name", _GAP, y, fit(name, room))
-        if row["interval"]:
-            low, high = map(x, row["interval"])
-            canvas.line("trace", low, y, high, y)
-            for end in (low, high):
-                canvas.line("trace", end, y - 4, end, y + 4)
         tip = f"{board_rows.number(score, metric)} {board_rows.interval(row['interval'], metric)}"
-        canvas.circle("dot", x(score), y, 3.25, f"{name}: {tip}")
+        draw_bar(canvas, x, y, score, row["interval"], f"{name}: {tip}")
     return canvas
+
+
+def draw_bar(
+    canvas: Canvas, x: axes.Scale, y: float, value: float, ends: Sequence[float], tip: str = ""
+) -> None:
+    """A value and its interval."""
+    if ends:
+        low, high = map(x, ends)
+        canvas.line("trace", low, y, high, y)
+        for end in (low, high):
+            canvas.line("trace", end, y - 4, end, y + 4)
+    canvas.circle("dot", x(value), y, 3.25, tip)
 
 
 def _bands(canvas: Canvas, groups: Sequence[str], top: float, step: float) -> None:
     for number, (name, members) in enumerate(groupby(groups)):
         height = step * len(list(members))
         if name:
-            if number % 2 == 0:
+            if number % 2 == 0 and len(set(groups)) > 1:
                 canvas.rect("band", 0, top, canvas.width, height)
             canvas.text("caption", canvas.width - _GAP, top + step / 2, name, "end")
         top += height
 
 
 def _lines(canvas: Canvas, lines: Sequence[tuple[float, str]], top: float, bottom: float) -> None:
-    """Baseline and topline, from left to right. Close ones turn their names away from each other."""
+    """Baseline and topline, from left to right. Where they are close, their names move apart."""
     names = [board_rows.role_name(role) for _x, role in lines]
     close = len(lines) == 2 and lines[1][0] - lines[0][0] < sum(map(text_width, names)) / 2 + _GAP
     places = [axes.centred(canvas, x, name) for (x, _role), name in zip(lines, names, strict=True)]

@@ -29,7 +29,7 @@ def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas |
     x = axes.linear(xs, axes.draw_y(canvas, y, axes.title(up)), width)
     axes.draw_x(canvas, x, axes.TOP, bottom, axes.title(across))
     points = list(zip(map(x, xs), map(y, ys), strict=True))
-    names = [board_rows.label(row, with_run=not board_rows.is_primary(document)) for row in rows]
+    names = board_rows.labels(rows)
     for row, name, point, first, second in zip(rows, names, points, xs, ys, strict=True):
         tip = f"{name}: {board_rows.number(first, across)}, {board_rows.number(second, up)}"
         canvas.circle("dot" if row["role"] == "run" else "hollow", *point, 4, tip)

@@ -1,23 +1,134 @@
 """Leaderboards."""
 
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain import leaderboards
-from bakeoff.web.shortcuts import in_task, page
+from bakeoff.findings import board_rows, charts
+from bakeoff.findings.board import Table, matrix, method_name, method_sentence
+from bakeoff.findings.board_rows import Document, Row
+from bakeoff.models import Board, Ranking, Submission
+from bakeoff.web.shortcuts import in_task, page, paginate
+
+#: How many post-evaluation runs are shown beneath the official results.
+_LATER_RUNS = 10
+_FORMATS = {"csv": "CSV", "json": "JSON", "md": "Markdown", "tex": "LaTeX"}
 
 
 @in_task
 def most_fitting(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    for each in viewer.boards():
-        if viewer.sees_board(each.phase):
-            slugs = (each.phase.slug, each.track.slug, each.corpus.slug)
-            return redirect("board", viewer.task.slug, *slugs)
-    return page(request, viewer, "base.html", tab="boards")
+    """Of the boards on view: one with runs, of the latest open phase, with the viewer's team."""
+    runs = Submission.objects.filter(
+        entry__board=OuterRef("pk"), standing=Submission.Standing.COUNTED
+    )
+    boards = viewer.boards().annotate(
+        used=Exists(runs), own=Exists(runs.filter(entry__team=viewer.team))
+    )
+    visible = [board for board in boards if viewer.sees_board(board.phase)]
+    if not visible:
+        return page(request, viewer, "boards/none.html", tab="boards", hidden=bool(boards))
+    return redirect(max(visible, key=lambda b: (b.used, b.phase.has_opened(), b.phase.pk, b.own)))
 
 
 @in_task
-def board(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
-    document = leaderboards.read(viewer, viewer.board(**slugs))
-    return page(request, viewer, "base.html", tab="boards", document=document)
+def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
+    board = viewer.board(**slugs)
+    if not viewer.sees_board(board.phase):
+        return hidden(request, viewer, board)
+    if board.lags and request.headers.get("HX-Trigger") == f"revision-{board.ranked_revision}":
+        return HttpResponse(status=204)  # The page that asks is still the latest.
+    kind, query = viewer.task.kind, request.GET
+    runs, method = query.get("runs") or "primary", query.get("significance", "")
+    document = leaderboards.read(viewer, board, runs=runs, method=method)
+    search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
+    table = Table(document, kind, everything=everything, sort=query.get("sort", ""), search=search)
+    rows = paginate(request, table.rows)
+    view = {name: query[name] for name in ("runs", "significance") if query.get(name)}
+    context = {
+        "document": document,
+        "count": len(board_rows.runs(document)),
+        "page": rows,
+        "table": _shown(board, table, list(rows)),
+        "search": search,
+        "everything": everything,
+        "has_more_columns": not all(metric.headline for metric in kind.metrics),
+        "methods": [(each, method_name(each)) for each in kind.significance],
+        "method": method_sentence(document["significance"], kind, document["metric"]),
+        "kept": [(name, query[name]) for name in (*view, "columns", "sort") if name in query],
+        "formats": _FORMATS.items(),
+        "export_query": f"?{urlencode(view)}" if view else "",
+        "is_public": Viewer(AnonymousUser(), viewer.task).sees_board(board.phase),
+    }
+    if not search and rows.number == 1:
+        context |= _findings(viewer, board, document)
+    return page(request, viewer, "boards/board.html", **frame(request, viewer, board), **context)
+
+
+def hidden(request: HttpRequest, viewer: Viewer, board: Board) -> HttpResponse:
+    """The refusal of a board, with the way to the others."""
+    context = frame(request, viewer, board) | {"sees_own": viewer.sees_own_scores(board.phase)}
+    response = page(request, viewer, "boards/hidden.html", **context)
+    response.status_code = 403
+    return response
+
+
+def frame(
+    request: HttpRequest, viewer: Viewer, board: Board, route: str = "board"
+) -> dict[str, Any]:
+    """What boards/frame.html needs. Each switch leads to the nearest board with its choice."""
+    boards = list(viewer.boards())
+    kept = {k: request.GET[k] for k in ("significance", "columns", "sort") if k in request.GET}
+    if request.GET.get("runs") == Ranking.Runs.ALL:
+        kept["runs"] = Ranking.Runs.ALL
+    query = f"?{urlencode(kept)}" if kept else ""
+
+    def nearness(other: Board) -> list[bool]:
+        return [ours == theirs for ours, theirs in zip(board.slugs, other.slugs, strict=True)]
+
+    switches = []
+    for part, title in [("phase", _("Phase")), ("track", _("Track")), ("corpus", _("Corpus"))]:
+        choices = []
+        for choice in sorted({getattr(each, part) for each in boards}, key=lambda each: each.pk):
+            nearest = max((each for each in boards if getattr(each, part) == choice), key=nearness)
+            choices.append((choice, reverse(route, args=nearest.slugs) + query, nearest == board))
+        if len(choices) > 1:
+            switches.append((title, choices))
+    return {"tab": "boards", "board": board, "switches": switches}
+
+
+def _findings(viewer: Viewer, board: Board, document: Document) -> dict[str, Any]:
+    """What stands beneath the table: charts, and on a frozen board the runs that came later."""
+    kind, primary = viewer.task.kind, board_rows.is_primary(document)
+    history = leaderboards.read(viewer, board, runs=Ranking.Runs.ALL) if primary else document
+    compare = reverse("compare", args=[viewer.task.slug, board.phase.slug, board.corpus.slug])
+    found: dict[str, Any] = {
+        "figures": charts.inline(document, kind, history),
+        "matrix": matrix(document, lambda a, b: f"{compare}?a={a['id']}&b={b['id']}"),
+    }
+    if board.phase.is_frozen and document["runs"] != Ranking.Runs.POST_EVALUATION:
+        later = leaderboards.read(viewer, board, runs=Ranking.Runs.POST_EVALUATION)
+        if runs := board_rows.runs(later):
+            found["later"] = _shown(board, Table(later, kind), runs[:_LATER_RUNS])
+            found["later_count"] = len(runs)
+    return found
+
+
+def _shown(board: Board, table: Table, rows: Sequence[Row]) -> dict[str, Any]:
+    return {"headers": table.headers, "bands": table.bands(rows, partial(_link, board))}
+
+
+def _link(board: Board, row: Row) -> str:
+    if row["role"] == "run":
+        return reverse("run", args=[row["id"]])
+    task, phase, _track, corpus = board.slugs
+    return reverse("analysis", args=[task, phase, corpus, row["role"]])

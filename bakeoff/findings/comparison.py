@@ -1,0 +1,164 @@
+"""Two runs on one test set: whether they differ, and on which items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from bakeoff.findings import board_rows, charts
+from bakeoff.findings.charts import lead
+from scoring import Metric
+from scoring.kind import AnyKind, Array
+from scoring.ranking import Comparison, Contender, Ranking, compare_replicates, merit
+from scoring.views import Table, View
+
+_ITEMS = 5
+#: The two runs' tags, which head their outputs.
+_TAGS = ("A", "B")
+
+
+@dataclass(frozen=True)
+class Finding:
+    first: str
+    second: str
+    sentence: str
+    significant: bool
+    figure: charts.Figure | None
+    #: The 2005 rule's verdict, where the kind offers it: a board may be grouped by that.
+    by_rule: str
+    #: For each headline metric: its label, both values, their difference, and which is better.
+    scores: list[tuple[str, str, str, str, int]]
+
+
+def compare(kind: AnyKind, metric_name: str, first: Contender, second: Contender) -> Finding:
+    metric = kind.metric(metric_name)
+    shown = [metric, *(each for each in kind.metrics if each.headline and each != metric)]
+    scores = [
+        _score(each, first.metrics[each.name], second.metrics[each.name])
+        for each in shown
+        if (first.metrics[each.name], second.metrics[each.name]) != (None, None)
+    ]
+    ranking = Ranking(kind, metric_name, [first, second])
+    ahead, behind = ranking.contenders
+    test = _lead(metric, ahead, behind)
+    if test is None:
+        sentence = _("{metric} is undefined for one of these runs, so they cannot be tested.")
+        sentence = sentence.format(metric=_(metric.label))
+        return Finding(first.name, second.name, sentence, False, None, "", scores)
+    title = _("Lead of {run} in {metric}, with its 95% interval").format(
+        run=_TAGS[ahead is not first], metric=_(metric.label)
+    )
+    figure = charts.figure(partial(lead.draw, title, test.difference, test.interval))
+    sentence = _sentence(metric, ahead.name, behind.name, test)
+    return Finding(
+        first.name, second.name, sentence, test.significant, figure, _by_rule(ranking), scores
+    )
+
+
+def differing_items(
+    kind: AnyKind, metric_name: str, statistics: Sequence[Array], runs: Sequence[Any], gold: Any
+) -> list[View]:
+    """How many items each of two runs wins, then the items that each wins by most."""
+    metric = kind.metric(metric_name)
+    gains = effects(kind, metric, *statistics)
+    counts: list[list[Any]] = [
+        [_("Run {run}").format(run=tag), int((sign * gains > 0).sum())]
+        for tag, sign in zip(_TAGS, (1, -1), strict=True)
+    ]
+    counts.append([_("Neither"), int((gains == 0).sum())])
+    note = _("An item's weight is how far {metric} would move if the runs swapped outputs on it.")
+    views: list[View] = [
+        Table(
+            _("Item by item"),
+            [_("Better run"), _("Items"), _("Share")],
+            [[name, count, count / len(gains)] for name, count in counts],
+            note.format(metric=_(metric.label)),
+        )
+    ]
+    for tag, wins in zip(_TAGS, (gains, -gains), strict=True):
+        items = [at for at in np.argsort(-wins, kind="stable")[:_ITEMS].tolist() if wins[at] > 0]
+        if not items:
+            continue
+        title = _("Where {run} gains most").format(run=tag)
+        if examples := kind.show(items, dict(zip(_TAGS, runs, strict=True)), gold):
+            views.append(replace(examples, title=title))
+        else:
+            rows = [[str(at + 1), f"{wins[at]:.2g}"] for at in items]
+            views.append(Table(title, [_("Item"), _("Weight")], rows))
+    return views
+
+
+def effects(kind: AnyKind, metric: Metric, first: Array, second: Array) -> Array:
+    """What each item adds to the first run's lead: the mean change if the two swapped it."""
+    gap = first.astype(np.float64) - second
+    ours, theirs = (each.sum(axis=0, dtype=np.float64, keepdims=True) for each in (first, second))
+
+    def score(totals: Array) -> Array:
+        return kind.measure(totals)[metric.name]
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        change = (score(ours) - score(ours - gap) + score(theirs + gap) - score(theirs)) / 2
+    change = np.round(np.nan_to_num(change, posinf=0, neginf=0), 14)
+    return change if metric.higher_is_better else -change
+
+
+def _lead(metric: Metric, ahead: Contender, behind: Contender) -> Comparison | None:
+    """The test of the better run's lead, which is positive whichever way the metric runs."""
+    high, low = (ahead, behind) if metric.higher_is_better else (behind, ahead)
+    more, less = high.metrics[metric.name], low.metrics[metric.name]
+    if more is None or less is None or high.replicates is None or low.replicates is None:
+        return None
+    return compare_replicates(more - less, high.replicates, low.replicates)
+
+
+def _sentence(metric: Metric, ahead: str, behind: str, test: Comparison) -> str:
+    if not merit(test.difference):
+        sentence = _(
+            "{ahead} and {behind} have the same {metric} "
+            "(95% interval of the difference {low} to {high}, p = {p})."
+        )
+    elif test.significant:
+        sentence = _(
+            "{ahead} is better than {behind} by {lead} in {metric} "
+            "(95% interval {low} to {high}, p = {p}), which is unlikely to be chance."
+        )
+    else:
+        sentence = _(
+            "{ahead} is ahead of {behind} by {lead} in {metric} "
+            "(95% interval {low} to {high}, p = {p}), but that could be chance."
+        )
+    fine = _precise(metric, test.difference)
+    low, high, lead = (board_rows.number(x, fine) for x in (*test.interval, test.difference))
+    # A significant 0.04995 must not read as 0.050.
+    p = f"{test.p_value:.5f}" if round(test.p_value, 3) == 0.05 else f"{test.p_value:.3f}"
+    return sentence.format(
+        ahead=ahead, behind=behind, metric=_(metric.label), lead=lead, low=low, high=high, p=p
+    )
+
+
+def _precise(metric: Metric, difference: float) -> Metric:
+    """The metric with enough digits that a real difference does not show as zero."""
+    enough = (n for n in range(metric.digits, 13) if round(difference, n))
+    return replace(metric, digits=next(enough, metric.digits))
+
+
+def _by_rule(ranking: Ranking) -> str:
+    if "binomial" not in ranking.kind.significance:
+        return ""
+    if ranking.differences("binomial", [0, 1])[0, 1]:
+        return _("By the 2005 rule, the two runs differ.")
+    return _("By the 2005 rule, the two runs do not differ.")
+
+
+def _score(
+    metric: Metric, first: float | None, second: float | None
+) -> tuple[str, str, str, str, int]:
+    shown = (_(metric.label), board_rows.number(first, metric), board_rows.number(second, metric))
+    if first is None or second is None:
+        return (*shown, "–", 0)
+    difference = merit(first - second)
+    better = int(np.sign(merit(difference, metric.higher_is_better))) if metric.ranks else 0
+    return (*shown, "+" * (difference > 0) + board_rows.number(difference, metric), better)
