@@ -26,9 +26,9 @@ _SPECIAL = str.maketrans(
 )
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 
-#: Widths are in digits, of which a CJK character takes two. A longer name wraps.
-_WIDEST_NAME = 30
-_WIDEST_HEADING = 8
+#: Widths are in digits, of which a CJK character takes two and a capital 1.4.
+_WIDEST_NAME = 34
+_WIDEST_HEADING = 9
 _LONGEST_WORD = 20
 #: More lines than fit on a page with a caption.
 _LONG = 42
@@ -69,7 +69,7 @@ def _float(layout: str, caption: str, head: Sequence[str], body: Sequence[str]) 
     lines = [
         r"% Needs \usepackage{array,booktabs,graphicx}; Chinese names need XeLaTeX and xeCJK.",
         r"\begin{table}",
-        r"\centering\small",
+        r"\centering\small\setlength{\tabcolsep}{0.5em}",
         caption,
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{layout}}}",
@@ -123,17 +123,15 @@ def _cell(cell: Cell, quiet: bool) -> str:
 def _layout(column: Column, width: int) -> str:
     if column.numeric:
         return "r"
-    return (
-        rf">{{\raggedright\arraybackslash}}p{{{_WIDEST_NAME // 2}em}}"
-        if (width > _WIDEST_NAME)
-        else "l"
-    )
+    if width <= _WIDEST_NAME:
+        return "l"
+    return rf">{{\raggedright\arraybackslash}}p{{{_WIDEST_NAME // 2}em}}"
 
 
 def _fold(label: str, width: int) -> list[str]:
     """A heading that is much wider than its column, as two lines that are about even."""
     parts = label.split()
-    if len(parts) < 2 or _width(label) <= max(width, _WIDEST_HEADING - 1):
+    if len(parts) < 2 or _width(label) <= max(width, _WIDEST_HEADING):
         return [label]
     folds = ([" ".join(parts[:at]), " ".join(parts[at:])] for at in range(1, len(parts)))
     return min(folds, key=lambda lines: max(map(_width, lines)))
@@ -162,4 +160,5 @@ def _word(word: str) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
+    wide = sum(unicodedata.east_asian_width(each) in "WF" for each in text)
+    return len(text) + wide + math.ceil(0.4 * sum(map(str.isupper, text)))

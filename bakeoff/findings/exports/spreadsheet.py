@@ -26,7 +26,7 @@ def table(table: Table) -> str:
 def _value(cell: Cell) -> str | float:
     if cell.value is not None:
         return cell.value
-    return "" if cell is MISSING else _inert(cell.text)
+    return "" if cell == MISSING else _inert(cell.text)
 
 
 def _inert(text: str) -> str:

@@ -36,7 +36,7 @@ def sections(
     ]
     tracks = standings.by_track.values()
     rankings = [overall.table(each, standings.metric) for each in tracks if len(each) > 1]
-    entered = [each for pair in standings.by_corpus.values() for each in pair if each.runs]
+    entered = [each for same in standings.by_corpus.values() for each in same if each.runs]
     data = [corpora.statistics(standings)]
     data += [corpora.reference(standings, role) for role in ("baseline", "topline")]
     topics = [

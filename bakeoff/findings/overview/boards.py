@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from bakeoff.findings import board_rows
 from bakeoff.findings.overview import methods
 from bakeoff.findings.overview.standings import Run, Standing, scores
 from bakeoff.findings.overview.table import (
@@ -31,7 +32,7 @@ def table(standing: Standing, limit: int | None = None) -> Table:
     board = standing.board
     kept = {run["id"] for run in standing.runs[:limit]}
     rows = [row for row in standing.document["rows"] if row["role"] != "run" or row["id"] in kept]
-    fields = [*_names(rows), *_scores(standing, rows), *_details(standing, rows)]
+    fields = [*_names(rows), *_scores(standing, rows), *_groups(rows), *_details(standing, rows)]
     lines = [
         Row([cells[at] for _column, cells in fields], quiet=row["role"] != "run")
         for at, row in enumerate(rows)
@@ -57,10 +58,6 @@ def name(board: Board) -> str:
     return f"{board.corpus} · {board.track}"
 
 
-def role_name(role: str) -> str:
-    return _("Baseline") if role == "baseline" else _("Topline")
-
-
 def shown_metrics(standing: Standing) -> list[Metric]:
     """The ranking metric, then the kind's other headline metrics."""
     others = (each for each in standing.kind.metrics if each.headline and each != standing.metric)
@@ -79,29 +76,33 @@ def _bands(rows: Sequence[Run], lines: Sequence[Row]) -> list[Band]:
 
 
 def _names(rows: Sequence[Run]) -> list[Field]:
-    def count(key: str) -> list[Cell]:
-        return [number(row[key]) if row[key] else Cell() for row in rows]
-
-    teams = [Cell(row.get("team") or role_name(row["role"])) for row in rows]
     runs = [
         Cell(row["name"], url=reverse("run", args=[row["id"]])) if "id" in row else Cell()
         for row in rows
     ]
-    spans = [row["rank_range"] or [] for row in rows]
-    ranges = [Cell("–".join(map(str, sorted(set(span))))) for span in spans]
+    return [
+        (Column(_("Rank")), [_count(row["rank"]) for row in rows]),
+        (words(_("Team")), [Cell(board_rows.label(row)) for row in rows]),
+        (Column(_("Run"), numeric=False, minor=True), runs),
+    ]
+
+
+def _groups(rows: Sequence[Run]) -> list[Field]:
+    spans = [sorted(set(row["rank_range"] or ())) for row in rows]
     group = Column(_("Group"), _("Every run in a group differs from every run in later groups."))
     span = Column(
         _("Rank range"),
         _("The ranks that the run could hold, by uncorrected pairwise tests."),
-        detail=all(len(set(span)) < 2 for span in spans),
+        detail=all(len(ends) < 2 for ends in spans),
     )
     return [
-        (Column(_("Rank")), count("rank")),
-        (words(_("Team")), teams),
-        (words(_("Run")), runs),
-        (group, count("group")),
-        (span, ranges),
+        (group, [_count(row["group"]) for row in rows]),
+        (span, [Cell("–".join(map(str, ends))) for ends in spans]),
     ]
+
+
+def _count(value: int | None) -> Cell:
+    return Cell() if value is None else number(value)
 
 
 def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
@@ -118,13 +119,13 @@ def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
 
     fields = {}
     for metric in shown_metrics(standing):
-        fields[metric.name] = field(metric, contested=metric.ranks)
+        fields[metric.name] = field(metric, contested=metric.ranks and len(standing.runs) > 1)
         if by_margins and (margin := kind.margins.get(metric.name)):
             fields[margin] = field(kind.metric(margin))
         elif metric == standing.metric and not by_margins:
             ends = [[score(end, metric).text for end in row["interval"] or ()] for row in rows]
             column = Column(_("95% interval"), _("The bootstrap interval of the score before it."))
-            fields[""] = column, [Cell("–".join(pair) or "–") for pair in ends]
+            fields["interval"] = column, [Cell("–".join(pair) or "–") for pair in ends]
     rest = [field(metric, detail=True) for metric in kind.metrics if metric.name not in fields]
     return [*fields.values(), *rest]
 

@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from bakeoff.findings.overview.boards import role_name, shown_metrics
+from bakeoff.findings.board_rows import role_name
+from bakeoff.findings.overview.boards import shown_metrics
 from bakeoff.findings.overview.standings import Standings
 from bakeoff.findings.overview.table import (
     Band,

@@ -37,7 +37,7 @@ def of_board(standing: Standing) -> str:
     """What a reader needs who sees one board's table alone."""
     if not any(run["group"] for run in standing.runs):
         return _order(standing)
-    groups = _("Lines part the groups: every run above one differs from every run below it.")
+    groups = _("Every run in a group differs from every run in later groups.")
     return " ".join([_order(standing), groups, _test(standing)])
 
 

@@ -7,10 +7,19 @@ from statistics import fmean
 
 from django.utils.translation import gettext as _
 
-from bakeoff.findings.overview.boards import role_name
+from bakeoff.findings.board_rows import role_name
 from bakeoff.findings.overview.standings import Standing, scores, team_of
-from bakeoff.findings.overview.table import Band, Cell, Column, Row, Table, best_of, number, words
-from bakeoff.findings.overview.table import score as score_cell
+from bakeoff.findings.overview.table import (
+    Band,
+    Cell,
+    Column,
+    Row,
+    Table,
+    best_of,
+    number,
+    score,
+    words,
+)
 from scoring import Metric
 from scoring.ranking import merit
 
@@ -23,7 +32,7 @@ class _Line:
 
     @property
     def known(self) -> list[float]:
-        return [score for score in self.scores if score is not None]
+        return [value for value in self.scores if value is not None]
 
     @property
     def mean(self) -> float | None:
@@ -46,7 +55,7 @@ def table(boards: Sequence[Standing], metric: Metric) -> Table:
         ranked = line.competes and line.mean is not None
         rank = number(1 + bisect_left(places, place(line))) if ranked else Cell()
         cells = [
-            score_cell(value, metric, best if line.competes else None)
+            score(value, metric, best if line.competes else None)
             for value, best in zip([*line.scores, line.mean], bests, strict=True)
         ]
         return Row([rank, Cell(line.name), *cells], quiet=not line.competes)

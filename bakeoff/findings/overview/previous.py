@@ -18,14 +18,13 @@ from bakeoff.findings.overview.table import (
     score,
     words,
 )
-from scoring.ranking import merit
 
 
 def is_share(standings: Standings) -> bool:
     """Whether the ranking metric looks like a share of right answers, which leaves an error."""
     metric = standings.metric
     rows = (row for each in standings.boards for row in each.document["rows"])
-    return metric.higher_is_better and all(0 <= merit(v) <= 1 for v in scores(rows, metric))
+    return metric.higher_is_better and all(0 <= round(v, 9) <= 1 for v in scores(rows, metric))
 
 
 def table(standings: Standings, earlier: Mapping[str, float]) -> Table:

@@ -8,6 +8,7 @@ from typing import Any
 from bakeoff.access import Viewer
 from bakeoff.domain import leaderboards
 from bakeoff.domain.rankings import Document
+from bakeoff.findings import board_rows
 from bakeoff.models import Board, Corpus, Phase, Track
 from scoring import Metric
 from scoring.kind import AnyKind
@@ -32,7 +33,7 @@ class Standing:
 
     @cached_property
     def runs(self) -> list[Run]:
-        return [row for row in self.document["rows"] if row["role"] == "run"]
+        return board_rows.runs(self.document)
 
     def reference(self, role: str) -> dict[str, float | None]:
         """The metrics of the "baseline" or the "topline"; none if the board has no such row."""

@@ -35,20 +35,20 @@ def spread(standings: Standings) -> Table:
         floor, top = (standing.reference(role).get(metric.name) for role in ("baseline", "topline"))
         beating = sum(bool(run["beats_baseline"]) for run in standing.runs)
         return [
-            _leader(standing.runs, metric),
             number(len(standing.runs)),
             *(score(value, metric) for value in (best, *middles, floor)),
             number(None if floor is None else beating),
             score(top, metric),
             score(advantage(top, best, metric), metric),
+            _leader(standing.runs, metric),
         ]
 
     columns = [
-        words(_("Best team")),
         *map(Column, (_("Runs"), _("Best"), _("Mean"), _("Median"), _("Baseline"))),
         Column(_("Beat the baseline"), _("The runs that are significantly better than it.")),
         Column(_("Topline")),
         Column(_("Gap to the topline"), _("How far the best run falls short of the topline.")),
+        words(_("Best team")),
     ]
     note = _("All figures are of primary runs.")
     if any(each.reference("baseline") for each in standings.boards):

@@ -1,6 +1,6 @@
 """A table as plain data, which pages and every export format draw alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -29,6 +29,8 @@ class Column:
     numeric: bool = True
     #: Too much for a page, so only spreadsheets get it.
     detail: bool = False
+    #: A phone leaves it out, so that the scores are in sight.
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,14 +66,14 @@ class Table:
         return [row for band in self.bands for row in band.rows]
 
     @cached_property
-    def numeric(self) -> set[int]:
-        """The places of the columns that hold numbers."""
-        return {at for at, column in enumerate(self.columns) if column.numeric}
+    def stub(self) -> Column:
+        """The column that names the rows."""
+        return next(column for column in self.columns if not column.numeric)
 
-    @cached_property
-    def stub(self) -> int:
-        """The place of the column that names the rows."""
-        return min(set(range(len(self.columns))) - self.numeric)
+    def grid(self) -> Iterator[tuple[str, list[tuple[Row, Iterable[tuple[Column, Cell]]]]]]:
+        """Each band's label and rows, with every cell beside its column, for a template."""
+        for band in self.bands:
+            yield band.label, [(r, zip(self.columns, r.cells, strict=True)) for r in band.rows]
 
     def printed(self) -> "Table":
         """The table for reading: without details, empty bands and columns that say nothing."""

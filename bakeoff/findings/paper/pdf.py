@@ -4,6 +4,7 @@ import io
 import itertools
 import subprocess
 import threading
+import unicodedata
 from functools import cache, lru_cache
 
 from reportlab.graphics import renderPDF
@@ -15,6 +16,8 @@ from svglib.svglib import svg2rlg
 
 # ReportLab's fonts are shared by the whole process, and are not safe across threads.
 _LOCK = threading.Lock()
+#: Fontconfig's patterns, in order of choice. The first two are as wide as the plots' Helvetica.
+_FONTS = ("Liberation Sans", "Arial", ":lang=ru", ":lang=zh-cn", ":lang=ko")
 _SHIFTS = {"middle": 0.5, "end": 1.0}
 
 
@@ -24,6 +27,7 @@ def convert(svg: str) -> bytes:
         drawing = svg2rlg(io.BytesIO(svg.encode()))
         assert drawing is not None
         _mix_fonts(drawing)
+        drawing.initialFontName = _font_for("0")
         return renderPDF.drawToString(drawing)
 
 
@@ -37,11 +41,10 @@ def _mix_fonts(group: Group) -> None:
 
 def _by_script(string: String) -> Group:
     """The string as pieces of one font each, which together keep its alignment."""
-    standard = "Helvetica-Bold" if "bold" in string.fontName.lower() else "Helvetica"
     pieces = []
     for font, letters in itertools.groupby(string.text, _font_for):
         piece = string.copy()
-        piece.text, piece.fontName, piece.textAnchor = "".join(letters), font or standard, "start"
+        piece.text, piece.fontName, piece.textAnchor = "".join(letters), font, "start"
         pieces.append(piece)
     widths = [pdfmetrics.stringWidth(p.text, p.fontName, p.fontSize) for p in pieces]
     x = string.x - sum(widths) * _SHIFTS.get(string.textAnchor, 0)
@@ -51,33 +54,36 @@ def _by_script(string: String) -> Group:
 
 
 def _font_for(letter: str) -> str:
-    """Nothing if Helvetica will do. An installed font is best, because it can be embedded."""
-    if letter.encode("cp1252", "ignore") or letter == "\N{MINUS SIGN}":
-        return ""
-    for language in ("ru", "zh-cn"):
-        font = _installed(language)
+    """An installed font is best: it can be embedded, as publishers require."""
+    for pattern in _FONTS:
+        font = _installed(pattern)
         if font and ord(letter) in font.face.charToGlyph:
             return font.fontName
-    return _readers_chinese() if ord(letter) <= 0xFFFF else ""
+    is_cjk = unicodedata.east_asian_width(letter) in "WF" and ord(letter) <= 0xFFFF
+    return _readers_chinese() if is_cjk else "Helvetica"
 
 
 @cache
-def _installed(language: str) -> TTFont | None:
-    """A TrueType font that covers the language. ReportLab reads no other kind."""
-    command = ["fc-list", "--format=%{file}\n", f":lang={language}:fontformat=TrueType:slant=0"]
+def _installed(pattern: str) -> TTFont | None:
+    """A matching TrueType font. ReportLab reads no other kind."""
+    command = ["fc-list", "--format=%{file}\n", f"{pattern}:fontformat=TrueType:slant=0"]
     try:
         listed = subprocess.run(command, capture_output=True, text=True, timeout=20).stdout
     except (OSError, subprocess.TimeoutExpired):
         return None
-    # A family's regular face has the shortest name.
-    for path in sorted(listed.splitlines(), key=lambda p: ("sans" not in p.lower(), len(p), p)):
+    for path in sorted(listed.splitlines(), key=_oddness):
         try:
-            font = TTFont(f"installed-{language}", path)
+            font = TTFont(f"installed-{_FONTS.index(pattern)}", path)
         except (TTFError, OSError):
             continue
         pdfmetrics.registerFont(font)
         return font
     return None
+
+
+def _oddness(path: str) -> tuple[bool, bool, int, str]:
+    """Puts a regular sans serif first."""
+    return "bold" in path.lower(), "sans" not in path.lower(), len(path), path
 
 
 @cache

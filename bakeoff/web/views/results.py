@@ -1,5 +1,6 @@
 """A phase's results as a whole, and the downloads made from them."""
 
+from typing import cast
 from urllib.parse import urlencode
 
 from django import forms
@@ -26,15 +27,17 @@ class PreviousEditionForm(forms.Form):
 
     def __init__(self, standings: Standings, query: QueryDict) -> None:
         super().__init__(query)
-        limits = {"min_value": 0, "max_value": 1} if previous.is_share(standings) else {}
-        wrong = _("Give a score between 0 and 1. For 96.1%%, type 0.961.")
+        least, most = (0, 1) if previous.is_share(standings) else (None, None)
+        outside = _("Give a score between 0 and 1. For 96.1 per cent, type 0.961.")
+        invalid = _("Give a number, such as 0.961.")
+        errors = {"min_value": outside, "max_value": outside, "invalid": invalid}
         for corpus in standings.by_corpus:
             self.fields[corpus.slug] = forms.FloatField(
                 label=corpus.name,
                 required=False,
-                error_messages={"invalid": _("Give a number, such as 0.961.")}
-                | dict.fromkeys(limits, wrong),
-                **limits,
+                min_value=least,
+                max_value=most,
+                error_messages=errors,
             )
 
     @property
@@ -63,7 +66,7 @@ def of_phase(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
 
 
 @in_task
-def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> FileResponse:
+def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
     standings = Standings.read(viewer, viewer.phase(phase))
     if not standings.runs:
         raise NotFound(_("This phase has no scored runs yet, so there is no paper to download."))
@@ -72,7 +75,8 @@ def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> FileResponse:
         if field.errors:
             raise Invalid(f"{field.html_name}: {field.errors[0]}")
     file = paper.archive(viewer, standings, form.scores)
-    return FileResponse(file, as_attachment=True, filename=f"{viewer.task.slug}-{phase}-paper.zip")
+    name = f"{viewer.task.slug}-{phase}-paper.zip"
+    return cast(HttpResponse, FileResponse(file, as_attachment=True, filename=name))
 
 
 @in_task

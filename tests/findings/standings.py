@@ -1,0 +1,44 @@
+"""Standings made in memory, for tables that need scores of a test's choosing."""
+
+from itertools import count
+
+from bakeoff.findings.overview import Standing, Standings
+from bakeoff.models import Board, Corpus, Phase, Task, TestSet, Track, Version
+
+_ids = count(1)
+
+
+def make(boards, metric="f"):
+    """`boards` maps "track/corpus" to scores by team, best first. Roles are named in lower case."""
+    task = Task(slug="task", title="Task", kind_name="segmentation")
+    phase = Phase(task=task, slug="test", name="Test")
+    tracks, corpora, made = {}, {}, []
+    for place, scores in boards.items():
+        t, c = place.split("/")
+        track = tracks.setdefault(t, Track(pk=next(_ids), slug=t, name=t.title(), kind=t))
+        corpus = corpora.setdefault(c, Corpus(pk=next(_ids), slug=c, name=c.upper()))
+        test_set = TestSet(phase=phase, corpus=corpus, active=Version(statistics=[]))
+        made.append(Standing(Board(track=track, test_set=test_set), document(scores, metric)))
+    return Standings(phase, made)
+
+
+def document(scores, metric):
+    rows, ranks = [], count(1)
+    for name, score in scores.items():
+        metrics = score if isinstance(score, dict) else {metric: score}
+        row = {"name": name, "role": name, "metrics": metrics, "interval": None}
+        row |= dict.fromkeys(["rank", "group", "rank_range", "beats_baseline"])
+        if name not in ("baseline", "topline"):
+            rank = next(ranks)
+            row |= {"role": "run", "name": "run", "team": name, "team_id": None, "id": next(_ids)}
+            row |= {"rank": rank, "group": rank, "rank_range": [rank, rank]}
+        rows.append(row)
+    heading = {"signature": "kind|data:0", "metric": metric, "significance": "bootstrap"}
+    return heading | {"resamples": 1000, "seed": 7, "runs": "primary", "rows": rows}
+
+
+def texts(table):
+    """The printed rows, each by its columns' labels."""
+    table = table.printed()
+    labels = [column.label for column in table.columns]
+    return [dict(zip(labels, (c.text for c in row.cells), strict=True)) for row in table.rows]
