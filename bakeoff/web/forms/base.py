@@ -1,5 +1,6 @@
 """How forms are built and drawn."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
@@ -57,7 +58,7 @@ class FileField(forms.FileField):
 
 
 class WallTimeField(forms.DateTimeField):
-    """A date and time with no zone. `ZonedForm` gives it one."""
+    """A date and time. Unless it is typed with an offset, `ZonedForm` gives it its zone."""
 
     widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
 
@@ -65,7 +66,8 @@ class WallTimeField(forms.DateTimeField):
         parsed = super().to_python(value)
         if parsed and not 1970 < parsed.year < 9000:
             raise forms.ValidationError(self.error_messages["invalid"])
-        return parsed and parsed.replace(tzinfo=None)
+        has_offset = re.search(r":\d\d(\.\d+)?\s*(Z|[-+][\d:]+)\s*$", str(value))
+        return parsed if parsed is None or has_offset else parsed.replace(tzinfo=None)
 
 
 @cache
@@ -92,7 +94,8 @@ class ZonedForm(forms.Form):
         name = self.cleaned_data.pop("zone", "UTC")
         zone = timezone(timedelta(hours=-12)) if name == _ANYWHERE_ON_EARTH else ZoneInfo(name)
         for key, field in self.fields.items():
-            if isinstance(field, WallTimeField) and self.cleaned_data.get(key):
+            typed = self.cleaned_data.get(key)
+            if isinstance(field, WallTimeField) and typed and typed.tzinfo is None:
                 self._place(key, zone)
         return self.cleaned_data
 

@@ -1,0 +1,92 @@
+"""Every route of the site, with who may use it and the addresses at which to try it."""
+
+import itertools
+import re
+
+from django.urls import get_resolver
+
+#: For each audience, the routes that nobody outside it may use. What the first group shows
+#: depends on the release rules. A new route must be added here before the tests pass.
+AUDIENCES = {
+    "anyone": """
+        home task page licence training input gold boards board compare analysis board-export
+        board-errors
+        results phase-results paper run healthz metrics set_language account_signup account_login
+        account_logout account_inactive account_reset_password account_reset_password_done
+        account_reset_password_from_key account_reset_password_from_key_done
+        openapi-json openapi-view api-root ^api/ read_site list_tasks read_task read_page
+        list_announcements download_training download_input download_gold read_run read_leaderboard
+    """,
+    "accounts": """
+        account change-email revoke-token delete-account account_change_password
+        account_set_password my-team join upload upload-archive my-runs new-task import-task
+        who_am_i list_tokens revoke_token import_task accept_licence create_team list_teams
+        join_team upload_run upload_archive list_runs
+    """,
+    "insiders": """
+        team edit-team renew-invitation remove-member run-file receipt edit-run make-primary
+        withdraw read_team edit_team renew_invitation leave_team read_grid edit_run make_primary
+        withdraw_run download_run
+    """,
+    "organizers": """
+        manage publish preview export delete-task edit-task edit-scoring add-organizer
+        remove-organizer setup add-part edit-part delete-part data test-set delete-test-set
+        correction switch discard teams approve decide grant add-member upload-for runs move
+        disqualify reinstate queue retry release edit-release freeze announcements retract audit-log
+        export_task release_results freeze_results
+    """,
+    "admins": "users user reset-link",
+}
+AUDIENCE = {name: who for who, names in AUDIENCES.items() for name in names.split()}
+
+_PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
+_LITERAL = {
+    "^api/": "api/unknown",
+    "account_reset_password_from_key": "accounts/password/reset/key/1-wrong/",
+}
+
+
+def patterns(resolver=None, prefix=""):
+    """The name and pattern of every route. One with no name goes by its pattern."""
+    for each in (resolver or get_resolver()).url_patterns:
+        route = prefix + str(each.pattern)
+        if hasattr(each, "url_patterns"):
+            yield from patterns(each, route)
+        else:
+            yield each.name or route, route
+
+
+def addresses(world, run, other):
+    """Each route's name with an address about `run`, whose rival on the board is `other`."""
+    board, team = run.board, run.team
+    values = {
+        "task": [world.slug],
+        "phase": [board.phase.slug],
+        "track": [board.track.slug],
+        "corpus": [board.corpus.slug],
+        "slug": ["rules"],
+        "page": ["rules"],
+        "team": [team.pk],
+        "user": [run.uploader_id],
+        "run": [run.pk],
+        "id": [run.pk],
+        "evaluation": [run.current_id],
+        "part": ["phases"],
+        "pk": [board.phase.pk],
+        "invitation": [other.team.invitation],
+        "key": [run.pk, "topline"],
+        "format": ["csv", "json", "md", "tex"],
+    }
+    views = ["?runs=all", "?runs=post-evaluation", "?significance=bootstrap"]
+    queries = {
+        "board": [*views, "?sort=team"],
+        "read_leaderboard": views,
+        "compare": [f"?a={run.pk}", f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
+        "audit-log": ["?licences"],
+    }
+    for name, route in patterns():
+        route = _LITERAL.get(name, route)
+        template = _PARAMETER.sub("{}", route)
+        for chosen in itertools.product(*(values[each] for each in _PARAMETER.findall(route))):
+            for query in ["", *queries.get(name, [])]:
+                yield name, f"/{template.format(*chosen)}{query}"
