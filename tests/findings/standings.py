@@ -4,6 +4,7 @@ from itertools import count
 
 from bakeoff.findings.overview import Standing, Standings
 from bakeoff.models import Board, Corpus, Phase, Task, TestSet, Track, Version
+from scoring.registry import get_kind
 
 _ids = count(1)
 
@@ -24,8 +25,9 @@ def make(boards, metric="f"):
 
 def document(scores, metric):
     rows, ranks = [], count(1)
+    undefined = {each.name: None for each in get_kind("segmentation").metrics}
     for name, score in scores.items():
-        metrics = score if isinstance(score, dict) else {metric: score}
+        metrics = undefined | (score if isinstance(score, dict) else {metric: score})
         row = {"name": name, "role": name, "metrics": metrics, "interval": None}
         row |= dict.fromkeys(["rank", "group", "rank_range", "beats_baseline"])
         if name not in ("baseline", "topline"):

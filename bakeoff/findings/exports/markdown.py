@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from bakeoff.findings.overview.table import Cell, Table
 
-# Besides CommonMark's marks: GitHub's maths, mentions, emoji and bare links.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+# Besides CommonMark's marks: GitHub's maths, mentions and bare links.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
 def escape(text: str) -> str:
@@ -23,7 +23,9 @@ def table(table: Table) -> str:
         if band.label:
             lines.append(_line([f"*{escape(band.label)}*", *[""] * (len(table.columns) - 1)]))
         lines += [_line(_cell(cell, row.quiet) for cell in row.cells) for row in band.rows]
-    blocks = [f"### {escape(table.title)}", "\n".join(lines), escape(table.note)]
+    # Outside the table a bar is harmless, and a signature should be fit to copy.
+    note = "|".join(map(escape, table.note.split("|")))
+    blocks = [f"### {escape(table.title)}", "\n".join(lines), note]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
