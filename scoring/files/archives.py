@@ -35,6 +35,8 @@ _DAMAGE = (
     *(OSError, EOFError, ValueError, LookupError, OverflowError, RuntimeError, MemoryError),
 )
 _DEEPEST = 5
+#: Compressed streams may follow one another, and each costs time even if it holds nothing.
+_MOST_STREAMS = 50_000
 _LISTED = 10
 _LONGEST_NAME = 1000
 #: Folders and junk are not members, but there may be only so many of them for each member.
@@ -125,6 +127,8 @@ def _is_tar(data: bytes) -> bool:
 def _decompress(file: File, budget: _Budget) -> File | None:
     for signature, opener in _COMPRESSORS.items():
         if re.match(signature, file.data):
+            if file.data.count(file.data[:3]) > _MOST_STREAMS:
+                raise EOFError
             with opener(BytesIO(file.data)) as stream:
                 name = re.sub(r"(?i)(?<=.)\.(?:gz|gzip|bz2|xz)$", "", file.name)
                 return File(name, budget.read(stream))

@@ -16,45 +16,60 @@ _WIDE = {name.lower(): name for name in ("UTF-32-LE", "UTF-32-BE", "UTF-16-LE", 
 _OTHERS = {
     "cp932": "Shift-JIS",
     "euc_jp": "EUC-JP",
-    "cp949": "EUC-KR",
+    "euc_kr": "EUC-KR",
+    "cp949": "Windows-949",
     "cp874": "Windows-874",
     "koi8_r": "KOI8-R",
     "mac_roman": "Mac Roman",
 } | {f"cp{page}": f"Windows-{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 1257)}
 NAMES = _CHINESE | _WIDE | _OTHERS | {"cp1252": "Windows-1252", "utf-8": "UTF-8"}
 
-_EURO = "bakeoff-euro"
+_EURO_SIGNS = {"gb18030": b"\x80", "big5hkscs": b"\xa3\xe1"}
+_MOST_EUROS = 200_000
+_EURO, _EURO_OR_REPLACE = "bakeoff-euro", "bakeoff-euro-or-replace"
 #: Where Windows and browsers read Big5 otherwise than Python's Big5-HKSCS codec does.
 _WINDOWS_PUNCTUATION = dict(zip("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡", strict=True))
+
+#: Each encoding's own script, and the least share of a text that it makes up.
+_SCRIPTS = {"euc_kr": ("[가-힣]", 0.9), "euc_jp": ("[ぁ-ヶ]", 0.4), "cp932": ("[ぁ-ヶ]", 0.4)}
 
 _SAMPLE = 1 << 15
 _CONVINCING = 0.8
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _LATIN = re.compile(r"[A-Za-z]")
 _WESTERN_MARKS = set("‘’‚“”„–—…•«»¿¡€£°©®™·½¼¾±×\xa0\xad")
 
 
 def decode(data: bytes, encoding: str) -> str:
     """As `bytes.decode`, with the characters that Windows adds to GB18030 and to Big5-HKSCS."""
-    if encoding == "gb18030":
-        return data.decode(encoding, _EURO)
+    codec = _codec(encoding)
+    # Each euro sign costs a call back into Python, so a file made of them is refused instead.
+    has_euros = codec in _EURO_SIGNS and data.count(_EURO_SIGNS[codec]) < _MOST_EUROS
+    text = data.decode(codec, _EURO if has_euros else "strict")
     if encoding != _WINDOWS_HKSCS:
-        return data.decode(encoding)
-    text = data.decode("big5hkscs", _EURO)
+        return text
     for standard, windows in _WINDOWS_PUNCTUATION.items():
         text = text.replace(standard, windows)
     return text
 
 
-def _read_euro(error: UnicodeError) -> tuple[str, int]:
+def _codec(encoding: str) -> str:
+    return "big5hkscs" if encoding == _WINDOWS_HKSCS else encoding
+
+
+def _read_euro(error: UnicodeError) -> tuple[str, int] | None:
     if isinstance(error, UnicodeDecodeError):
-        sign = b"\x80" if error.encoding == "gb18030" else b"\xa3\xe1"
-        if error.object.startswith(sign, error.start):
+        sign = _EURO_SIGNS.get(error.encoding)
+        if sign and error.object.startswith(sign, error.start):
             return "€", error.start + len(sign)
-    raise error
+    return None
 
 
-codecs.register_error(_EURO, _read_euro)
+codecs.register_error(_EURO, lambda error: _read_euro(error) or codecs.strict_errors(error))
+codecs.register_error(
+    _EURO_OR_REPLACE, lambda error: _read_euro(error) or codecs.replace_errors(error)
+)
 
 
 def is_broken_utf8(data: bytes) -> bool:
@@ -78,13 +93,13 @@ def legacy_encodings(data: bytes) -> list[str]:
     lines = _telling_lines(data)
     scores = {name: _chineseness(_sample(lines, name)) for name in _CHINESE}
     scores["cp1252"] = _westernness(_sample(lines, "cp1252"))
+    if len(set(re.findall(rb"[\x80-\xff]", lines))) > 3:
+        scores["cp1250"] = 0.85 * _westernness(_sample(lines, "cp1250"))
     # One line of Chinese in UTF-16 need not hold a zero byte.
     scores |= {name: 0.9 * _chineseness(_sample(data, name)) for name in wide_encodings(data)}
-    best = max(scores, key=lambda name: scores[name])
-    # Korean in its own encoding reads as common characters in GB18030.
-    if best == "gb18030" and _is_korean(lines):
-        scores["cp949"] = 2
-    elif scores[best] < _CONVINCING and (other := _detect(lines)):
+    if other := _by_script(lines):
+        scores[other] = 2
+    elif max(scores.values()) < _CONVINCING and (other := _detect(lines)):
         scores[other] = _CONVINCING
     return sorted((name for name in scores if scores[name] > 0), key=lambda name: -scores[name])
 
@@ -98,8 +113,7 @@ def _telling_lines(data: bytes) -> bytes:
 
 def _sample(data: bytes, encoding: str) -> str:
     """The start of the text. A character that the cut splits is left out."""
-    codec = "big5hkscs" if encoding == _WINDOWS_HKSCS else encoding
-    decoder = codecs.getincrementaldecoder(codec)(errors="replace")
+    decoder = codecs.getincrementaldecoder(_codec(encoding))(errors=_EURO_OR_REPLACE)
     return decoder.decode(data[:_SAMPLE], final=len(data) < _SAMPLE)
 
 
@@ -156,15 +170,17 @@ def _westernness(text: str) -> float:
         elif len(found) == 1:
             score += 0.5
         total += len(found)
-    return max(0.01, 0.99 * score / max(1, total))
+    return max(0.01, 0.99 * score / max(1, total + 4 * len(CONTROL.findall(text))))
 
 
-def _is_korean(data: bytes) -> bool:
-    """Half of any Chinese text lies outside the rows of the table in which Korean has Hangul."""
-    letters = [each for each in _sample(data, "euc_kr") if each.isalpha() and not each.isascii()]
-    return len(set(letters)) >= 12 and sum("가" <= each <= "힣" for each in letters) > 0.9 * len(
-        letters
-    )
+def _by_script(data: bytes) -> str | None:
+    """Korean and Japanese read as common Chinese characters, but Chinese does not read as them."""
+    for encoding, (script, share) in _SCRIPTS.items():
+        text = "".join(_NOT_ASCII.findall(_sample(data, encoding)))
+        letters = re.findall(script, text)
+        if len(set(letters)) >= 12 and len(letters) > share * len(text) and "\ufffd" not in text:
+            return encoding
+    return None
 
 
 def _detect(data: bytes) -> str | None:

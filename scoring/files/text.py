@@ -1,7 +1,6 @@
 """From bytes to text, whatever the encoding and the line ends."""
 
 import codecs
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -9,6 +8,7 @@ from scoring.errors import InputError
 from scoring.files import sniff
 from scoring.files.encodings import (
     BIG5,
+    CONTROL,
     NAMES,
     decode,
     is_broken_utf8,
@@ -26,7 +26,6 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _HEAD = 4096
 
 
@@ -95,12 +94,14 @@ def _readings(data: bytes) -> Iterator[tuple[str, str]]:
     declared = _marked_encoding(data)
     if declared or b"\0" in data:
         encoding = declared or next(iter(wide_encodings(data)), None)
-        # With no wide reading, the zero byte is damage, and `_check` names its line.
-        yield (
-            (encoding, _decode_or_refuse(data, encoding))
-            if encoding
-            else ("utf-8", data.decode("latin-1"))
-        )
+        text = _decode_or_refuse(data, encoding) if encoding else data.decode("latin-1")
+        if not encoding or "\0" in text:
+            message = _(
+                "Line {line} holds a zero byte, so the file is binary data, damaged, "
+                "or a mix of encodings. Save it as plain text in UTF-8."
+            )
+            raise InputError(message.format(line=_line_after(text[: text.index("\0")])))
+        yield encoding, text
         return
     try:
         text = data.decode()
@@ -134,13 +135,17 @@ def _decode_or_refuse(data: bytes, encoding: str) -> str:
     try:
         return decode(data, encoding)
     except UnicodeDecodeError as error:
-        before = _tidy(data[: error.start].decode(encoding, "replace"))
+        line = _line_after(decode(data[: error.start], encoding))
     message = _(
         "The file seems to be in {encoding}, but line {line} holds bytes that are not valid in it. "
         "A character may have been cut in half, or two encodings mixed. "
         "Mend that line and save the file as UTF-8."
     )
-    raise InputError(message.format(encoding=NAMES[encoding], line=before.count("\n") + 1))
+    raise InputError(message.format(encoding=NAMES[encoding], line=line))
+
+
+def _line_after(text: str) -> int:
+    return _tidy(text).count("\n") + 1
 
 
 def _tidy(text: str) -> str:
@@ -151,7 +156,7 @@ def _tidy(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Joining files leaves a byte order mark at the start of each part; DOS ends a file with Ctrl-Z.
     if "\ufeff" in text:
-        text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
+        text = text.replace("\ufeff", "")
     return text.removesuffix("\x1a")
 
 
@@ -159,12 +164,6 @@ def _check(text: str) -> None:
     head = text[:_HEAD]
     if not text or text.isspace():
         raise InputError(_("The file is empty. Check that it is the right one and was saved."))
-    if len(_CONTROL.findall(head)) > 2 + len(head) // 50:
+    if len(CONTROL.findall(head)) > 2 + len(head) // 50:
         raise InputError(_("The file seems to be binary data, not text. Send a plain text file."))
-    if "\0" in text:
-        message = _(
-            "Line {line} holds a zero byte, so the file is binary data, damaged, "
-            "or a mix of encodings. Save it as plain text in UTF-8."
-        )
-        raise InputError(message.format(line=text.count("\n", 0, text.index("\0")) + 1))
     sniff.refuse_web_pages(head)

@@ -10,7 +10,7 @@ from scoring.kind import Array
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
 from scoring.segmentation.examples import show
-from scoring.segmentation.gold import Gold, Overlay
+from scoring.segmentation.gold import Gold, Overlay, tally
 from scoring.segmentation.matching import Run
 from scoring.segmentation.wording import quoted
 from scoring.views import Cell, Table, View
@@ -41,8 +41,8 @@ def analyse(run: Run, gold: Gold) -> list[View]:
         views.append(_recall(_("Recall by vocabulary"), _("Words"), classes, found))
     if not found.all():
         views.append(_missed(_("Most-missed words"), ~found, gold))
-        missed = gold.by_sentence(~found)
-        worst = np.argsort(-missed, kind="stable")[: min(_SENTENCES, np.count_nonzero(missed))]
+        missed = tally(~found, gold.first_words)
+        worst = np.argsort(-missed, kind="stable")[: min(_SENTENCES, int((missed > 0).sum()))]
         views.append(show(_("Worst sentences"), worst.tolist(), {_("Run"): run}, gold))
     return views
 

@@ -1,7 +1,7 @@
 """Formats with a row for each token: CoNLL-U, and characters with their tags.
 
 Both become ordinary segmented text, each sentence on the line where its rows begin, so that later
-messages name lines of the file as it was brought.
+messages name lines of the file as it was brought. (The conllu package keeps no line numbers.)
 """
 
 import re

@@ -47,7 +47,6 @@ def _read_alone(gold: File, warn: Warn) -> Segmented:
     with naming(gold):
         encoding, text = next(decodings(gold))
         _note_encoding(encoding, warn)
-        text = text.replace("\ufeff", "")
         words = from_columns(text, warn)
         if words is None and (marking := evident_marking(text)):
             message = _(
@@ -69,9 +68,7 @@ def _read_together(gold: File, input: File, warn: Warn) -> tuple[Segmented, Segm
     with naming(gold):
         next(decodings(gold))
     with naming(input):
-        texts = [
-            (name, _filled(scan(text.replace("\ufeff", "")))) for name, text in decodings(input)
-        ]
+        texts = [(name, _filled(scan(text))) for name, text in decodings(input)]
     refusals = []
     for encoding, text in texts:
         notes: list[str] = []

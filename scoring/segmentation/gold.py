@@ -22,6 +22,9 @@ class Gold:
     is_oov: Array
     #: For each sentence, the index of its first word; then the number of words.
     first_words: Array
+    #: The index of each OOV word; and for each sentence, where its own begin among them.
+    oov_words: Array
+    first_oov_words: Array
 
     @classmethod
     def load(cls, dataset: Dataset) -> "Gold":
@@ -30,15 +33,22 @@ class Gold:
         is_oov = np.zeros(text.word_count, bool)
         if vocabulary:
             is_oov = ~np.fromiter(map(vocabulary.__contains__, text.each_word()), bool)
-        input = scan(dataset.input.decode())
-        return cls(text, input, vocabulary, np.diff(text.words), is_oov, text.first_words())
+        first_words, oov_words = text.first_words(), is_oov.nonzero()[0]
+        return cls(
+            text=text,
+            input=scan(dataset.input.decode()),
+            vocabulary=vocabulary,
+            lengths=text.lengths(),
+            is_oov=is_oov,
+            first_words=first_words,
+            oov_words=oov_words,
+            first_oov_words=oov_words.searchsorted(first_words),
+        )
 
-    def by_sentence(self, chosen: Array) -> Array:
-        """How many of the chosen words each sentence has."""
-        return np.add.reduceat(chosen, self.first_words[:-1], dtype=np.int32)
 
-    def word(self, index: int) -> str:
-        return self.text.characters[self.text.words[index] : self.text.words[index + 1]]
+def tally(chosen: Array, firsts: Array) -> Array:
+    """How many are chosen from each index in `firsts` up to the next."""
+    return np.diff(chosen.nonzero()[0].searchsorted(firsts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +65,7 @@ class Overlay:
     @classmethod
     def of(cls, run: Segmented, gold: Gold) -> "Overlay":
         intact: Array | slice = slice(None)
-        starts, lengths = run.words[:-1], np.diff(run.words)
+        starts, lengths = run.words[:-1], run.lengths()
         if not run.has_text_of(gold.text):
             _start, end, copy_start, copy_end = np.array(_changes(gold.text, run)).T
             passed = copy_end.searchsorted(starts, "right")

@@ -36,7 +36,7 @@ class Separator:
         marks, words = sample.count(self.mark), sample.replace(self.mark, " ").split()
         lines = sum(bool(line.strip()) for line in sample.split("\n"))
         size = sum(map(len, words))
-        return marks >= max(2, 0.7 * (len(words) - lines), 0.15 * size)
+        return marks >= max(2, 0.6 * (len(words) - lines), 0.15 * size)
 
     def remove(self, text: str, input: Segmented | None = None) -> str:
         """Turn marks into spaces, except those that are characters of the input."""

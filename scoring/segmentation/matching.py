@@ -94,7 +94,7 @@ def match(file: File, input: Segmented, warn: Warn) -> Match:
     for encoding, text in decodings(file):
         # A format's faults are believed only in the likeliest encoding.
         with suppress(*[InputError] if readings else []):
-            readings.append(_read(encoding, text.replace("\ufeff", ""), input))
+            readings.append(_read(encoding, text, input))
         if readings[-1].text.has_text_of(input):
             reading = readings[-1]
             found = Match(Run.complete(reading.text), reading.encoding)
@@ -114,7 +114,7 @@ def _read(encoding: str, text: str, input: Segmented) -> _Reading:
     if plain.has_text_of(input):
         return _Reading(encoding, plain, [])
     notes: list[str] = []
-    if (words := from_columns(text, notes.append, most)) is not None:
+    if (words := from_columns(text, notes.append, most // 4)) is not None:
         return _Reading(encoding, scan(words, most), notes)
     if len(plain) == len(input) and len(input.characters) < len(plain.characters) <= most:
         for marking in possible_markings(text):
@@ -137,7 +137,8 @@ def _tolerate(reading: _Reading, input: Segmented) -> Match:
     if len(text) != len(input):
         raise InputError(diagnosis.of_lines(text, input))
     allowed = max(_TOLERATED_ANYWAY, int(_TOLERATED_SHARE * len(input.characters)))
-    run, changed, first_changes = Run.complete(text), 0, {}
+    run, changed = Run.complete(text), 0
+    first_changes: dict[int, Change] = {}
     for index, source, copy in differing(input, text):
         found, provisional = [], changed
         for change in changes(source, copy):

@@ -4,7 +4,7 @@ import numpy as np
 
 from scoring.kind import Array, Metric
 from scoring.language import gettext_noop
-from scoring.segmentation.gold import Gold, Overlay
+from scoring.segmentation.gold import Gold, Overlay, tally
 from scoring.segmentation.matching import Run
 from scoring.significance.binomial import margin
 
@@ -83,13 +83,13 @@ METRICS = (
 def count(run: Run, gold: Gold) -> Array:
     """For each sentence: gold, system, correct, OOV, correct OOV and IV words."""
     found = Overlay.of(run.text, gold).found
-    words, oov = np.diff(gold.first_words), gold.by_sentence(gold.is_oov)
+    words, oov = np.diff(gold.first_words), np.diff(gold.first_oov_words)
     columns = [
         words,
         np.diff(run.text.first_words()) + run.omitted,
-        gold.by_sentence(found),
+        words - tally(~found, gold.first_words),
         oov,
-        gold.by_sentence(found & gold.is_oov),
+        tally(found[gold.oov_words], gold.first_oov_words),
         (words - oov) * bool(gold.vocabulary),
     ]
     return np.column_stack(columns).astype(np.int32)

@@ -8,11 +8,8 @@ import numpy as np
 
 from scoring.kind import Array
 
-#: What `str.isspace` accepts, as ranges of code points.
-_SPACES = (
-    *((0x09, 0x0D), (0x1C, 0x20), (0x85, 0x85), (0xA0, 0xA0), (0x1680, 0x1680)),
-    *((0x2000, 0x200A), (0x2028, 0x2029), (0x202F, 0x202F), (0x205F, 0x205F), (0x3000, 0x3000)),
-)
+#: By code point. U+3000 is the last white space, so the entry after it stands for all the rest.
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 #: Small enough that a block's arrays stay in the processor's cache.
 _BLOCK = 1 << 15
 
@@ -58,6 +55,9 @@ class Segmented:
     def each_word(self) -> Iterator[str]:
         return _cut(self.characters, self.words)
 
+    def lengths(self) -> Array:
+        return np.subtract(self.words[1:], self.words[:-1], dtype=np.int32)
+
     def first_words(self) -> Array:
         """The index of each sentence's first word; then the number of words."""
         return np.searchsorted(self.words, self.sentences)
@@ -78,7 +78,7 @@ def scan(text: str, most: int | None = None) -> Segmented:
     size, line, after_space, sentence_line = 0, 1, True, 0
     for start in range(0, len(text), _BLOCK):
         codes = np.frombuffer(text[start : start + _BLOCK].encode("utf-32-le"), "<u4")
-        space = np.concatenate([[after_space], _is_space(codes)])
+        space = np.concatenate([[after_space], _IS_SPACE.take(codes, mode="clip")])
         kept = (~space[1:]).nonzero()[0]
         pieces.append(str(codes.take(kept).data, "utf-32-le"))
         words.append(space.take(kept).nonzero()[0] + size)
@@ -98,15 +98,6 @@ def scan(text: str, most: int | None = None) -> Segmented:
         np.concatenate([*sentences, [size]]),
         np.concatenate(lines),
     )
-
-
-def _is_space(codes: Array) -> Array:
-    # Comparing narrow integers is several times as fast as looking each one up in a table.
-    narrow = codes.astype(np.uint16)
-    space = np.zeros(len(codes), bool)
-    for first, last in _SPACES:
-        space |= narrow == first if first == last else narrow - first <= last - first
-    return space & (codes <= 0xFFFF)
 
 
 def _cut(characters: str, offsets: Array) -> Iterator[str]:

@@ -25,7 +25,7 @@ _LISTS = tuple(
     )
 )
 _HEADER = re.compile(
-    r"(?i)\A\s*+(?:(?:words?|tokens?|counts?|freq|frequency|pos|tag|词|词语|词频|詞|詞語|詞頻)"
+    r"(?i)\s*+(?:(?:words?|tokens?|counts?|freq|frequency|pos|tag|词|词语|词频|詞|詞語|詞頻)"
     r"(?:[ \t,;]+|(?=\n))){2,4}\n"
 )
 #: The People's Daily corpus brackets names of several words: [中央/n 电视台/n]nt.
@@ -37,7 +37,8 @@ def read_vocabulary(file: File, alphabet: set[str], warn: Warn) -> tuple[str, se
     encoding, text = max(
         decodings(file), key=lambda reading: len(alphabet.intersection(reading[1][:_BLOCK]))
     )
-    text = text.replace("\ufeff", "")
+    if header := _HEADER.match(text):
+        text = "\n" * header[0].count("\n") + text[header.end() :]
     text = from_columns(text, warn) or _from_list(text, warn) or _unmarked(text, warn)
     words: set[str] = set()
     for block in _blocks(text):
@@ -49,7 +50,6 @@ def read_vocabulary(file: File, alphabet: set[str], warn: Warn) -> tuple[str, se
 
 def _from_list(text: str, warn: Warn) -> str | None:
     """The words alone, if the lines also hold counts or tags."""
-    text = _HEADER.sub("", text)
     sample = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
     for entry in _LISTS:
         rest = [line for line in sample if not entry.match(line)]

@@ -1,0 +1,138 @@
+"""How fast a segmentation run is scored, beside two other scorers, and how that cost grows."""
+
+import math
+import os
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+
+from seqeval.metrics import f1_score
+
+from scoring import File, Scorer, prepare
+
+_GROWTH = 10
+
+
+class SpanScorer:
+    """The usual plain Python scorer: a set of spans per sentence, the gold's made beforehand."""
+
+    def __init__(self, gold: bytes) -> None:
+        self.gold = [self._spans(words) for words in _sentences(gold)]
+
+    @staticmethod
+    def _spans(words: list[str]) -> set[tuple[int, int]]:
+        spans, start = set(), 0
+        for word in words:
+            end = start + len(word)
+            spans.add((start, end))
+            start = end
+        return spans
+
+    def f(self, run: bytes) -> float:
+        correct = total = 0
+        for gold, words in zip(self.gold, _sentences(run), strict=True):
+            correct += len(gold & self._spans(words))
+            total += len(gold) + len(words)
+        return 2 * correct / total
+
+
+class SeqevalScorer:
+    """seqeval on B/I tags, the gold's made beforehand."""
+
+    def __init__(self, gold: bytes) -> None:
+        self.gold = self._tags(gold)
+
+    @staticmethod
+    def _tags(data: bytes) -> list[list[str]]:
+        return [
+            [tag for word in words for tag in ["B-W"] + ["I-W"] * (len(word) - 1)]
+            for words in _sentences(data)
+        ]
+
+    def f(self, run: bytes) -> float:
+        return f1_score(self.gold, self._tags(run))
+
+
+def _sentences(data: bytes) -> list[list[str]]:
+    return [words for line in data.decode("utf-8-sig").split("\n") if (words := line.split())]
+
+
+def _best_times(rounds: int, *jobs: Callable[[], object]) -> list[float]:
+    """Each job's least CPU time. Jobs take turns, so that a busy spell slows them alike."""
+    best = [math.inf] * len(jobs)
+    for _ in range(rounds):
+        for index, job in enumerate(jobs):
+            start = time.process_time()
+            job()
+            best[index] = min(best[index], time.process_time() - start)
+    return best
+
+
+def _peak_memory(job: Callable[[], object]) -> int:
+    tracemalloc.start()
+    try:
+        job()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def _read(data: Path, name: str, times: int = 1) -> File:
+    return File(name, ((data / name).read_bytes() + b"\n") * times)
+
+
+def _pku(data: Path, times: int = 1) -> tuple[Scorer, File]:
+    scorer = prepare(
+        "segmentation",
+        _read(data, "icwb2/gold/pku_test_gold.utf8", times),
+        input=_read(data, "icwb2/testing/pku_test.utf8", times),
+        training=_read(data, "icwb2/gold/pku_training_words.utf8"),
+    )
+    return scorer, _read(data, "icwb2-runs/pku/jieba.utf8", times)
+
+
+def _against_others(scorer: Scorer, file: File) -> None:
+    spans, seqeval = SpanScorer(scorer.dataset.gold), SeqevalScorer(scorer.dataset.gold)
+    jobs = [
+        lambda: scorer.score(file).metrics["f"],
+        lambda: spans.f(file.data),
+        lambda: seqeval.f(file.data),
+    ]
+    scores = [job() or 0 for job in jobs]
+    if max(scores) - min(scores) > 1e-12:
+        raise SystemExit(f"The scorers disagree: {scores}")
+    ours, plain = _best_times(40, *jobs[:2])
+    [library] = _best_times(5, jobs[2])
+    print(f"Segmentation: jieba on PKU, from bytes against prepared gold, F {scores[0]:.4f} by all")
+    print(f"  Bakeoff       {ours * 1000:8.1f} ms")
+    for name, seconds, target in (("set of spans", plain, 5), ("seqeval", library, 50)):
+        print(f"  {name:13} {seconds * 1000:8.1f} ms  {seconds / ours:6.1f}x (target {target}x)")
+
+
+def _growth(small: Callable[[], object], large: Callable[[], object]) -> None:
+    seconds = _best_times(15, small, large)
+    memory = [_peak_memory(small), _peak_memory(large)]
+    print(f"  At {_GROWTH} times the corpus (target: about {_GROWTH}x at most)")
+    for name, (before, after), unit, scale in (
+        ("time", seconds, "ms", 1000),
+        ("peak memory", memory, "MiB", 2**-20),
+    ):
+        figures = f"{before * scale:8.1f} to {after * scale:.1f} {unit}"
+        print(f"  {name:13} {figures}  {after / before:.1f}x")
+
+
+def run(data: Path) -> None:
+    """Print the figures. `data` is the folder that holds icwb2/ and icwb2-runs/."""
+    scorer, file = _pku(data)
+    _against_others(scorer, file)
+    large_scorer, large_file = _pku(data, _GROWTH)
+    _growth(lambda: scorer.score(file), lambda: large_scorer.score(large_file))
+
+
+if __name__ == "__main__":
+    folder = os.environ.get("BAKEOFF_TEST_DATA")
+    if not folder:
+        sys.exit("Set BAKEOFF_TEST_DATA to the folder of real corpora.")
+    run(Path(folder))
