@@ -1,5 +1,9 @@
 """Calls the API as one of the cast, or as a visitor."""
 
+import io
+import json
+import zipfile
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
@@ -19,8 +23,8 @@ class Caller:
 
     def send(self, method, route, body=""):
         """`body` goes as JSON, unless it is a string already."""
-        call = getattr(self.client, method.lower())
-        return call(f"/api/v1/{route}", body, content_type="application/json")
+        text = body if isinstance(body, str) else json.dumps(body)
+        return self.client.generic(method, f"/api/v1/{route}", text, "application/json")
 
     def post(self, route, **body):
         return self.send("POST", route, body or "")
@@ -47,3 +51,11 @@ def refusal(response, status):
     body = answer(response, status)
     assert list(body) == ["detail"] and isinstance(body["detail"], str)
     return body["detail"]
+
+
+def zipped(texts):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, text in texts.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
