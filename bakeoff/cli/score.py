@@ -1,4 +1,4 @@
-"""`bakeoff score`: a leaderboard from files, with no server, database or Django."""
+"""`bakeoff score`: a leaderboard from files, with no server or database."""
 
 import json
 from collections import Counter
@@ -34,20 +34,29 @@ def score(
         bool, Option("--no-baselines", help="Leave out the baseline and the topline.")
     ] = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every metric.")] = False,
+    report: Annotated[
+        Path | None,
+        Option(metavar="FILE.html", help="Also write charts, comparisons and errors to this file."),
+    ] = None,
 ) -> None:
     """Score runs against gold and print their leaderboard."""
-    from scoring import File, leaderboard, prepare
+    from scoring import File, InputError, leaderboard, prepare
     from scoring.scorer import naming
 
+    # A forgotten name would otherwise make the first run the report, and overwrite it.
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--report takes a file name that ends in .html, not “{report}”.")
     scorer = prepare(kind, gold, input=input, training=training, options=_options(option or []))
     for note in scorer.notes:
         tell(f"Note: {note}")
     roles = () if no_baselines else scorer.kind.roles(scorer.dataset)
-    results = {}
+    results, files = {}, {}
     for name, path in zip(_names(runs, roles), runs, strict=True):
         file = File.read(path)
         with naming(str(path)):
             results[name] = scorer.score(file)
+        if report:
+            files[name] = file
         for warning in results[name].warnings:
             tell(f"Warning: {path}: {warning}")
     board = leaderboard(
@@ -57,6 +66,11 @@ def score(
         print(json.dumps(board, indent=2))
     else:
         print_leaderboard(board, scorer.kind.metrics)
+    if report:
+        from bakeoff.findings.report import render
+
+        report.write_text(render(scorer, board, files), encoding="utf-8", errors="replace")
+        tell(f"Wrote {report}")
 
 
 def _options(settings: Sequence[str]) -> dict[str, str]:

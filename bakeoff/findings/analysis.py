@@ -27,6 +27,11 @@ class Analysis:
     def __bool__(self) -> bool:
         return bool(self.tables or self.examples)
 
+    @property
+    def side_by_side(self) -> bool:
+        """Whether there are tables to pair, each narrow enough for half a page."""
+        return len(self.tables) > 1 and all(len(table.headers) <= 5 for table in self.tables)
+
 
 def present(views: Sequence[View]) -> Analysis:
     return Analysis(

@@ -3,7 +3,6 @@
 Only what the document holds is searched or sorted, so a hidden name decides nothing.
 """
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -152,12 +151,8 @@ def method_sentence(method: str, kind: AnyKind, metric: str) -> str:
 
 def _matching(rows: list[Row], search: str) -> list[Row]:
     """The runs whose names hold every word searched for."""
-    words = _folded(search).split()
+    words = board_rows.folded(search).split()
     if not words:
         return rows
-    named = ((row, _folded(board_rows.label(row, with_run=True))) for row in rows)
+    named = ((row, board_rows.search_key(row)) for row in rows)
     return [row for row, name in named if all(word in name for word in words)]
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()

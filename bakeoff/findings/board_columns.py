@@ -56,9 +56,7 @@ def _identity(document: Document, ranking: Metric) -> list[Column]:
         name = (_("Run"), _("The name of the run's file."))
     return [
         Column("rank", _("Rank"), order, lambda row: row["rank"]),
-        Column(
-            "team", *name, lambda row: board_rows.label(row, with_run=True).casefold(), style=""
-        ),
+        Column("team", *name, board_rows.search_key, style=""),
     ]
 
 

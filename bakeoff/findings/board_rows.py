@@ -1,5 +1,6 @@
 """How a leaderboard's rows are named and their numbers written, alike in tables and charts."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -44,6 +45,16 @@ def labels(rows: Sequence[Row]) -> list[str]:
     """Short labels that tell these rows apart: a team with several has its runs named."""
     counts = Counter(map(label, rows))
     return [label(row, with_run=counts[label(row)] > 1) for row in rows]
+
+
+def search_key(row: Row) -> str:
+    """The row's names, as they are searched and sorted."""
+    return folded(label(row, with_run=True))
+
+
+def folded(text: str) -> str:
+    """Without differences of case or width."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def number(value: float | None, metric: Metric) -> str:

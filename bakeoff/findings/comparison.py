@@ -16,7 +16,6 @@ from scoring.ranking import Comparison, Contender, Ranking, compare_replicates, 
 from scoring.views import Table, View
 
 _ITEMS = 5
-#: The two runs' tags, which head their outputs.
 _TAGS = ("A", "B")
 
 
@@ -64,17 +63,14 @@ def differing_items(
     """How many items each of two runs wins, then the items that each wins by most."""
     metric = kind.metric(metric_name)
     gains = effects(kind, metric, *statistics)
-    counts: list[list[Any]] = [
-        [_("Run {run}").format(run=tag), int((sign * gains > 0).sum())]
-        for tag, sign in zip(_TAGS, (1, -1), strict=True)
-    ]
-    counts.append([_("Neither"), int((gains == 0).sum())])
-    note = _("An item's weight is how far {metric} would move if the runs swapped outputs on it.")
+    names = [_("Run {run}").format(run=tag) for tag in _TAGS]
+    won = {names[0]: gains > 0, names[1]: gains < 0, _("Neither"): gains == 0}
+    note = _("An item counts for the run whose {metric} would suffer if the two swapped it.")
     views: list[View] = [
         Table(
             _("Item by item"),
             [_("Better run"), _("Items"), _("Share")],
-            [[name, count, count / len(gains)] for name, count in counts],
+            [[name, int(items.sum()), float(items.mean())] for name, items in won.items()],
             note.format(metric=_(metric.label)),
         )
     ]
@@ -83,11 +79,15 @@ def differing_items(
         if not items:
             continue
         title = _("Where {run} gains most").format(run=tag)
-        if examples := kind.show(items, dict(zip(_TAGS, runs, strict=True)), gold):
+        if examples := kind.show(items, dict(zip(names, runs, strict=True)), gold):
             views.append(replace(examples, title=title))
         else:
             rows = [[str(at + 1), f"{wins[at]:.2g}"] for at in items]
-            views.append(Table(title, [_("Item"), _("Weight")], rows))
+            views.append(
+                Table(
+                    title, [_("Item"), _("Gain in {metric}").format(metric=_(metric.label))], rows
+                )
+            )
     return views
 
 
@@ -101,8 +101,8 @@ def effects(kind: AnyKind, metric: Metric, first: Array, second: Array) -> Array
 
     with np.errstate(divide="ignore", invalid="ignore"):
         change = (score(ours) - score(ours - gap) + score(theirs + gap) - score(theirs)) / 2
-    change = np.round(np.nan_to_num(change, posinf=0, neginf=0), 14)
-    return change if metric.higher_is_better else -change
+    gain = change if metric.higher_is_better else -change
+    return np.nan_to_num(gain, posinf=0, neginf=0).round(14)
 
 
 def _lead(metric: Metric, ahead: Contender, behind: Contender) -> Comparison | None:
@@ -161,4 +161,5 @@ def _score(
         return (*shown, "–", 0)
     difference = merit(first - second)
     better = int(np.sign(merit(difference, metric.higher_is_better))) if metric.ranks else 0
-    return (*shown, "+" * (difference > 0) + board_rows.number(difference, metric), better)
+    sign = "+" * (difference > 0) + "\N{MINUS SIGN}" * (difference < 0)
+    return (*shown, sign + board_rows.number(abs(difference), metric), better)

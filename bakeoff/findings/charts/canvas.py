@@ -16,6 +16,7 @@ _STYLES: dict[str, dict[str, object]] = {
     "axis": {"stroke": "#8a8f96"},
     "name": {"fill": _INK},
     "caption": {"fill": _QUIET},
+    "group": {"fill": _ACCENT, "font-size": 10.5, "font-weight": "bold"},
     "dot": {"fill": _ACCENT},
     "faint": {"fill": "#8a8f96"},
     "hollow": {"fill": "#ffffff", "stroke": _QUIET, "stroke-width": 1.5},

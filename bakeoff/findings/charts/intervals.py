@@ -24,22 +24,24 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     if not runs:
         return None
     names = board_rows.labels([row for row, _score in runs])
-    groups = [_("Group {number}").format(number=r["group"]) if r["group"] else "" for r, _s in runs]
-    room = min(max(map(text_width, names)), width * 0.33)
+    room = min(max(map(text_width, names)), width * 0.38)
     values = [score for _row, score in runs + references]
     values += [end for row, _score in runs for end in row["interval"] or ()]
-    x = axes.linear(values, room + 2 * _GAP, width - max(map(text_width, groups)) - 2 * _GAP)
+    x = axes.linear(values, room + 2 * _GAP, width - _GAP)
 
-    step = 24 if len(runs) > 8 else 34
     top = 26 if references else 4
-    bottom = top + step * len(runs)
+    heights, bands = _lay_out([row["group"] for row, _score in runs], top)
+    bottom = bands[-1][2]
     title = _("{metric} of each run, with its 95% interval").format(metric=_(metric.label))
     canvas = Canvas(title, width, bottom + axes.BOTTOM)
-    _bands(canvas, groups, top, step)
+    for group, start, end in bands:
+        if group:
+            if group % 2 and len(bands) > 1:
+                canvas.rect("band", 0, start, width, end - start)
+            canvas.text("group", _GAP, start + 12, _("Group {number}").format(number=group))
     axes.draw_x(canvas, x, top, bottom, axes.title(metric))
     _lines(canvas, sorted((x(score), row["role"]) for row, score in references), top, bottom)
-    for at, (name, (row, score)) in enumerate(zip(names, runs, strict=True)):
-        y = top + step * (at + 0.5)
+    for y, name, (row, score) in zip(heights, names, runs, strict=True):
         canvas.text("name", _GAP, y, fit(name, room))
         tip = f"{board_rows.number(score, metric)} {board_rows.interval(row['interval'], metric)}"
         draw_bar(canvas, x, y, score, row["interval"], f"{name}: {tip}")
@@ -58,14 +60,18 @@ def draw_bar(
     canvas.circle("dot", x(value), y, 3.25, tip)
 
 
-def _bands(canvas: Canvas, groups: Sequence[str], top: float, step: float) -> None:
-    for number, (name, members) in enumerate(groupby(groups)):
-        height = step * len(list(members))
-        if name:
-            if number % 2 == 0 and len(set(groups)) > 1:
-                canvas.rect("band", 0, top, canvas.width, height)
-            canvas.text("caption", canvas.width - _GAP, top + step / 2, name, "end")
-        top += height
+def _lay_out(
+    groups: Sequence[int | None], top: float
+) -> tuple[list[float], list[tuple[int | None, float, float]]]:
+    """The height of each run, and each group with where its band starts and ends."""
+    step = 22 if len(groups) > 8 else 28
+    heights, bands = [], []
+    for group, members in groupby(groups):
+        first, count = top + (18 if group else 2), len(list(members))
+        heights += [first + step * (at + 0.5) for at in range(count)]
+        bands.append((group, top, first + step * count + 2))
+        top = bands[-1][2]
+    return heights, bands
 
 
 def _lines(canvas: Canvas, lines: Sequence[tuple[float, str]], top: float, bottom: float) -> None:

@@ -31,7 +31,10 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
         return None
     records, others, higher = runs[:1], [], metric.higher_is_better
     for run in runs[1:]:
-        (records if merit(run[1], higher) > merit(records[-1][1], higher) else others).append(run)
+        if merit(run[1], higher) > merit(records[-1][1], higher):
+            records.append(run)
+        else:
+            others.append(run)
     others = others if len(runs) <= _MOST_DOTS else []
     lines = {
         row["role"]: score

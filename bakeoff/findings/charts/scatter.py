@@ -39,14 +39,11 @@ def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas |
 
 
 def _label(rows: Sequence[Row], names: Sequence[str], points: Sequence[Point], area: Box) -> Labels:
-    """Names if they are few and all fit. In a crowd, the winner's name and the others' ranks."""
-    styles = ["name" if row["role"] == "run" else "caption" for row in rows]
+    """Names where they fit, else ranks. In a crowd, only the winner is named."""
     labels = Labels(area, points)
-    if len(rows) <= 12 and all(map(labels.place, points, names, styles)):
-        return labels
-    labels = Labels(area, points)
-    for row, name, point, style in zip(rows, names, points, styles, strict=True):
-        named = row["rank"] in (None, 1) and labels.place(point, name, style)
+    for row, name, point in zip(rows, names, points, strict=True):
+        style = "name" if row["role"] == "run" else "caption"
+        named = (len(rows) <= 12 or row["rank"] in (None, 1)) and labels.place(point, name, style)
         if not named and row["rank"]:
             labels.place(point, str(row["rank"]), style)
     return labels
