@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,11 +22,19 @@ def _text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def _number(name: str, default: int) -> int:
+def _number(name: str, default: int, least: int = 1) -> int:
     value = _text(name, str(default))
-    if not value.isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, not “{value}”.")
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least}, not “{value}”.")
     return int(value)
+
+
+def _url(name: str, schemes: Collection[str], example: str) -> str:
+    """The refusal does not quote the value, which may hold a password."""
+    value = _text(name)
+    if value and value.partition("://")[0] not in schemes:
+        raise ImproperlyConfigured(f"{name} must look like {example}.")
+    return value
 
 
 def _generated_key() -> str:
@@ -43,14 +52,14 @@ DATA_DIR = DATA_DIR.expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_KEY = _text("BAKEOFF_SECRET_KEY") or _generated_key()
-DEBUG = bool(_number("BAKEOFF_DEBUG", 0))
+DEBUG = bool(_number("BAKEOFF_DEBUG", 0, least=0))
 SITE_URL = _text("BAKEOFF_URL").rstrip("/")
-REDIS_URL = _text("REDIS_URL")
+REDIS_URL = _url("REDIS_URL", ["redis", "rediss", "redis+socket"], "redis://host:6379/0")
 # The server speaks no TLS, so an https address means that a proxy stands in front.
-TRUSTED_PROXIES = _number("BAKEOFF_TRUSTED_PROXIES", int(SITE_URL.startswith("https:")))
+TRUSTED_PROXIES = _number("BAKEOFF_TRUSTED_PROXIES", int(SITE_URL.startswith("https:")), least=0)
 METRICS_TOKEN = _text("BAKEOFF_METRICS_TOKEN")
 UPLOADS_PER_MINUTE = _number("BAKEOFF_UPLOADS_PER_MINUTE", 120)
-SCORING_SLOTS = max(1, _number("BAKEOFF_SCORING_SLOTS", 2))
+SCORING_SLOTS = _number("BAKEOFF_SCORING_SLOTS", 2)
 SCORING_SECONDS = _number("BAKEOFF_SCORING_SECONDS", 15)
 SCORING_MEMORY_MB = _number("BAKEOFF_SCORING_MEMORY_MB", 4096)
 
@@ -117,19 +126,22 @@ FORM_RENDERER = "bakeoff.web.forms.base.Renderer"
 
 # Database and files
 
+_database_url = _url(
+    "DATABASE_URL", ["postgres", "postgresql", "sqlite"], "postgres://user:password@host/name"
+)
 _database: dict[str, Any] = (
-    _env.db_url_config(_text("DATABASE_URL"))
-    if _text("DATABASE_URL")
+    _env.db_url_config(_database_url)
+    if _database_url
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "bakeoff.sqlite3"}
 )
-if "sqlite" in _database.get("ENGINE", ""):
+if "sqlite" in _database["ENGINE"]:
     # Only these three together keep concurrent writers from "database is locked".
     _database["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL",
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
-elif "postgresql" in _database.get("ENGINE", ""):
+else:
     _database["OPTIONS"] = {
         "connect_timeout": 5,
         "keepalives_idle": 10,
@@ -137,8 +149,6 @@ elif "postgresql" in _database.get("ENGINE", ""):
         # A machine that vanishes inside a transaction must not keep its locks.
         "options": "-c idle_in_transaction_session_timeout=45s",
     } | _database.get("OPTIONS", {})
-else:
-    raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 # Rate limits count here, so they hold across processes and while Redis is down.
@@ -196,10 +206,11 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "100/m/ip",
 }
 
-HAS_MAIL = bool(_text("BAKEOFF_EMAIL_URL"))
+_mail = _url("BAKEOFF_EMAIL_URL", _env.EMAIL_SCHEMES, "smtp+tls://user:password@host:587")
+HAS_MAIL = bool(_mail)
 if HAS_MAIL and not SITE_URL:
     raise ImproperlyConfigured("Set BAKEOFF_URL as well as BAKEOFF_EMAIL_URL: mail links need it.")
-globals().update(_env.email_url_config(_text("BAKEOFF_EMAIL_URL", "dummymail://")))
+globals().update(_env.email_url_config(_mail or "dummymail://"))
 EMAIL_TIMEOUT = 10
 
 # Security

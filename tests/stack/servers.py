@@ -3,13 +3,18 @@
 Each is a context manager that stops on leaving. One whose program is absent skips the test.
 """
 
+import itertools
+import json
 import os
+import random
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 import uuid
 from contextlib import AbstractContextManager, closing, suppress
@@ -21,12 +26,19 @@ import pytest
 import redis
 
 BAKEOFF = str(Path(sys.executable).with_name("bakeoff"))
+_ROOT = Path(__file__).parents[2]
 _NOT_INHERITED = ("BAKEOFF_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "AWS_")
 
 
+_ports = itertools.cycle(random.SystemRandom().sample(range(20_000, 32_000), 12_000))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below the ports that outgoing connections get, so it stays free while its server is down."""
+    for port in _ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError
 
 
 def program(name, *elsewhere):
@@ -46,7 +58,7 @@ def wait_for(condition, what, seconds=60):
 
 def answers(url):
     with suppress(httpx.TransportError):
-        return httpx.get(url, trust_env=False, verify=False).is_success
+        return httpx.get(url, trust_env=False).is_success
     return False
 
 
@@ -190,6 +202,61 @@ class Redis(_Server):
         return False
 
 
+class S3(_Server):
+    """SeaweedFS with one bucket. `env` points a site at it, and at nothing else."""
+
+    _stop_signal = signal.SIGKILL  # Left to itself, it lingers for its peers.
+
+    def __init__(self):
+        self._program = program("weed")
+        super().__init__()
+        self.url = f"http://127.0.0.1:{self.port}"
+        key, secret = "bakeoff", uuid.uuid4().hex
+        self.env = {
+            "BAKEOFF_S3_BUCKET": "bakeoff",
+            "BAKEOFF_S3_ENDPOINT": self.url,
+            "AWS_ACCESS_KEY_ID": key,
+            "AWS_SECRET_ACCESS_KEY": secret,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+        identity = {"name": key, "credentials": [{"accessKey": key, "secretKey": secret}]}
+        identities = {"identities": [identity | {"actions": ["Admin", "Read", "Write", "List"]}]}
+        (self.folder / "s3.json").write_text(json.dumps(identities))
+        flags = ["-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"]
+        flags += ["-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", f"-s3.port={self.port}"]
+        flags += ["-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"]
+        flags += ["-master.volumeSizeLimitMB=16", "-volume.max=20", "-volume.minFreeSpace=10MiB"]
+        flags += [f"-{part}.port={free_port()}" for part in ("master", "volume", "filer")]
+        flags += [f"-{p}.port.grpc={free_port()}" for p in ("master", "volume", "filer", "s3")]
+        self._run([self._program, "server", *flags])
+
+    def client(self):
+        import boto3
+        from botocore.config import Config
+
+        return boto3.client(
+            "s3",
+            endpoint_url=self.url,
+            aws_access_key_id=self.env["AWS_ACCESS_KEY_ID"],
+            aws_secret_access_key=self.env["AWS_SECRET_ACCESS_KEY"],
+            region_name=self.env["AWS_DEFAULT_REGION"],
+            config=Config(retries={"max_attempts": 0}, proxies={}),
+        )
+
+    def _answers(self):
+        """Not before it can store something: its parts come up one by one."""
+        if not answers(f"{self.url}/healthz"):
+            return False
+        client = self.client()
+        with suppress(client.exceptions.ClientError):
+            client.create_bucket(Bucket="bakeoff")
+        with suppress(client.exceptions.ClientError):
+            client.put_object(Bucket="bakeoff", Key="probe", Body=b"probe")
+            return client.delete_object(Bucket="bakeoff", Key="probe")
+        return False
+
+
 class Site(AbstractContextManager):
     """Bakeoff as an operator runs it. With `postgres` it gets a new database on that server.
 
@@ -203,6 +270,7 @@ class Site(AbstractContextManager):
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
         self.env["BAKEOFF_DATA_DIR"] = str(self.folder / "data")
+        self.env["AWS_EC2_METADATA_DISABLED"] = "true"
         if postgres:
             self.env["DATABASE_URL"] = postgres.new_database()
         if redis:
@@ -220,6 +288,27 @@ class Site(AbstractContextManager):
         done = self.run(*args)
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def python(self, code):
+        """The standard output of some Python, run with the site open."""
+        code = f"from bakeoff.cli.site import open_site\nopen_site()\n{textwrap.dedent(code)}"
+        done = subprocess.run(
+            [sys.executable, "-c", code], env=self.env, cwd=_ROOT, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def connect(self):
+        """A connection to the site's database."""
+        if url := self.env.get("DATABASE_URL"):
+            return psycopg2.connect(url)
+        return sqlite3.connect(Path(self.env["BAKEOFF_DATA_DIR"], "bakeoff.sqlite3"), timeout=20)
+
+    def query(self, statement):
+        with closing(self.connect()) as connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall()
 
     def start_web(self, *flags, env=None):
         self.web = self.spawn("web", [BAKEOFF, "serve", "--port", self.port, *flags], env)
