@@ -17,4 +17,3 @@ function showLocalTimes() {
 
 showLocalTimes();
 document.addEventListener("htmx:afterSwap", showLocalTimes);
-document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
