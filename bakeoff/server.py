@@ -1,7 +1,7 @@
 """The web server."""
 
 import time
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -29,7 +29,7 @@ class _Parser(HTTPRequestParser):
 class _Task(WSGITask):
     def get_environment(self) -> dict[str, Any]:
         environment = super().get_environment()
-        environment[ARRIVED] = self.request.arrived
+        environment[ARRIVED] = cast(_Parser, self.request).arrived
         return environment
 
 
@@ -40,7 +40,7 @@ class _Channel(HTTPChannel):
 
 def listen(host: str, port: int) -> Any:
     """A server that is bound to its port, and answers once `run` is called."""
-    behind_proxy = {
+    behind_proxy: dict[str, Any] = {
         "trusted_proxy": "*",
         "trusted_proxy_count": settings.TRUSTED_PROXIES,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",

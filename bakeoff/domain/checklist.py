@@ -12,12 +12,12 @@ def missing(task: Task) -> list[str]:
     """What keeps the task from being published."""
     lacks = [
         message
-        for parts, message in [
-            (task.tracks, _("Add a track.")),
-            (task.corpora, _("Add a corpus.")),
-            (task.phases, _("Add a phase.")),
+        for exists, message in [
+            (task.tracks.exists(), _("Add a track.")),
+            (task.corpora.exists(), _("Add a corpus.")),
+            (task.phases.exists(), _("Add a phase.")),
         ]
-        if not parts.exists()
+        if not exists
     ]
     if task.phases.exists() and not TestSet.objects.filter(phase__task=task).exists():
         lacks.append(_("Add data: a gold file for a corpus in a phase."))

@@ -107,6 +107,7 @@ def _contenders(
         for pk, role, metrics, intervals in scored.filter(submission=None)
         .order_by("-role")
         .values_list("pk", "role", "metrics", "intervals")
+        if metrics
     ]
     rows = scored.filter(
         submission__entry__board=board,

@@ -24,7 +24,7 @@ _OUTDATED = gettext_noop("This board's results were made by another version of t
 
 
 class ScoringFailed(Exception):
-    """`reason` is safe to show to the team; `trace` is not. Trying a `final` one again is futile."""
+    """`reason` is safe to show to the team; `trace` is not. A `final` one is not tried again."""
 
     def __init__(self, reason: str, trace: str = "", *, final: bool = False) -> None:
         super().__init__(reason)

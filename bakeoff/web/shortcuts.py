@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm, Form
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from bakeoff import access
@@ -17,7 +17,7 @@ from bakeoff.errors import Refusal, SignInNeeded
 from bakeoff.models import Submission
 from scoring import InputError
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 F = TypeVar("F", bound=BaseForm)
 
 #: The session key that names the task which an organizer is previewing as a participant.
@@ -28,7 +28,7 @@ def in_task(view: View) -> View:
     """Calls `view(request, viewer, …)` for the task that the route names."""
 
     @wraps(view)
-    def wrapper(request: HttpRequest, task: str, **kwargs: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, task: str, **kwargs: Any) -> HttpResponseBase:
         viewer = access.task(request.user, task, preview=request.session.get(PREVIEW))
         return view(request, viewer, **kwargs)
 
@@ -39,7 +39,7 @@ def for_organizers(view: View) -> View:
     """Like `in_task`, for organizers alone. Coming here ends a preview."""
 
     @wraps(view)
-    def wrapper(request: HttpRequest, task: str, **kwargs: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, task: str, **kwargs: Any) -> HttpResponseBase:
         viewer = access.task(access.require_account(request.user), task)
         viewer.require_organizer()
         request.session.pop(PREVIEW, None)

@@ -131,8 +131,8 @@ def _drop_tables() -> None:
 def _create_tables(manifest: Manifest) -> dict[str, type[Model]]:
     executor = MigrationExecutor(connection)
     if any(key not in executor.loader.graph.nodes for key in manifest.migrations):
-        executor.loader.replace_migrations = False  # They have been squashed since.
-        executor.loader.build_graph()
+        # They have been squashed since.
+        executor.loader = MigrationLoader(connection, replace_migrations=False)
     whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
     plan = [step for step in whole if (step[0].app_label, step[0].name) in manifest.migrations]
     executor.migrate(manifest.migrations, plan)

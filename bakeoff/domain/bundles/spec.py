@@ -145,7 +145,8 @@ def _plain(node: yaml.Node, budget: Iterator[int]) -> Any:
         return [_plain(item, budget) for item in node.value]
     if not isinstance(node, yaml.MappingNode):
         return None if node.tag.endswith(":null") else node.value
-    merged, own = {}, {}
+    merged: dict[str, object] = {}
+    own: dict[str, object] = {}
     for key, item in node.value:
         name, value = str(key.value), _plain(item, budget)
         if name in own:

@@ -1,6 +1,5 @@
 """A phase's results as a whole, and the downloads made from them."""
 
-from typing import cast
 from urllib.parse import urlencode
 
 from django import forms
@@ -66,7 +65,7 @@ def of_phase(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
 
 
 @in_task
-def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
+def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> FileResponse:
     standings = Standings.read(viewer, viewer.phase(phase))
     if not standings.runs:
         raise NotFound(_("This phase has no scored runs yet, so there is no paper to download."))
@@ -76,7 +75,7 @@ def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
             raise Invalid(f"{field.html_name}: {field.errors[0]}")
     file = paper.archive(viewer, standings, form.scores)
     name = f"{viewer.task.slug}-{phase}-paper.zip"
-    return cast(HttpResponse, FileResponse(file, as_attachment=True, filename=name))
+    return FileResponse(file, as_attachment=True, filename=name)
 
 
 @in_task

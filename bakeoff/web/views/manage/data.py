@@ -1,6 +1,7 @@
 """Test sets, and corrections to them."""
 
 from functools import partial
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -30,7 +31,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_organizers
 def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
-    where = {"phase": viewer.phase(phase), "corpus": viewer.corpus(corpus)}
+    where: dict[str, Any] = {"phase": viewer.phase(phase), "corpus": viewer.corpus(corpus)}
     test_set = viewer.test_sets().filter(**where).first()
     form = bind(request, DataForm, is_new=test_set is None)
     if form.is_valid():
