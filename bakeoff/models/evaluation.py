@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 
 class Evaluation(models.Model):
@@ -8,7 +9,7 @@ class Evaluation(models.Model):
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Queued")
-        SCORING = "scoring", _("Scoring")
+        SCORING = "scoring", pgettext_lazy("state", "Scoring")
         SCORED = "scored", _("Scored")
         FAILED = "failed", _("Failed")
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from bakeoff.findings.overview import boards, corpora, overall, previous, summaries
 from bakeoff.findings.overview.standings import Standing, Standings, scores
@@ -40,7 +41,7 @@ def sections(
     data = [corpora.statistics(standings)]
     data += [corpora.reference(standings, role) for role in ("baseline", "topline")]
     topics = [
-        ("summary", _("Summary"), summary),
+        ("summary", pgettext("of results", "Summary"), summary),
         ("overall", _("Across corpora"), rankings),
         ("boards", _("By corpus and track"), [boards.table(each, limit) for each in entered]),
         ("data", _("The data"), data),

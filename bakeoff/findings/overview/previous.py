@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from bakeoff.findings.overview.standings import Standings, runs_of, scores
 from bakeoff.findings.overview.table import (
@@ -49,7 +50,7 @@ def table(standings: Standings, earlier: Mapping[str, float]) -> Table:
             percent(gain / room if room and gain is not None else None),
         ]
         rows.append(Row(cells))
-    labels = [_("Previous best"), _("Best now"), _("Runs"), _("Runs that beat it")]
+    labels = [_("Previous best"), _("Best now"), pgettext("count", "Runs"), _("Runs that beat it")]
     labels += [_("Error before"), _("Error now"), _("Error reduction")]
     note = _("The primary runs of all tracks are compared by {metric}, at the precision shown.")
     if share:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from bakeoff.findings.overview.standings import Run, Standing, Standings, runs_of, scores, team_of
 from bakeoff.findings.overview.table import (
@@ -44,7 +45,7 @@ def spread(standings: Standings) -> Table:
         ]
 
     columns = [
-        *map(Column, (_("Runs"), _("Best"), _("Mean"), _("Median"), _("Baseline"))),
+        *map(Column, (pgettext("count", "Runs"), _("Best"), _("Mean"), _("Median"), _("Baseline"))),
         Column(_("Beat the baseline"), _("The runs that are significantly better than it.")),
         Column(_("Topline")),
         Column(_("Gap to the topline"), _("How far the best run falls short of the topline.")),
