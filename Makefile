@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 export BAKEOFF_TEST_DATA ?= $(abspath ../shared/data)
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test lint bench messages lock
 
 demo: .venv/base
 	BAKEOFF_DATA_DIR=$${BAKEOFF_DATA_DIR:-.demo} $(BIN)/bakeoff serve --demo --port $(PORT)
@@ -19,6 +19,16 @@ lint: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Needs gettext. Sorted and undated, the catalog changes only when a string does. Placeholders are
+# checked by the tests, since msgfmt takes "95% interval" for one.
+CATALOG := bakeoff/locale/zh_Hans/LC_MESSAGES/django
+messages: .venv/dev
+	$(BIN)/python manage.py makemessages --settings tests.settings --locale zh_Hans \
+		--extension py,html,txt,tex --no-location --no-obsolete \
+		--ignore tests --ignore examples --ignore benchmarks --ignore docs --ignore dist
+	grep -v POT-Creation-Date $(CATALOG).po | msgcat --sort-output --no-wrap --output $(CATALOG).po -
+	msgfmt --statistics --output-file $(CATALOG).mo $(CATALOG).po
 
 # Needs uv.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
