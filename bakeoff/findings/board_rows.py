@@ -38,7 +38,11 @@ def label(row: Row, *, with_run: bool = False) -> str:
         return role_name(row["role"])
     if "team" not in row:
         return row["name"]
-    return f"{row['team']} · {row['name']}" if with_run else row["team"]
+    return full_name(row["team"], row["name"]) if with_run else row["team"]
+
+
+def full_name(team: str, run: str) -> str:
+    return team if team == run else f"{team} · {run}"
 
 
 def labels(rows: Sequence[Row]) -> list[str]:

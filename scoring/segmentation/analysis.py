@@ -57,7 +57,7 @@ def analyse_all(runs: Sequence[Run], gold: Gold) -> list[View]:
     note = _(
         "Of the gold's {total} words, every run misses {count} in the same place. "
         "Such words are often mistakes or inconsistencies in the gold."
-    ).format(total=gold.text.word_count, count=int(missed.sum()))
+    ).format(total=f"{gold.text.word_count:,}", count=f"{missed.sum():,}")
     return [_missed(_("Words that every run misses"), missed, gold, note)]
 
 

@@ -44,7 +44,7 @@ def name(viewer: Viewer, scored: Evaluation) -> str:
     if scored.submission is None:
         return board_rows.role_name(scored.role)
     names = leaderboards.names(viewer, scored.submission)
-    return f"{names.team} · {names.run}"
+    return board_rows.full_name(names.team, names.run)
 
 
 def gold_access(viewer: Viewer, test_set: TestSet) -> dict[str, Any]:
