@@ -75,8 +75,8 @@ def test_a_scale_holds_its_values_and_has_ticks_that_can_be_told_apart(values, l
 def test_dots_and_lines_lie_where_the_axis_says():
     svg = charts.inline(board([("A", 0.8, 0, 0), ("B", 0.6, 0, 0)]), Plotted())["intervals"].wide
     ticks = {each.text: float(each.get("x")) for each in shapes(svg, "caption")}
-    assert [float(dot.get("cx")) for dot in shapes(svg, "dot")] == [ticks["0.8"], ticks["0.6"]]
-    assert float(shapes(svg, "baseline")[0].get("x1")) == ticks["0.5"]
+    assert [float(dot.get("cx")) for dot in shapes(svg, "dot")] == [ticks["0.80"], ticks["0.60"]]
+    assert float(shapes(svg, "baseline")[0].get("x1")) == ticks["0.50"]
     assert [each.text for each in shapes(svg, "group")] == ["Group 1"]
 
 

@@ -39,8 +39,8 @@ def test_equal_scores_are_called_the_same():
 
 
 def test_a_lead_below_the_metrics_precision_is_not_shown_as_zero():
-    made = prepare("segmentation", ["a b"] * 10_000)
-    runs = {"One": ["a b"] * 10_000, "Two": ["ab"] + ["a b"] * 9_999}
+    made = prepare("segmentation", ["x y"] * 10_000)
+    runs = {"One": ["x y"] * 10_000, "Two": ["xy"] + ["x y"] * 9_999}
     pair = [contender(name, made.score(run), "f") for name, run in runs.items()]
     found = comparison.compare(made.kind, "f", *pair)
     assert "by 0.0001 in F" in found.sentence

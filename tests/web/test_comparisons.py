@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bakeoff.domain import datasets, downloads, release
@@ -8,6 +10,8 @@ COMPARE = "/tasks/cws/compare/test/news/"
 ANALYSIS = "/tasks/cws/analysis/test/news/{}/"
 ERRORS = "/tasks/cws/leaderboards/test/closed/news/errors/"
 MARKED = '<mark class="missed">喜欢</mark>'
+# The good run gains most on the sentence that it gets wholly right.
+GAINED = '<mark class="missed">今天</mark>'
 
 
 def with_runs(world):
@@ -64,15 +68,15 @@ def test_a_key_that_names_no_score_is_not_found(world, client, key):
 
 def test_what_an_organizer_has_seen_stays_shut_to_others_until_the_gold_is_released(world, client):
     client.force_login(with_runs(world).organizer)
-    for address in world.pages:
-        assert "喜欢" in client.get(address).text
+    for address, word in zip(world.pages, ["今天", "喜欢", "喜欢"], strict=True):
+        assert word in client.get(address).text
     client.force_login(world.alice)
     for address in world.pages:
         text = client.get(address).text
-        assert "喜" not in text and "when the organizers release the gold" in text
+        assert not re.search("[喜今]", text) and "when the organizers release the gold" in text
     release.release(world.viewer(), world.phase, gold_released=True)
     pair, run, board = (client.get(address).text for address in world.pages)
-    assert MARKED in pair and "Where A gains most" in pair
+    assert GAINED in pair and "Where A gains most" in pair
     assert MARKED in run and "Kinds of error" in run
     assert "喜欢" in board and "北京" not in board
 
@@ -84,9 +88,9 @@ def test_released_gold_still_waits_for_the_licence(cast, client):
     client.force_login(world.carol)
     for address in world.pages:
         text = client.get(address).text
-        assert "喜" not in text and "/tasks/cws/corpora/news/licence/" in text
+        assert not re.search("[喜今]", text) and "/tasks/cws/corpora/news/licence/" in text
     downloads.accept_licence(world.viewer(world.carol), world.board().corpus)
-    assert MARKED in client.get(world.pair).text
+    assert GAINED in client.get(world.pair).text
 
 
 def test_a_cached_analysis_is_not_repeated_and_holds_no_names(world, client, monkeypatch):
@@ -96,7 +100,7 @@ def test_a_cached_analysis_is_not_repeated_and_holds_no_names(world, client, mon
     monkeypatch.setattr(datasets, "parsed_run", lambda scored: pytest.fail("read again"))
     client.logout()
     text = client.get(world.pair).text
-    assert MARKED in text and "Alpha" not in text and "Beta" not in text
+    assert GAINED in text and "Alpha" not in text and "Beta" not in text
 
 
 def test_what_all_miss_is_bounded_and_says_so(world, client, monkeypatch):

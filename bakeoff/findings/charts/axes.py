@@ -69,9 +69,13 @@ def title(metric: Metric) -> str:
 
 def draw_x(canvas: Canvas, x: Scale, top: float, bottom: float, name: str) -> None:
     """Grid lines from `top` to `bottom`, with the ticks and the name beneath."""
+    taken = -math.inf
     for tick, text in x.ticks.items():
         canvas.line("grid", x(tick), top, x(tick), bottom)
-        canvas.text("caption", centred(canvas, x(tick), text), bottom + 13, text, "middle")
+        middle, half = centred(canvas, x(tick), text), text_width(text) / 2
+        if middle - half > taken:  # A long label, or one pushed in from the edge, may not fit.
+            canvas.text("caption", middle, bottom + 13, text, "middle")
+            taken = middle + half + 2
     canvas.line("axis", x.start, bottom, x.end, bottom)
     name = fit(name, canvas.width)
     canvas.text("name", centred(canvas, (x.start + x.end) / 2, name), bottom + 33, name, "middle")
