@@ -1,5 +1,6 @@
 """`bakeoff serve` and `bakeoff worker`."""
 
+import logging
 import os
 import signal
 import sys
@@ -18,8 +19,7 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add two small tasks with runs.")] = False,
 ) -> None:
     """Serve the site. Without REDIS_URL, score its runs too."""
-    _one_thread_each()
-    open_site()
+    _start_service()
     from django.conf import settings
 
     from bakeoff import queue, server
@@ -29,7 +29,6 @@ def serve(
         listener = server.listen(host, port)
     except (OSError, ValueError) as error:
         raise Unavailable(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         if not settings.REDIS_URL:
             runner = Runner()
@@ -55,8 +54,7 @@ def worker(
     if check:
         _check_worker()
         return
-    _one_thread_each()
-    open_site()
+    _start_service()
     from django.conf import settings
 
     from bakeoff.jobs import worker
@@ -77,6 +75,9 @@ def _check_worker() -> None:
     print("A worker on this machine is alive.")
 
 
-def _one_thread_each() -> None:
-    """Runs are scored side by side already, and NumPy's threads would fight over the cores."""
+def _start_service() -> None:
+    # Runs are scored side by side already, and NumPy's threads would fight over the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    open_site()
+    logging.captureWarnings(True)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from bakeoff.errors import Unavailable
@@ -12,6 +13,10 @@ log = logging.getLogger(__name__)
 
 
 class Adapter(DefaultAccountAdapter):
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        """allauth's own key includes the Host header, which whoever is guessing can vary."""
+        return (credentials.get("email") or credentials.get("username", "")).lower()
+
     def send_mail(self, *args: Any, **kwargs: Any) -> None:
         """Say so when the mail server is down, so that nobody waits for a mail."""
         try:

@@ -121,14 +121,15 @@ def test_forwarded_addresses_are_ignored_without_a_proxy(new_site):
 def test_logs_are_json_and_hold_no_secrets(new_site, postgres, redis):
     site = new_site("celery", BAKEOFF_LOG_LEVEL="debug", BAKEOFF_SECRET_KEY="the-secret-key")
     site.env["DATABASE_URL"] = site.env["DATABASE_URL"].replace("@", ":database-password@")
-    site.env["REDIS_URL"] = redis.url.replace("//", "//:refused-by-redis@")
+    site.env["REDIS_URL"] = redis.url.replace("//", "//:redis-password@")
     site.seed().start()
-    reset = site.command("user", "reset", "user0").strip()
     site.finished(site.upload(70))
     assert site.signs_in()
+    reset = site.command("user", "reset", "user0").strip()
     assert site.http.get(reset).status_code == 302
     assert site.http.post(reset).status_code == 403
     postgres.halt()
+    redis.halt()
     assert site.http.get(reset).status_code == 503
     wait_for(lambda: "Cannot connect" in site.scorer.output, "the worker to complain of Redis")
 
@@ -136,7 +137,7 @@ def test_logs_are_json_and_hold_no_secrets(new_site, postgres, redis):
 
     key = reset.strip("/").rsplit("-", 1)[1]
     secrets = [key, PASSWORD, site.tokens[0], "the-secret-key"]
-    for secret in [*secrets, "database-password", "refused-by-redis"]:
+    for secret in [*secrets, "database-password", "redis-password"]:
         assert secret not in output
     lines = [json.loads(line) for line in output.split("\n")[:-1] if "Bakeoff is at" not in line]
     upload = next(line for line in lines if line.get("status") == 202)

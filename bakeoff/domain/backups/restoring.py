@@ -105,6 +105,9 @@ def _replace_tables(zipped: ZipFile, manifest: Manifest) -> None:
     with connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables()
         models = _create_tables(manifest)
+        if connection.vendor == "postgresql":
+            # Adding a foreign key made its check immediate, but tables refer to each other.
+            connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         for label, model in models.items():
             model._base_manager.all()._raw_delete(connection.alias)  # Migrations may add rows.
             with zipped.open(archive.table_member(label)) as member:
