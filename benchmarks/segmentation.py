@@ -1,8 +1,6 @@
 """How fast a segmentation run is scored, beside two other scorers, and how that cost grows."""
 
 import math
-import os
-import sys
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -129,10 +127,3 @@ def run(data: Path) -> None:
     _against_others(scorer, file)
     large_scorer, large_file = _pku(data, _GROWTH)
     _growth(lambda: scorer.score(file), lambda: large_scorer.score(large_file))
-
-
-if __name__ == "__main__":
-    folder = os.environ.get("BAKEOFF_TEST_DATA")
-    if not folder:
-        sys.exit("Set BAKEOFF_TEST_DATA to the folder of real corpora.")
-    run(Path(folder))

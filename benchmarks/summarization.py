@@ -6,10 +6,8 @@ thousands of words to stem. Imports are not timed, on any side.
 """
 
 import json
-import os
 import random
 import re
-import sys
 import time
 import tracemalloc
 from collections import Counter
@@ -178,9 +176,3 @@ def _grow(*corpora: Corpus) -> None:
         peak = tracemalloc.get_traced_memory()[1] / 2**20
         tracemalloc.stop()
         print(f"  {len(corpus.summaries):>7,} pairs: {seconds:.2f} s of CPU, peak {peak:.0f} MiB")
-
-
-if __name__ == "__main__":
-    if not (folder := os.environ.get("BAKEOFF_TEST_DATA")):
-        sys.exit("Set BAKEOFF_TEST_DATA to the folder of real corpora.")
-    run(Path(folder))

@@ -2,10 +2,10 @@
 
 import base64
 import hmac
-import json
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from pydantic_core import from_json
 
 from bakeoff.access import Viewer
 from bakeoff.domain import rankings
@@ -40,11 +40,12 @@ def read(viewer: Viewer, board: Board, *, runs: str = "primary", method: str = "
     stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
     found = stored.values_list("document", flat=True).first()
     empty = rankings.heading(board, board.test_set.version, method or phase.task.significance)
-    document = json.loads(found) if found else empty | {"rows": []}
+    document = from_json(found) if found else empty | {"rows": []}
+    sees_all = viewer.sees_names(phase, None)
     for row in document["rows"]:
         del row["evaluation"]
         if row.pop("entry", None):
-            row["anonymous"] = not viewer.sees_names(phase, row["team_id"])
+            row["anonymous"] = not (sees_all or viewer.sees_names(phase, row["team_id"]))
             if row["anonymous"]:
                 alias = _aliases(phase, row["team_id"], row["id"])
                 row.update(team=alias.team, name=alias.run, team_id=None)

@@ -1,6 +1,5 @@
 """Ranks boards, off the request path, into documents that `leaderboards` reads."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -8,6 +7,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
+from pydantic_core import from_json, to_json
 
 from bakeoff.domain import primaries, vectors
 from bakeoff.domain.writes import locked
@@ -90,7 +90,7 @@ def _compute(board: Board) -> list[Ranking]:
             runs=view,
             method=method,
             is_default=method == task.significance,
-            document=json.dumps(document, separators=(",", ":")),
+            document=to_json(document).decode(),
         )
         for (view, method), document in documents.items()
     ]
@@ -165,7 +165,7 @@ def _list_document(
 
 def _earlier_verdicts(board: Board, view: str, head: Mapping[str, Any]) -> dict[int, bool]:
     stored = board.rankings.filter(runs=view).values_list("document", flat=True).first()
-    earlier = json.loads(stored or "{}")
+    earlier = from_json(stored or "{}")
     if any(earlier.get(name) != value for name, value in head.items()):
         return {}
     verdicts = ((row["evaluation"], row["beats_baseline"]) for row in earlier["rows"])

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from scoring.errors import InputError
@@ -120,6 +122,9 @@ def _text_fields(fields: dict[str, list[str]], names: Names, warn: Warn) -> list
 
 
 def _column(records: Records, spellings: list[str]) -> list[Any]:
+    if len(spellings) == 1:
+        with suppress(KeyError):
+            return list(map(itemgetter(*spellings), records.items))
     optional = _NUMBERED.fullmatch(fold(spellings[0]))
     column, names = [], set(spellings)
     for at, item in enumerate(records.items):

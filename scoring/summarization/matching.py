@@ -10,6 +10,7 @@ from rapidfuzz.distance import LCSseq
 from scoring.kind import Array
 from scoring.summarization import lcs
 from scoring.summarization.texts import Texts, offsets, spread
+from scoring.summarization.vocabulary import UNKNOWN
 
 #: The longest summary sentence that is traced in step with others.
 _STEPS = 512
@@ -67,8 +68,9 @@ class Batch:
 
     def hits(self, summaries: Texts) -> Array:
         """For each pair, the matches under ROUGE-1, ROUGE-2, ROUGE-L and ROUGE-Lsum."""
-        places, slots = _find(self._keys, self._key(summaries))
-        shared = _Shared(places, slots)
+        known = np.flatnonzero(summaries.tokens != UNKNOWN)
+        places, slots = _find(self._keys, self._key(summaries)[known])
+        shared = _Shared(known[places], slots)
         counts = np.bincount(slots, minlength=len(self._keys))
         traced = np.bincount(self._slots[self._trace(summaries, shared)], minlength=len(counts))
         columns: list[Array] = [

@@ -35,7 +35,7 @@ class Scores:
 
 
 class Rouge:
-    """References, prepared once. Scoring changes nothing here, so threads may share it."""
+    """References, prepared once. Threads may share it."""
 
     def __init__(self, references: Sequence[Sequence[str]], options: RougeOptions) -> None:
         self.options = options

@@ -1,7 +1,7 @@
 """Turns words into numbers."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -30,12 +30,11 @@ class Vocabulary:
         self._stem: Callable[[str], str] = tokens.stem if stem else str
         self._stems: dict[str, int] = {}
         rows = 1 << min(18, max(12, sum(map(len, references)).bit_length()))
-        self._table = _Table(
-            {_TEXT_END.encode(): _END_NUMBER},
-            np.full((rows, 3), -1, np.int64),
-            lambda word: self._stems.setdefault(self._stem(word), len(self._stems) + 1),
-        )
-        self.references = self._encode(references, self._table)
+        self._rows = np.full((rows, 3), -1, np.int64)
+        self.references = self._encode(references, _Table(self._rows, self._add))
+
+    def _add(self, word: str) -> int:
+        return self._stems.setdefault(self._stem(word), len(self._stems) + 1)
 
     def __len__(self) -> int:
         return len(self._stems) + 1
@@ -44,7 +43,11 @@ class Vocabulary:
         return self._stems.get(self._stem(word), UNKNOWN)
 
     def encode(self, texts: Sequence[str]) -> Texts:
-        return self._encode(texts, _Table(self._table, self._table.rows.copy(), self.number))
+        table = _Table(self._rows.copy(), self.number)
+        encoded = self._encode(texts, table)
+        # The next run will use many of the same words. Rows that threads can see are never written.
+        self._rows = table.rows
+        return encoded
 
     def _encode(self, texts: Sequence[str], table: "_Table") -> Texts:
         numbers, breaks = [np.array([_END_NUMBER], np.int32)], [np.array([True])]
@@ -75,10 +78,8 @@ class _Table(dict[bytes, int]):
     put there. Bytes are compared, so a collision costs time and never gives a wrong number.
     """
 
-    def __init__(
-        self, known: Mapping[bytes, int], rows: Array, number: Callable[[str], int]
-    ) -> None:
-        super().__init__(known)
+    def __init__(self, rows: Array, number: Callable[[str], int]) -> None:
+        super().__init__({_TEXT_END.encode(): _END_NUMBER})
         self.rows = rows
         self._number = number
 

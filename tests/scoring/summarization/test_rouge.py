@@ -1,4 +1,3 @@
-import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -121,17 +120,11 @@ def test_one_enormous_summary_is_scored(unit):
     assert metrics["rougeL_recall"] == (4 / 6 if unit == "x" else 1)
 
 
-def test_threads_share_a_scorer_and_leave_it_unchanged():
+def test_a_shared_scorer_gives_what_a_fresh_one_does():
     rng = random.Random(0)
-    scorer = prepare([random_text(rng, 20, 3, 10) for _ in range(50)], stem=True)
+    references = [random_text(rng, 20, 3, 10) for _ in range(50)]
     runs = [[random_text(rng, 90, 3, 10) for _ in range(50)] for _ in range(8)]
-
-    def state():
-        words = scorer.gold.rouge.vocabulary
-        return pickle.dumps([len(words), dict(words._table), words._table.rows])
-
-    before = state()
+    shared = prepare(references, stem=True)
     with ThreadPoolExecutor(4) as pool:
-        together = [result.metrics for result in pool.map(scorer.score, runs)]
-    assert together == [scorer.score(run).metrics for run in runs]
-    assert state() == before
+        together = [result.metrics for result in pool.map(shared.score, runs)]
+    assert together == [prepare(references, stem=True).score(run).metrics for run in runs]
