@@ -19,8 +19,8 @@ _BOARD = BOARD.format(track="closed")
 
 def run(data: Path) -> None:
     print(
-        "One PKU run per team, each mixing the sentences of five real segmenters in its own\n"
-        f"proportions. Reads are medians of {READS} requests for the full JSON, with a token.\n"
+        "One PKU run per team: one of five real segmenters, with 5% of its sentences from any\n"
+        f"of them. Reads are medians of {READS} requests for the full JSON, with a token.\n"
         "Ranking is the worker's job alone: both significance methods and the list of all runs.\n"
         f"It and the whole way from upload to ranked are medians of {NEW_RUNS}."
     )
@@ -93,7 +93,8 @@ def _simulator(data: Path, board: Any) -> Callable[[Any], None]:
 
     def add_run(team: Any) -> None:
         systems, items = real.shape[:2]
-        picks = random.choice(systems, items, p=random.dirichlet([0.3] * systems))
+        own = random.random(items) < 0.95
+        picks = np.where(own, team.pk % systems, random.integers(systems, size=items))
         statistics = real[picks, np.arange(items)]
         result = Result(scorer.kind.summarise(statistics), [], "", statistics, scorer.kind)
         entry = Entry.objects.create(team=team, board=board)

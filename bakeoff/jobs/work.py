@@ -26,10 +26,16 @@ class _GivenUp(Exception):
 
 
 def drain(sandbox: Sandbox, stopping: threading.Event) -> None:
-    """Work until nothing is left."""
+    """Work until nothing is left. While runs wait, ranking gets a third of the time at most."""
+    rank_after = time.monotonic()
     while not stopping.is_set():
         scored = _score_next(sandbox, stopping)
-        if not rankings.rank_next() and not scored:
+        began = time.monotonic()
+        if scored and began < rank_after:
+            continue
+        if rankings.rank_next():
+            rank_after = began + 3 * (time.monotonic() - began)
+        elif not scored:
             return
 
 

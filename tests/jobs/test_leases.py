@@ -1,12 +1,14 @@
 """Claims, leases and attempts, with the clock moved by hand."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
 from bakeoff.domain import evaluations, files, rankings, workers
 from bakeoff.errors import Unavailable
+from bakeoff.jobs import work
 from bakeoff.models import Board, Evaluation, Ranking, Vector, Worker
 from scoring import prepare
 from tests.world import GOLD, GOOD, POOR, variant
@@ -157,6 +159,19 @@ def test_a_ranking_never_replaces_a_later_one(world):
     rankings.rank(world.board().pk)
 
     assert set(Ranking.objects.values_list("pk")) == before
+
+
+def test_a_slow_board_is_not_ranked_after_every_run_of_a_backlog(world, monkeypatch):
+    ranked, rank = [], rankings.rank
+    monkeypatch.setattr(rankings, "rank", lambda pk: ranked.append(rank(pk)))
+    monkeypatch.setattr(work, "time", SimpleNamespace(monotonic=lambda: len(ranked)))
+    runs = [world.upload(world.alice, variant(number)) for number in range(5)]
+
+    world.work()
+
+    assert len(ranked) == 2
+    assert {world.fresh(run).state for run in runs} == {"scored"}
+    assert not rankings.lagging().exists()
 
 
 def test_a_silent_worker_is_not_alive_and_a_distant_one_is_not_here(db):
