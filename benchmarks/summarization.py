@@ -22,7 +22,7 @@ from rouge_score.rouge_scorer import RougeScorer
 from rouge_score_rs.rouge_scorer import RougeScorer as RustScorer
 
 import scoring
-from scoring.summarization import tokens
+from scoring.summarization import stemming
 from scoring.summarization.rouge import VARIANTS
 
 PAIRS = 11_490
@@ -105,7 +105,7 @@ def _file(texts: list[str]) -> scoring.File:
 
 def _prepare(gold: scoring.File) -> scoring.Scorer:
     """From cold: no stem is remembered from an earlier call."""
-    tokens.porter.cache_clear()
+    stemming.porter.cache_clear()
     return scoring.prepare("summarization", gold, options={"stem": True})
 
 

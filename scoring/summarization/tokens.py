@@ -1,10 +1,10 @@
-"""The tokenizers and the stemmer."""
+"""The tokenizers."""
 
 import re
 import string
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
 _ASCII_SHARE = 0.995
 _KEPT = (string.ascii_lowercase + string.digits + "\n").encode()
@@ -16,9 +16,6 @@ _UNSPACED = (
     "BALINESE ",
 )
 _LONG_RUN = re.compile(r"[^\w\s]{200}")
-_LONGEST_STEMMED = 100
-#: Porter's rules leave a word alone unless it ends in one of these.
-_ENDINGS = (*"eilsy", "ed", "ing", "ion", "er", "ator", "ism", "ic", "ant", "ent", "ou")
 _BLANK = re.compile(r"[^\S\n]")
 
 
@@ -73,17 +70,3 @@ def suitable_tokenizer(texts: Iterable[str]) -> str:
     letters = "".join(filter(str.isalpha, compose(text)))
     plain = len(letters.encode("ascii", "ignore"))
     return "ascii" if plain >= _ASCII_SHARE * len(letters) else "unicode"
-
-
-@cache
-def porter() -> Callable[[str], str]:
-    # Importing any part of NLTK imports all of it, which takes longer than scoring does.
-    from nltk.stem.porter import PorterStemmer
-
-    return lru_cache(maxsize=1 << 17)(PorterStemmer().stem)
-
-
-def stem(word: str) -> str:
-    if 3 < len(word) <= _LONGEST_STEMMED and word.endswith(_ENDINGS):
-        return porter()(word)
-    return word

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from scoring.kind import Array
-from scoring.summarization import tokens
+from scoring.summarization import stemming, tokens
 from scoring.summarization.texts import Texts
 
 #: The number of every token that no reference holds.
@@ -27,7 +27,7 @@ class Vocabulary:
     def __init__(self, references: Sequence[str], tokenizer: str, stem: bool) -> None:
         self.tokenizer = tokenizer
         self.space = tokens.SPACERS[tokenizer]
-        self._stem: Callable[[str], str] = tokens.stem if stem else str
+        self._stem: Callable[[str], str] = stemming.stem if stem else str
         self._stems: dict[str, int] = {}
         rows = 1 << min(18, max(12, sum(map(len, references)).bit_length()))
         self._rows = np.full((rows, 3), -1, np.int64)

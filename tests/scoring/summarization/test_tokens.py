@@ -1,7 +1,4 @@
-from itertools import product
-
 import pytest
-from nltk.stem.porter import PorterStemmer
 
 from scoring.summarization import sentences, tokens
 from tests.scoring.summarization.support import score
@@ -35,16 +32,6 @@ def test_an_endless_run_of_marks_stays_one_token():
 def test_auto_is_ascii_from_995_in_1000_letters(letters, expected):
     assert tokens.suitable_tokenizer(["a" * letters, "é — 12"]) == expected
     assert tokens.suitable_tokenizer(["a" * letters, "e\u0301"]) == expected
-
-
-def test_no_word_that_porter_would_change_is_passed_over():
-    suffixes = "ational enci izer entli ization ator alism iveness aliti icate iciti ful ness ance"
-    suffixes += " er ic able ant ement ent sion ou ate ous ize ll ed eed ing ies logi y"
-    endings = suffixes.split() + [
-        "".join(pair) for pair in product("abcdefghilmnorstuyz", repeat=2)
-    ]
-    words = [root + ending for root in ("depend", "hop", "generat") for ending in endings]
-    assert list(map(tokens.stem, words)) == list(map(PorterStemmer().stem, words))
 
 
 @pytest.mark.parametrize(
