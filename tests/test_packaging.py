@@ -11,7 +11,7 @@ import httpx
 import pytest
 from django.core.management import call_command
 
-from tests.stack.servers import Site, wait_for
+from tests.stack.servers import Site, program, wait_for
 
 ROOT = Path(__file__).parent.parent
 
@@ -44,6 +44,7 @@ def package(request, tmp_path):
     if request.param == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
         return next(tmp_path.glob("*.whl"))
+    program("git")
     if not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
     return f"git+{ROOT.as_uri()}"

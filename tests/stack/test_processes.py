@@ -7,11 +7,12 @@ import subprocess
 import httpx
 
 from tests.stack.contest import UPLOADS, run_file
-from tests.stack.servers import wait_for
+from tests.stack.servers import program, wait_for
 
 
 def is_gone(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    command = [program("ps"), "-o", "stat=", "-p", str(pid)]
+    state = subprocess.run(command, capture_output=True, text=True)
     return state.stdout.strip()[:1] in ("", "Z")
 
 
