@@ -37,7 +37,7 @@ def find(rows: QuerySet[M], **lookup: object) -> M:
     """The one matching row. What is hidden gets the same answer as what does not exist."""
     row = None if "\0" in "".join(map(str, lookup.values())) else rows.filter(**lookup).first()
     if row is None:
-        raise _not_found()
+        raise not_found()
     return row
 
 
@@ -93,7 +93,7 @@ def run(person: Person, pk: int, *, preview: str | None = None) -> tuple["Viewer
     found = find(Submission.objects.whole(), pk=pk)
     viewer = task(person, found.team.task.slug, preview=preview)
     if not viewer.sees_run(found):
-        raise _not_found()
+        raise not_found()
     return viewer, found
 
 
@@ -271,7 +271,7 @@ class Viewer:
 
     def inside_team(self, pk: int) -> Team:
         if self.user and not self.is_insider(pk):
-            raise _not_found()
+            raise not_found()
         return find(self.task.teams.all(), pk=pk)
 
     def runs(self) -> QuerySet[Submission]:
@@ -287,7 +287,7 @@ class Viewer:
             return find(rows, submission=None, role=key)
         found = find(Submission.objects.whole(), pk=int(key), entry__board__test_set=test_set)
         if not self.sees_score(found):
-            raise _not_found()
+            raise not_found()
         evaluation = find(rows, submission=found)
         evaluation.submission = found
         return evaluation
@@ -320,5 +320,5 @@ def _require_in_time(entry: Entry, at: datetime) -> None:
         raise Forbidden(message.format(time=entry.deadline))
 
 
-def _not_found() -> NotFound:
+def not_found() -> NotFound:
     return NotFound(_("There is nothing at this address, or you may not see it."))

@@ -11,6 +11,8 @@ from scoring.significance import binomial, bootstrap, groups
 
 Row = dict[str, Any]
 
+_MATRIX_RUNS = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Contender:
@@ -85,6 +87,11 @@ class Ranking:
             for row, value in zip(runs, values, strict=True):
                 row[name] = value
         return rows
+
+    def matrix(self, method: str) -> list[list[bool]]:
+        """Which of the top runs differ."""
+        top = self._runs[:_MATRIX_RUNS]
+        return self.differences(method, top).tolist() if top else []
 
     def differences(self, method: str, chosen: Sequence[int]) -> Array:
         """Which of the contenders at the `chosen` places differ, as a square matrix."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from scoring.errors import InputError
 from scoring.files import File, single
-from scoring.kind import AnyKind, Array, Dataset, Metrics
+from scoring.kind import AnyKind, Array, Dataset, Metrics, Warn
 from scoring.registry import get_kind, parse_options
 from scoring.significance import bootstrap
 
@@ -130,6 +130,11 @@ def naming(file: File | str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{file if isinstance(file, str) else file.name}: {error}") from None
+
+
+def about(file: File, warn: Warn) -> Warn:
+    """Put the file's name before any warning."""
+    return lambda message: warn(f"{file.name}: {message}")
 
 
 def _as_file(kind: AnyKind, source: Source, name: str) -> File:

@@ -41,11 +41,11 @@ def cells(viewer: Viewer, team: Team) -> list[Cell]:
         entry.team, entry.board = team, board
         primary_id = primaries.as_seen(viewer, entry)
         primary = next((run for run in runs[board.pk] if run.pk == primary_id), None)
-        obstacle = ""
+        quota, obstacle = quotas.of(entry, now), ""
         try:
             viewer.require_upload(entry, now)
-            quotas.require_room(entry, now)
+            quotas.require_room(quota)
         except Refusal as refusal:
             obstacle = str(refusal)
-        found.append(Cell(board, entry, runs[board.pk], primary, quotas.of(entry, now), obstacle))
+        found.append(Cell(board, entry, runs[board.pk], primary, quota, obstacle))
     return found

@@ -46,8 +46,7 @@ def of(entry: Entry, at: datetime) -> Quota:
     return Quota(total, today, frees_at)
 
 
-def require_room(entry: Entry, at: datetime) -> None:
-    quota = of(entry, at)
+def require_room(quota: Quota) -> None:
     if quota.frees_at and quota.total != 0:
         message = _(
             "Your team has used its runs for these 24 hours on this board. "

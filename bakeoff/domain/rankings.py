@@ -18,8 +18,6 @@ from scoring.significance import bootstrap
 
 Document = dict[str, Any]
 
-#: How many of the top runs the stored significance matrix covers.
-MATRIX_RUNS = 12
 _LEASE = timedelta(seconds=15)
 
 
@@ -141,9 +139,8 @@ def _primary_document(
 ) -> Document:
     task = board.phase.task
     order = ranking.Ranking(task.kind, task.ranking_metric, contenders)
-    top = [at for at, each in enumerate(order.contenders) if each.role == "run"][:MATRIX_RUNS]
-    matrix = order.differences(method, top).tolist() if top else []
-    return heading(board, version, method) | {"rows": order.rows(method), "matrix": matrix}
+    ranked = {"rows": order.rows(method), "matrix": order.matrix(method)}
+    return heading(board, version, method) | ranked
 
 
 def _list_document(

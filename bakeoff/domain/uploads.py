@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from bakeoff.access import Viewer
+from bakeoff.access import Viewer, allows, require_unfrozen
 from bakeoff.domain import boards, datasets, evaluations, files, quotas
 from bakeoff.domain.writes import assign, line, locked, record
 from bakeoff.models import Board, Entry, Evaluation, Event, Submission, Team
@@ -77,7 +77,7 @@ class Upload:
             .first()
         )
         if twin is None and self.for_team is None:
-            quotas.require_room(entry, self.received_at)
+            quotas.require_room(quotas.of(entry, self.received_at))
         return twin
 
 
@@ -108,8 +108,7 @@ def _insert(run: Submission, entry: Entry) -> None:
 
 def _repeat(twin: Submission) -> Receipt:
     """A team's identical file is the run it already has, so a retried request costs nothing."""
-    fixed = twin.board.phase.is_frozen and not twin.post_evaluation
-    if twin.standing == Submission.Standing.WITHDRAWN and not fixed:
+    if twin.standing == Submission.Standing.WITHDRAWN and allows(require_unfrozen, twin):
         twin.standing = Submission.Standing.COUNTED
         twin.save(update_fields=["standing"])
         boards.touch(pk=twin.board.pk)

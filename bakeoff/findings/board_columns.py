@@ -34,8 +34,9 @@ class Column:
 
 def columns(document: Document, kind: AnyKind, *, everything: bool = False) -> list[Column]:
     """Rank and name, then the other columns that hold anything, the ranking metric first."""
-    ranking = kind.metric(document["metric"])
-    others = [m for m in kind.metrics if m != ranking and (everything or m.headline)]
+    ranking, *others = board_rows.shown_metrics(
+        kind, kind.metric(document["metric"]), everything=everything
+    )
     optional = [
         _score(ranking, document),
         _interval(ranking),
@@ -61,9 +62,7 @@ def _identity(document: Document, ranking: Metric) -> list[Column]:
 
 
 def _score(metric: Metric, document: Document) -> Column:
-    scores = [row["metrics"].get(metric.name) for row in board_rows.runs(document)]
-    known = [score for score in scores if score is not None]
-    best = (max if metric.higher_is_better else min)(known, default=None)
+    best = board_rows.best_of(board_rows.scores(board_rows.runs(document), metric), metric)
     description = _(metric.description)
     if not metric.higher_is_better:
         description = _("{description} Lower is better.").format(description=description)
@@ -74,7 +73,7 @@ def _score(metric: Metric, document: Document) -> Column:
         lambda row: row["metrics"].get(metric.name),
         lambda value: board_rows.number(value, metric),
         descending=metric.higher_is_better,
-        best=board_rows.number(best, metric) if known and metric.ranks else None,
+        best=board_rows.number(best, metric) if best is not None and metric.ranks else None,
     )
 
 

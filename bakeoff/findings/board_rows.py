@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from scoring import Metric
+from scoring.kind import AnyKind
 
 Document = dict[str, Any]
 Row = dict[str, Any]
@@ -59,6 +60,21 @@ def search_key(row: Row) -> str:
 def folded(text: str) -> str:
     """Without differences of case or width."""
     return unicodedata.normalize("NFKC", text).casefold()
+
+
+def scores(runs: Iterable[Row], metric: Metric) -> list[float]:
+    """The runs' values of a metric, where it is defined."""
+    return [value for run in runs if (value := run["metrics"].get(metric.name)) is not None]
+
+
+def best_of(values: Iterable[float | None], metric: Metric) -> float | None:
+    pick = max if metric.higher_is_better else min
+    return pick((value for value in values if value is not None), default=None)
+
+
+def shown_metrics(kind: AnyKind, ranking: Metric, *, everything: bool = False) -> list[Metric]:
+    """The ranking metric, then the kind's other headline metrics, or all its others."""
+    return [ranking, *(m for m in kind.metrics if m != ranking and (everything or m.headline))]
 
 
 def number(value: float | None, metric: Metric) -> str:

@@ -34,10 +34,9 @@ class Finding:
 
 def compare(kind: AnyKind, metric_name: str, first: Contender, second: Contender) -> Finding:
     metric = kind.metric(metric_name)
-    shown = [metric, *(each for each in kind.metrics if each.headline and each != metric)]
     scores = [
         _score(each, first.metrics[each.name], second.metrics[each.name])
-        for each in shown
+        for each in board_rows.shown_metrics(kind, metric)
         if (first.metrics[each.name], second.metrics[each.name]) != (None, None)
     ]
     ranking = Ranking(kind, metric_name, [first, second])

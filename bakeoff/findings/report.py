@@ -18,7 +18,6 @@ from scoring.ranking import Contender, Ranking
 from scoring.results import contender
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_MATRIX_RUNS = 12
 
 
 @dataclass(frozen=True)
@@ -48,8 +47,8 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         bands = made.bands(made.rows, lambda row: f"#{runs[row['name']].anchor}")
         return {"headers": made.headers, "bands": bands}
 
-    top = Ranking(kind, document["metric"], [run.contender for run in ranked[:_MATRIX_RUNS]])
-    differ = top.differences(document["significance"], range(len(top.contenders)))
+    order = Ranking(kind, document["metric"], [run.contender for run in ranked])
+    differ = order.matrix(document["significance"])
     context = {
         "styles": mark_safe(_styles()),
         "kind": kind,
@@ -58,7 +57,7 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         "table": table(everything=False),
         "full_table": table(everything=True),
         "figures": charts.inline(document, kind),
-        "matrix": board.matrix(document | {"matrix": differ.tolist()}, pair_link),
+        "matrix": board.matrix(document | {"matrix": differ}, pair_link),
         "comparisons": pairs.values(),
         "errors": [
             (run, analysis.present(kind.analyse(run.parsed, scorer.gold))) for run in runs.values()

@@ -10,6 +10,7 @@ from django.core.paginator import Page, Paginator
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.access import Viewer
@@ -116,6 +117,20 @@ def confirm(
 ) -> HttpResponse:
     """Ask before an act that cannot be undone."""
     return form_page(request, viewer, bind(request, Form), act, danger=True, **context)
+
+
+def confirm_deletion(
+    request: HttpRequest, viewer: Viewer, name: object, delete: Callable[[], object], *, back: str
+) -> HttpResponse:
+    return confirm(
+        request,
+        viewer,
+        delete,
+        back=back,
+        title=_("Delete {name}?").format(name=name),
+        intro=_("This cannot be undone."),
+        button=_("Delete"),
+    )
 
 
 def perform(

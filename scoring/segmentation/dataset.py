@@ -6,7 +6,7 @@ from scoring.errors import InputError
 from scoring.files import File, decodings, guessed_encoding_message
 from scoring.kind import Dataset, Warn
 from scoring.language import gettext as _
-from scoring.scorer import naming
+from scoring.scorer import about, naming
 from scoring.segmentation.columns import from_columns
 from scoring.segmentation.marks import evident_marking
 from scoring.segmentation.matching import Match, match
@@ -22,20 +22,16 @@ _TELLING_WORDS = 100
 def clean(gold: File, input: File | None, training: File | None, warn: Warn) -> Dataset:
     """The input with no spaces, the gold with single ones, and the sorted vocabulary."""
     if input is None:
-        answers = text = _read_alone(gold, _about(gold, warn))
+        answers = text = _read_alone(gold, about(gold, warn))
     else:
         answers, text = _read_together(gold, input, warn)
     if answers.is_unsegmented:
-        _about(gold, warn)(
+        about(gold, warn)(
             _("The gold holds almost no word breaks. Check that it is the segmented file.")
         )
-    words = [] if training is None else _read_training(training, answers, _about(training, warn))
+    words = [] if training is None else _read_training(training, answers, about(training, warn))
     vocabulary = "".join(f"{word}\n" for word in words).encode()
     return Dataset(text.encode(spaced=False), answers.encode(spaced=True), vocabulary)
-
-
-def _about(file: File, warn: Warn) -> Warn:
-    return lambda note: warn(f"{file.name}: {note}")
 
 
 def _note_encoding(encoding: str, warn: Warn) -> None:
@@ -77,10 +73,10 @@ def _read_together(gold: File, input: File, warn: Warn) -> tuple[Segmented, Segm
         except InputError as error:
             refusals.append(error)
             continue
-        _note_encoding(encoding, _about(input, warn))
-        _note_encoding(found.encoding, _about(gold, warn))
+        _note_encoding(encoding, about(input, warn))
+        _note_encoding(found.encoding, about(gold, warn))
         for note in notes:
-            _about(gold, warn)(note)
+            about(gold, warn)(note)
         _check_roles(found.run.text, text, input, warn)
         _list_differences(found, text, warn)
         return found.run.text, text
@@ -94,7 +90,7 @@ def _check_roles(gold: Segmented, input: Segmented, file: File, warn: Warn) -> N
         with naming(file):
             raise InputError(_("The input is segmented and the gold is not. Swap the two files."))
     if breaks > gold_breaks / 2:
-        _about(file, warn)(
+        about(file, warn)(
             _(
                 "The input already holds many word breaks, which may give the gold away. "
                 "Give participants the unsegmented text."

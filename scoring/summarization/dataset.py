@@ -11,7 +11,7 @@ from scoring.files import File
 from scoring.files.records_fields import quoted
 from scoring.kind import Dataset, Warn
 from scoring.language import gettext as _
-from scoring.scorer import naming
+from scoring.scorer import about, naming
 from scoring.summarization import sentences, tokens
 from scoring.summarization.formats import (
     REFERENCE,
@@ -59,13 +59,13 @@ def clean(gold: File, input: File | None, options: RougeOptions, warn: Warn) -> 
         options = _resolve(options, references, warn)
         for at, id, texts in zip(places, ids, references, strict=True):
             _check(texts, options.tokenizer, entries, at, id)
-    _remark(entries, references, options, _named(gold, warn))
+    _remark(entries, references, options, about(gold, warn))
     public: list[dict[str, Any]] = [{"id": id} for id in ids]
     if input is not None and sources is not None:
         with naming(input):
             for record, at in zip(public, pair(sources, ids), strict=True):
                 record["text"] = _tidy("\n".join(sources.texts[at]))
-            _check_sources(public, references, _named(input, warn))
+            _check_sources(public, references, about(input, warn))
     hidden = ({"id": id, "references": texts} for id, texts in zip(ids, references, strict=True))
     return Dataset(dump(public), dump(hidden), options=options.model_dump())
 
@@ -89,13 +89,9 @@ def load_gold(dataset: Dataset) -> Gold:
 
 def _read(file: File, names: Names, warn: Warn) -> Entries:
     with naming(file):
-        entries = read_entries(file, names, _named(file, warn))
+        entries = read_entries(file, names, about(file, warn))
         refuse_bare_table(entries)
         return entries
-
-
-def _named(file: File, warn: Warn) -> Warn:
-    return lambda message: warn(f"{file.name}: {message}")
 
 
 def _tidy(text: str) -> str:

@@ -16,6 +16,7 @@ MEDIA_TYPES = {
     "md": "text/markdown; charset=utf-8",
     "tex": "application/x-tex; charset=utf-8",
 }
+LABELS = {"csv": "CSV", "json": "JSON", "md": "Markdown", "tex": "LaTeX"}
 _WRITERS = {"csv": spreadsheet.table, "md": markdown.table, "tex": latex.table}
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from bakeoff.findings.board_rows import scores
 from bakeoff.findings.overview import boards, corpora, overall, previous, summaries
-from bakeoff.findings.overview.standings import Standing, Standings, scores
+from bakeoff.findings.overview.standings import Standing, Standings
 from bakeoff.findings.overview.table import Table
 
 __all__ = ["Section", "Standing", "Standings", "sections"]

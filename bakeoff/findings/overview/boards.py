@@ -7,15 +7,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bakeoff.findings import board_rows
+from bakeoff.findings.board_rows import best_of, scores
 from bakeoff.findings.overview import methods
-from bakeoff.findings.overview.standings import Run, Standing, scores
+from bakeoff.findings.overview.standings import Run, Standing
 from bakeoff.findings.overview.table import (
     Band,
     Cell,
     Column,
     Row,
     Table,
-    best_of,
     heading,
     number,
     score,
@@ -56,12 +56,6 @@ def table(standing: Standing, limit: int | None = None) -> Table:
 
 def name(board: Board) -> str:
     return f"{board.corpus} · {board.track}"
-
-
-def shown_metrics(standing: Standing) -> list[Metric]:
-    """The ranking metric, then the kind's other headline metrics."""
-    others = (each for each in standing.kind.metrics if each.headline and each != standing.metric)
-    return [standing.metric, *others]
 
 
 def _bands(rows: Sequence[Run], lines: Sequence[Row]) -> list[Band]:
@@ -118,7 +112,7 @@ def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
         return heading(metric, detail=detail), cells
 
     fields = {}
-    for metric in shown_metrics(standing):
+    for metric in board_rows.shown_metrics(kind, standing.metric):
         fields[metric.name] = field(metric, contested=metric.ranks and len(standing.runs) > 1)
         if by_margins and (margin := kind.margins.get(metric.name)):
             fields[margin] = field(kind.metric(margin))

@@ -2,8 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from bakeoff.findings.board_rows import role_name
-from bakeoff.findings.overview.boards import shown_metrics
+from bakeoff.findings.board_rows import role_name, shown_metrics
 from bakeoff.findings.overview.standings import Standings
 from bakeoff.findings.overview.table import (
     Band,
@@ -36,7 +35,7 @@ def statistics(standings: Standings) -> Table:
 
 def reference(standings: Standings, role: str) -> Table:
     """The scores of the "baseline" or the "topline", which are the same on every track."""
-    metrics = shown_metrics(standings.leading)
+    metrics = shown_metrics(standings.kind, standings.metric)
     rows = [
         Row([Cell(corpus.name), *(score(found.get(metric.name), metric) for metric in metrics)])
         for corpus, boards in standings.by_corpus.items()

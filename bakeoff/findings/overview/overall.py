@@ -7,15 +7,14 @@ from statistics import fmean
 
 from django.utils.translation import gettext as _
 
-from bakeoff.findings.board_rows import role_name
-from bakeoff.findings.overview.standings import Standing, scores, team_of
+from bakeoff.findings.board_rows import best_of, role_name, scores
+from bakeoff.findings.overview.standings import Standing, team_of
 from bakeoff.findings.overview.table import (
     Band,
     Cell,
     Column,
     Row,
     Table,
-    best_of,
     number,
     score,
     words,

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from bakeoff.findings.overview.standings import Standings, runs_of, scores
+from bakeoff.findings.board_rows import best_of, scores
+from bakeoff.findings.overview.standings import Standings, runs_of
 from bakeoff.findings.overview.table import (
     Band,
     Cell,
@@ -13,7 +14,6 @@ from bakeoff.findings.overview.table import (
     Row,
     Table,
     advantage,
-    best_of,
     number,
     percent,
     score,

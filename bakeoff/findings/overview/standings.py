@@ -87,11 +87,6 @@ def runs_of(boards: Iterable[Standing]) -> list[Run]:
     return [run for each in boards for run in each.runs]
 
 
-def scores(runs: Iterable[Run], metric: Metric) -> list[float]:
-    """The runs' values of a metric, where it is defined."""
-    return [value for run in runs if (value := run["metrics"].get(metric.name)) is not None]
-
-
 def team_of(run: Run) -> int | str:
     """The same for all of a team's runs in a phase, anonymous or not."""
     return run["team_id"] or run["team"]

@@ -6,7 +6,8 @@ from statistics import fmean, median
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from bakeoff.findings.overview.standings import Run, Standing, Standings, runs_of, scores, team_of
+from bakeoff.findings.board_rows import best_of, scores
+from bakeoff.findings.overview.standings import Run, Standing, Standings, runs_of, team_of
 from bakeoff.findings.overview.table import (
     MISSING,
     Band,
@@ -15,7 +16,6 @@ from bakeoff.findings.overview.table import (
     Row,
     Table,
     advantage,
-    best_of,
     heading,
     number,
     score,

@@ -118,11 +118,6 @@ def score(value: float | None, metric: Metric, best: float | None = None) -> Cel
     return replace(cell, best=best is not None and cell.text == number(best, digits).text)
 
 
-def best_of(values: Iterable[float | None], metric: Metric) -> float | None:
-    pick = max if metric.higher_is_better else min
-    return pick((value for value in values if value is not None), default=None)
-
-
 def advantage(first: float | None, second: float | None, metric: Metric) -> float | None:
     """By how much the first score is better than the second."""
     if first is None or second is None:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain import leaderboards
-from bakeoff.findings import board_rows, charts
+from bakeoff.findings import board_rows, charts, exports
 from bakeoff.findings.board import Table, matrix, method_name, method_sentence
 from bakeoff.findings.board_rows import Document, Row
 from bakeoff.models import Board, Ranking, Submission
@@ -22,7 +22,6 @@ from bakeoff.web.shortcuts import in_task, page, paginate
 
 #: How many post-evaluation runs are shown beneath the official results.
 _LATER_RUNS = 10
-_FORMATS = {"csv": "CSV", "json": "JSON", "md": "Markdown", "tex": "LaTeX"}
 
 
 @in_task
@@ -65,7 +64,7 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "methods": [(each, method_name(each)) for each in kind.significance],
         "method": method_sentence(document["significance"], kind, document["metric"]),
         "kept": [(name, query[name]) for name in (*view, "columns", "sort") if name in query],
-        "formats": _FORMATS.items(),
+        "formats": exports.LABELS.items(),
         "export_query": f"?{urlencode(view)}" if view else "",
         "is_public": Viewer(AnonymousUser(), viewer.task).sees_board(board.phase),
     }

@@ -16,7 +16,6 @@ from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page
 
 _RUNS_PER_TABLE = 30
-_FORMATS = [("csv", "CSV"), ("json", "JSON"), ("md", "Markdown"), ("tex", "LaTeX")]
 
 
 class PreviousEditionForm(forms.Form):
@@ -104,7 +103,7 @@ def _show(request: HttpRequest, viewer: Viewer, standings: Standings) -> HttpRes
         "sections": sections,
         "updating": any(each.document["updating"] for each in standings.boards),
         "metric_label": _(standings.metric.label),
-        "formats": _FORMATS,
+        "formats": exports.LABELS.items(),
         "form": form,
         "progress": previous.table(standings, form.scores),
         "query": urlencode({form.add_prefix(slug): v for slug, v in form.scores.items()}),

@@ -1,8 +1,6 @@
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 
 from bakeoff import access
-from bakeoff.errors import NotFound
 from bakeoff.middleware import refuse
 from bakeoff.web.shortcuts import page, paginate
 
@@ -13,4 +11,4 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refuse(request, NotFound(_("There is nothing at this address, or you may not see it.")))
+    return refuse(request, access.not_found())

@@ -12,8 +12,7 @@ from django.views.decorators.http import require_POST
 from bakeoff.access import Viewer
 from bakeoff.domain import corrections, parts
 from bakeoff.web.forms.tasks import DataForm
-from bakeoff.web.shortcuts import bind, for_organizers, page, perform, refusals
-from bakeoff.web.views.manage.parts import confirm_deletion
+from bakeoff.web.shortcuts import bind, confirm_deletion, for_organizers, page, perform, refusals
 
 
 @for_organizers
@@ -56,7 +55,8 @@ def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Htt
 
 @for_organizers
 def delete(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
-    return confirm_deletion(request, viewer, viewer.test_set(phase, corpus), back="data")
+    row, back = viewer.test_set(phase, corpus), reverse("data", args=[viewer.task.slug])
+    return confirm_deletion(request, viewer, row, partial(parts.delete, viewer, row), back=back)
 
 
 @for_organizers

@@ -13,7 +13,7 @@ from bakeoff.access import Viewer, find
 from bakeoff.domain import corrections, parts
 from bakeoff.web.forms.base import RowForm
 from bakeoff.web.forms.tasks import CorpusForm, PageForm, PhaseForm, TrackForm
-from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, page
+from bakeoff.web.shortcuts import bind, confirm_deletion, for_organizers, form_page, page
 
 
 @dataclass(frozen=True)
@@ -53,19 +53,8 @@ def edit(request: HttpRequest, viewer: Viewer, part: str, pk: int | None = None)
 
 @for_organizers
 def delete(request: HttpRequest, viewer: Viewer, part: str, pk: int) -> HttpResponse:
-    return confirm_deletion(request, viewer, _row(viewer, part, pk), back="setup")
-
-
-def confirm_deletion(request: HttpRequest, viewer: Viewer, row: Any, *, back: str) -> HttpResponse:
-    return confirm(
-        request,
-        viewer,
-        partial(parts.delete, viewer, row),
-        back=reverse(back, args=[viewer.task.slug]),
-        title=_("Delete {name}?").format(name=row),
-        intro=_("This cannot be undone."),
-        button=_("Delete"),
-    )
+    row, back = _row(viewer, part, pk), reverse("setup", args=[viewer.task.slug])
+    return confirm_deletion(request, viewer, row, partial(parts.delete, viewer, row), back=back)
 
 
 def _described(part: str) -> _Part:

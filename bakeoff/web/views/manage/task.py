@@ -18,7 +18,15 @@ from bakeoff.responses import attachment
 from bakeoff.web import shortcuts
 from bakeoff.web.forms.accounts import PersonForm
 from bakeoff.web.forms.tasks import BundleForm, NewTaskForm, ScoringForm, TaskForm
-from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, page, perform, refusals
+from bakeoff.web.shortcuts import (
+    bind,
+    confirm_deletion,
+    for_organizers,
+    form_page,
+    page,
+    perform,
+    refusals,
+)
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -82,15 +90,8 @@ def export(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_organizers
 def delete(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return confirm(
-        request,
-        viewer,
-        partial(tasks.delete, viewer),
-        back=reverse("home"),
-        title=_("Delete {name}?").format(name=viewer.task),
-        intro=_("This cannot be undone."),
-        button=_("Delete"),
-    )
+    act = partial(tasks.delete, viewer)
+    return confirm_deletion(request, viewer, viewer.task, act, back=reverse("home"))
 
 
 @for_organizers
