@@ -12,7 +12,7 @@ from scoring.language import gettext_noop
 from scoring.segmentation.examples import show
 from scoring.segmentation.gold import Gold, Overlay, tally
 from scoring.segmentation.matching import Run
-from scoring.segmentation.wording import quoted
+from scoring.segmentation.wording import numbering, quoted
 from scoring.views import Cell, Table, View
 
 _LONGEST, _WORDS, _SENTENCES = 5, 25, 10
@@ -119,4 +119,4 @@ def _missed(title: str, missed: Array, gold: Gold, note: str = "") -> Table:
         columns.append(_("In vocabulary"))
         for row, word in zip(rows, worst, strict=True):
             row.append(_("Yes") if word in gold.vocabulary else _("No"))
-    return Table(title, columns, rows, note)
+    return Table(title, columns, rows, f"{note} {numbering()}".lstrip())

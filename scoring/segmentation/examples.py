@@ -10,6 +10,7 @@ from scoring.language import gettext as _
 from scoring.segmentation.gold import Gold, Overlay
 from scoring.segmentation.matching import Run
 from scoring.segmentation.segmented import Segmented
+from scoring.segmentation.wording import numbering
 from scoring.views import Example, Examples, Mark, Passage, Span
 
 _MOST_SENTENCES = 50
@@ -39,7 +40,7 @@ def show(title: str, sentences: Sequence[int], runs: Mapping[str, Run], gold: Go
         "missed": _("A gold word that was missed"),
         "bad": _("A word with a wrong boundary"),
     }
-    return Examples(title, examples, legend)
+    return Examples(title, examples, legend, numbering())
 
 
 def _skipped(index: int, missed: Array, gold: Gold) -> int:

@@ -9,7 +9,7 @@ from scoring.language import gettext as _
 from scoring.language import gettext_noop
 from scoring.summarization.dataset import Gold, has_sources
 from scoring.summarization.metrics import label
-from scoring.summarization.overlap import examples
+from scoring.summarization.overlap import examples, with_numbering
 from scoring.summarization.rouge import Scores
 from scoring.summarization.runs import Run
 from scoring.summarization.vocabulary import Vocabulary
@@ -67,14 +67,15 @@ def analyse_all(runs: Sequence[Run], gold: Gold) -> Sequence[View]:
         winners[merits > best] = number
         best, total = np.maximum(best, merits), total + merits
     hardest = np.argsort(best, kind="stable")[:_HARDEST].tolist()
+    note = _(
+        "Scores are the mean of ROUGE-1 and ROUGE-2 F. "
+        "A reference that no system comes near may be faulty, or belong to another document."
+    )
     table = Table(
         _("Documents that every system does badly on"),
         [_("Document"), _("Best run"), _("Mean of runs")],
         [[gold.ids[at][:60], float(best[at]), float(total[at]) / len(runs)] for at in hardest],
-        _(
-            "Scores are the mean of ROUGE-1 and ROUGE-2 F. "
-            "A reference that no system comes near may be faulty, or belong to another document."
-        ),
+        with_numbering(note, gold),
     )
     closest = {
         _("Closest summary"): [runs[winner][at] for at, winner in enumerate(winners.tolist())]

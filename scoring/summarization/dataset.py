@@ -63,9 +63,14 @@ def clean(gold: File, input: File | None, options: RougeOptions, warn: Warn) -> 
     public: list[dict[str, Any]] = [{"id": id} for id in ids]
     if input is not None and sources is not None:
         with naming(input):
-            for record, at in zip(public, pair(sources, ids), strict=True):
+            places = pair(sources, ids)
+            for record, at in zip(public, places, strict=True):
                 record["text"] = _tidy("\n".join(sources.texts[at]))
-            _check_sources(public, references, about(input, warn))
+            _refuse_copies(public, references)
+        if empty := [record["id"] for record in public if not record["text"]]:
+            message = _("{place} has an empty source. Ids of empty sources ({count}): {ids}.")
+            place = sources.records.place(places[ids.index(empty[0])])
+            about(input, warn)(message.format(place=place, count=len(empty), ids=quoted(empty)))
     hidden = ({"id": id, "references": texts} for id, texts in zip(ids, references, strict=True))
     return Dataset(dump(public), dump(hidden), options=options.model_dump())
 
@@ -148,7 +153,7 @@ def _remark(
     check_breaks([texts[0] for texts in references], options, warn)
 
 
-def _check_sources(public: list[dict[str, Any]], references: list[list[str]], warn: Warn) -> None:
+def _refuse_copies(public: list[dict[str, Any]], references: list[list[str]]) -> None:
     copies = sum(each["text"] in texts for each, texts in zip(public, references, strict=True))
     if 2 * copies > len(public):
         raise InputError(
@@ -157,8 +162,6 @@ def _check_sources(public: list[dict[str, Any]], references: list[list[str]], wa
                 "the sources. Give the documents to be summarized, or no input at all."
             )
         )
-    if empty := [record["id"] for record in public if not record["text"]]:
-        warn(_("Empty sources ({count}): {ids}.").format(count=len(empty), ids=quoted(empty)))
 
 
 def dump(records: Iterable[dict[str, Any]]) -> bytes:

@@ -23,7 +23,20 @@ def examples(
         "good": _("In both the summary and a reference"),
         "missed": _("In the reference, but left out"),
     }
-    return Examples(title, [_example(int(at), runs, gold) for at in documents], legend, note)
+    items = [_example(int(at), runs, gold) for at in documents]
+    return Examples(title, items, legend, with_numbering(note, gold))
+
+
+def with_numbering(note: str, gold: Gold) -> str:
+    """Add how documents are counted, where their ids could be taken for line numbers."""
+    if any(id != str(number) for number, id in enumerate(gold.ids, 1)):
+        return note
+    numbering = _(
+        "Documents are numbered from 1, and blank lines and headers do not count. The numbers "
+        "are the lines of the test input as downloaded from the site, and may not be those of "
+        "other files."
+    )
+    return f"{note} {numbering}".lstrip()
 
 
 def _example(document: int, runs: Mapping[str, Run], gold: Gold) -> Example:

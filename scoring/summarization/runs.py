@@ -33,15 +33,20 @@ class Input:
 def read_run(file: File, input: Input, warn: Warn) -> Run:
     entries = read_entries(file, SUMMARY, warn)
     refuse_bare_table(entries, input.ids)
-    texts = [entries.texts[at] for at in pair(entries, input.ids)]
+    places = pair(entries, input.ids)
+    texts = [entries.texts[at] for at in places]
     if any(len(each) > 1 for each in texts):
         warn(_("Where a summary is a list of strings, they were read as its sentences."))
     run = ["\n".join(each) for each in texts]
     tokenizer = input.options.tokenizer
     empty = [id for id, text in zip(input.ids, run, strict=True) if not has_tokens(text, tokenizer)]
     if empty:
-        message = _("Summaries with no words score 0 and count in the mean ({count}): {ids}.")
-        warn(message.format(count=len(empty), ids=quoted(empty)))
+        message = _(
+            "{place} has a summary with no words. Such summaries score 0 and count in the mean. "
+            "Their ids ({count}): {ids}."
+        )
+        place = entries.records.place(places[input.ids.index(empty[0])])
+        warn(message.format(place=place, count=len(empty), ids=quoted(empty)))
     check_breaks(run, input.options, warn)
     return run
 

@@ -3,7 +3,7 @@ import pickle
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.scoring.segmentation.samples import GOLD, RUN, TRAINING, file, prepared
+from tests.scoring.segmentation.samples import GOLD, RUN, TRAINING, each_form, file, prepared
 
 
 def read(scorer, text):
@@ -119,3 +119,20 @@ def test_scoring_and_analysis_change_nothing_that_threads_share():
     scorer.kind.analyse(run, scorer.gold)
     scorer.kind.analyse_all([run], scorer.gold)
     assert pickle.dumps((scorer.gold, scorer.validator, run)) == before
+
+
+@each_form
+def test_sentence_numbers_are_lines_of_the_downloaded_input_and_every_view_says_so(form):
+    scorer = prepared(form(GOLD))
+    run = read(scorer, "\n\n\n我们 喜欢 北京\n\n今 天 下雨\n")
+    *unnumbered, missed, worst = scorer.kind.analyse(run, scorer.gold)
+    [missed_by_all] = scorer.kind.analyse_all([run], scorer.gold)
+    compared = scorer.kind.show([1], {"a": run}, scorer.gold)
+
+    assert scorer.dataset.input.decode().split("\n")[2 - 1] == "今天下雨"
+    assert missed.rows == missed_by_all.rows == [["今天", 1, 1, 2]]
+    assert [worst.items[0].label, compared.items[0].label] == ["Sentence 2"] * 2
+    for view in (missed, worst, missed_by_all, compared):
+        assert "blank lines do not count" in view.note
+    assert "every run misses 1 " in missed_by_all.note
+    assert not any("blank lines" in view.note for view in unnumbered)

@@ -129,6 +129,20 @@ def test_repeated_characters_beside_a_change_do_not_spread_it(gold, run, expecte
     assert counts(score(run, gold)) == expected
 
 
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (LINES[:1] + LINES[2:], "should come at line 4"),
+        (LINES[:2], "ends too soon, after line 4"),
+        ([*LINES, "多 了\n"], "Line 10 .* is extra"),
+        ([LINES[0], LINES[1].strip() + LINES[2], LINES[3]], "Line 4 joins"),
+        ([LINES[0], LINES[1].upper(), *LINES[2:]], "Line 4 has"),
+    ],
+)
+def test_a_refusal_counts_the_blank_lines_of_the_file(lines, expected):
+    assert re.search(expected, refusal("".join(f"\n{line}" for line in lines), LONGER))
+
+
 def test_a_warning_names_lines_as_the_file_numbers_them():
     [warning] = score("\n\n我们 喜欢 北平\n\n今天 下雪\n").warnings
     assert "lines: 3, 5" in warning

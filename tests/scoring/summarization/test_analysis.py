@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.scoring.summarization.support import prepare
+from tests.scoring.summarization.support import file, jsonl, prepare
 
 
 def passages(reference, summary, **options):
@@ -68,6 +68,26 @@ def test_the_hardest_document_is_the_one_that_no_run_does_well_on():
     table, examples = scorer.kind.analyse_all([["a b", "x", "x"], ["x", "c x", "e f"]], scorer.gold)
     assert table.rows[0] == ["2", pytest.approx(0.25), pytest.approx(0.125)]
     assert marked(examples.items[0].passages[1], "good") == ["c"]
+
+
+def views_that_name_documents(gold):
+    scorer, run = prepare(file(gold)), ["a b", "x"]
+    *_tables, best, worst = scorer.kind.analyse(run, scorer.gold)
+    compared = scorer.kind.show([1], {"mine": run}, scorer.gold)
+    return [best, worst, compared, *scorer.kind.analyse_all([run], scorer.gold)]
+
+
+def test_documents_without_ids_are_numbered_and_every_view_says_how():
+    views = views_that_name_documents('\n{"text": "a b"}\n\n{"text": "c d"}\n')
+    assert views[1].items[0].label == "Document 2"
+    assert all("blank lines and headers do not count" in view.note for view in views)
+    assert views[0].note.startswith("By the mean of ROUGE-1 and ROUGE-2 F. Documents")
+
+
+@pytest.mark.parametrize("ids", [("a", "b"), (2, 1)])
+def test_documents_with_ids_of_their_own_are_not_said_to_be_numbered(ids):
+    views = views_that_name_documents(jsonl(*({"id": id, "text": "a b"} for id in ids)))
+    assert not any("numbered" in view.note for view in views)
 
 
 def test_views_stay_small_whatever_the_run():

@@ -29,6 +29,13 @@ def test_plain_sources_take_the_ids_of_the_references():
     )
 
 
+def test_an_empty_source_is_named_by_its_line_as_well_as_its_id():
+    sources = file('\n{"text": "One"}\n\n{"text": ""}\n', "sources.jsonl")
+    assert prepare(["a b", "c d"], sources).notes == [
+        "sources.jsonl: Line 4 has an empty source. Ids of empty sources (1): “2”."
+    ]
+
+
 def test_a_clean_dataset_reads_back_as_itself():
     ids = ['a"}, \\', "中\u2028文"]
     first = prepare(file(json.dumps(dict.fromkeys(ids, "a b"))), ["x\ny", "z"])

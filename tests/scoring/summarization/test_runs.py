@@ -123,6 +123,20 @@ def test_empty_summaries_score_zero_stay_in_the_mean_and_are_named(run):
 
 
 @pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ('\n{"text": "a"}\n\n{"text": ""}\n{"text": "c"}\n', "Line 4"),
+        ("id,text\n\n3,c\n1,a\n2,\n", "Line 5"),
+        ('["a", "", "c"]', "Item 2"),
+    ],
+)
+def test_an_empty_summary_is_named_by_its_place_in_the_file_as_well_as_its_id(scorer, text, place):
+    (warning,) = scorer.score(file(text)).warnings
+    assert warning.startswith(f"{place} has a summary with no words.")
+    assert warning.endswith("Their ids (1): “2”.")
+
+
+@pytest.mark.parametrize(
     ("text", "warning"),
     [
         (PLAIN.replace("<n>", ". "), "Lsum is understated"),
