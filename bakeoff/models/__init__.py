@@ -6,6 +6,7 @@ from bakeoff.models.entry import Entry
 from bakeoff.models.evaluation import Evaluation, Vector
 from bakeoff.models.event import Event
 from bakeoff.models.file import StoredFile
+from bakeoff.models.invitation import Invitation
 from bakeoff.models.phase import Phase
 from bakeoff.models.submission import Submission
 from bakeoff.models.task import Announcement, Page, Task
@@ -23,6 +24,7 @@ __all__ = [
     "Entry",
     "Evaluation",
     "Event",
+    "Invitation",
     "Membership",
     "Page",
     "Phase",

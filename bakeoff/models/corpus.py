@@ -28,7 +28,9 @@ class Acceptance(models.Model):
     """A person accepted this wording of a corpus's licence. A new wording is accepted anew."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="acceptances")
-    user = models.ForeignKey("bakeoff.User", models.CASCADE, related_name="acceptances")
+    user = models.ForeignKey("bakeoff.User", models.SET_NULL, null=True, related_name="acceptances")
+    #: The user name, once the account is deleted.
+    former_name = models.CharField(max_length=150, blank=True)
     licence = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
 
