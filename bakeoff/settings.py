@@ -190,6 +190,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "bakeoff.web.accounts.Adapter"
+ACCOUNT_FORMS = {"signup": "bakeoff.web.forms.accounts.SignupForm"}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
@@ -201,6 +202,8 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {
     "login": "600/m/ip",
     "login_failed": "300/m/ip,10/5m/key",
+    # Shared by every page that asks a signed-in person for their password.
+    "change_password": "10/5m/user",
     "signup": "300/10m/ip",
     "reset_password": "100/m/ip,3/5m/key",
     "reset_password_from_key": "100/m/ip",

@@ -5,6 +5,8 @@ import re
 
 from django.urls import get_resolver
 
+from bakeoff.domain import invitations
+
 #: For each audience, the routes that nobody outside it may use. What the first group shows
 #: depends on the release rules. A new route must be added here before the tests pass.
 AUDIENCES = {
@@ -20,6 +22,7 @@ AUDIENCES = {
     "accounts": """
         account change-email revoke-token delete-account account_change_password
         account_set_password my-team join upload upload-archive my-runs new-task import-task
+        invitation
         who_am_i list_tokens revoke_token import_task accept_licence create_team list_teams
         join_team upload_run upload_archive list_runs
     """,
@@ -33,6 +36,7 @@ AUDIENCES = {
         remove-organizer setup add-part edit-part delete-part data test-set delete-test-set
         correction switch discard teams approve decide grant add-member upload-for runs move
         disqualify reinstate queue retry release edit-release freeze announcements retract audit-log
+        withdraw-invitation
         export_task release_results freeze_results
     """,
     "admins": "users user reset-link",
@@ -74,6 +78,7 @@ def addresses(world, run, other):
         "part": ["phases"],
         "pk": [board.phase.pk],
         "invitation": [other.team.invitation],
+        "secret": ["unknown", invitations.invite(world.viewer(), None, invitee="Dana").secret],
         "key": [run.pk, "topline"],
         "format": ["csv", "json", "md", "tex"],
     }

@@ -22,7 +22,7 @@ def import_(
     from bakeoff.domain import accounts
     from bakeoff.domain.bundles import importing, sources
 
-    user = accounts.named(owner)
+    user = accounts.owner(owner)
     user.is_organizer = True  # For this import only: whoever has the shell may name any owner.
     imported = importing.import_task(user, sources.from_path(path), slug=slug)
     for note in imported.notes:

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.access import Viewer
-from bakeoff.domain import accounts, boards, checklist, corrections, primaries
+from bakeoff.domain import boards, checklist, corrections, primaries
 from bakeoff.domain.writes import organizing, record, save
 from bakeoff.errors import Invalid
-from bakeoff.models import Announcement, Event, Submission, Task
+from bakeoff.models import Announcement, Event, Invitation, Submission, Task, User
 from scoring.registry import check_ranking, get_kind, parse_options
 
 Action = Event.Action
@@ -86,11 +86,11 @@ def delete(viewer: Viewer) -> None:
         viewer.task.delete()
 
 
-def add_organizer(viewer: Viewer, name: str) -> None:
+def add_organizer(viewer: Viewer, user: User) -> None:
     with organizing(viewer):
-        user = accounts.named(name)
-        viewer.task.organizers.add(user)
-        record(viewer, Action.ORGANIZER_ADDED, user.username)
+        if not viewer.task.organizers.contains(user):
+            viewer.task.organizers.add(user)
+            record(viewer, Action.ORGANIZER_ADDED, user.username)
 
 
 def remove_organizer(viewer: Viewer, user_id: int) -> None:
@@ -100,6 +100,8 @@ def remove_organizer(viewer: Viewer, user_id: int) -> None:
         if organizers.count() == 1:
             raise Invalid(_("A task needs an organizer. Add another one first."))
         organizers.remove(user)
+        unused = viewer.task.invitations.filter(maker=user, state=Invitation.State.OPEN)
+        unused.update(state=Invitation.State.WITHDRAWN)
         record(viewer, Action.ORGANIZER_REMOVED, user.username)
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import accounts, boards, runs
-from bakeoff.domain.writes import locked, organizing, record, save
-from bakeoff.errors import Forbidden, Invalid
+from bakeoff.domain import boards, names, runs
+from bakeoff.domain.writes import line, locked, organizing, record, save
+from bakeoff.errors import Forbidden, Invalid, NotFound
 from bakeoff.models import Board, Corpus, Event, Membership, Submission, Task, Team, User
 from bakeoff.models.phase import new_secret
 
@@ -17,7 +18,8 @@ def create(viewer: Viewer, *, name: str, affiliation: str = "", description: str
     task, user = viewer.task, viewer.user
     is_open = task.registration == Task.Registration.OPEN
     with locked(task.pk):
-        _require_teamless(task, user)
+        require_teamless(task, user)
+        _require_free_name(task.teams.all(), name)
         team = Team(task=task, status=Team.Status.APPROVED if is_open else Team.Status.WAITING)
         save(team, name=name, affiliation=affiliation, description=description)
         _enrol(team, user)
@@ -26,8 +28,11 @@ def create(viewer: Viewer, *, name: str, affiliation: str = "", description: str
 
 def edit(viewer: Viewer, team: Team, **changes: str) -> None:
     """Change the name, affiliation or description. Frozen boards keep the name they had."""
-    team = viewer.inside_team(team.pk)
-    with locked(team.task_id):
+    with locked(viewer.task.pk):
+        team = viewer.inside_team(team.pk)
+        # Older teams may share a name, and must still be able to change the rest.
+        if line(changes.get("name", team.name)) != team.name:
+            _require_free_name(viewer.task.teams.exclude(pk=team.pk), changes["name"])
         save(team, **changes)
         boards.touch(entries__team=team)
         if not viewer.belongs_to(team.pk):
@@ -40,25 +45,36 @@ def renew_invitation(viewer: Viewer, team: Team) -> None:
 
 
 def invited_to(viewer: Viewer, invitation: str) -> Team:
-    return find(viewer.task.teams.all(), invitation=invitation)
+    """The team that its own link lets this person join. A refusal does not name it."""
+    try:
+        team = find(viewer.task.teams.all(), invitation=invitation)
+    except NotFound:
+        message = _("This link was replaced, or its team is gone. Ask the team for its new link.")
+        raise NotFound(message) from None
+    if isinstance(viewer.person, User):
+        require_teamless(viewer.task, viewer.person)
+    if has_runs(team):
+        raise Forbidden(
+            _("This team has submitted, so only an organizer can add you. Ask one to invite you.")
+        )
+    return team
 
 
 def join(viewer: Viewer, invitation: str) -> Team:
     user = viewer.user
     with locked(viewer.task.pk):
         team = invited_to(viewer, invitation)
-        _require_teamless(viewer.task, user)
-        _require_no_runs(team)
         _enrol(team, user)
     return team
 
 
-def add_member(viewer: Viewer, team: Team, name: str) -> None:
+def add_member(viewer: Viewer, team: Team, user: User) -> None:
     with organizing(viewer):
-        user = accounts.named(name)
-        _require_teamless(viewer.task, user)
-        _enrol(viewer.inside_team(team.pk), user)
-        record(viewer, Event.Action.MEMBER_ADDED, team, user.username)
+        team = viewer.inside_team(team.pk)
+        if not team.memberships.filter(user=user).exists():
+            require_teamless(viewer.task, user)
+            _enrol(team, user)
+            record(viewer, Event.Action.MEMBER_ADDED, team, user.username)
 
 
 def remove_member(viewer: Viewer, team: Team, user_id: int) -> None:
@@ -121,14 +137,23 @@ def has_runs(team: Team) -> bool:
     return Submission.objects.filter(entry__team=team).exists()
 
 
+def require_teamless(task: Task, user: User) -> None:
+    if task.memberships.filter(user=user).exists():
+        message = _(
+            "{name} already has a team in this task, and nobody may have two. "
+            "To change teams, leave that one first, or have an organizer do it."
+        )
+        raise Forbidden(message.format(name=user.username))
+
+
 def _enrol(team: Team, user: User) -> None:
     Membership.objects.create(task_id=team.task_id, team=team, user=user)
 
 
-def _require_teamless(task: Task, user: User) -> None:
-    if task.memberships.filter(user=user).exists():
-        message = _("{name} already has a team in this task, and nobody may have two.")
-        raise Forbidden(message.format(name=user.username))
+def _require_free_name(others: QuerySet[Team], name: str) -> None:
+    names.require_visible(name)
+    if names.key(name) in map(names.key, others.values_list("name", flat=True)):
+        raise Invalid(_("Another team has that name. Choose a different one."))
 
 
 def _require_no_runs(team: Team) -> None:

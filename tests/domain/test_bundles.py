@@ -4,6 +4,7 @@ import zipfile
 from datetime import UTC, datetime
 
 import pytest
+from allauth.account.models import EmailAddress
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain import checklist, parts, tasks
 from bakeoff.domain.bundles import exporting, importing, sources, spec
 from bakeoff.errors import Forbidden, Invalid
-from bakeoff.models import Page, Task
+from bakeoff.models import Page, Task, User
 from scoring import File, InputError
 from tests.world import GOLD, GOOD, PHASE
 
@@ -200,3 +201,15 @@ def test_what_has_runs_cannot_be_deleted(world):
 def test_a_task_with_no_runs_can_be_deleted(world):
     tasks.delete(world.viewer())
     assert not Task.objects.exists()
+
+
+def test_a_task_file_makes_no_organizer_by_an_unverified_address(cast, folder):
+    squatter = User.objects.create(username="dana@example.org", email="mallory@example.org")
+    EmailAddress.objects.filter(user=cast.bob).update(verified=True)
+    listed = "dana@example.org, alice@example.org, bob@example.org, BOB, organizer@example.org"
+    (folder / "task.yaml").write_text(TASK_FILE.replace("carol, nobody", listed))
+    imported = importing.import_task(cast.organizer, sources.from_path(folder))
+    assert set(imported.task.organizers.all()) == {cast.organizer, cast.bob}
+    for note, address in zip(imported.people, [squatter.username, cast.alice.email], strict=False):
+        assert f"Not made an organizer: No account has verified the address “{address}”" in note
+    assert imported.task.events.filter(action="organizer-added").count() == 1

@@ -31,7 +31,7 @@ def test_after_its_first_run_only_an_organizer_changes_a_team(world):
         teams.join(world.viewer(world.carol), world.alpha.invitation)
     with pytest.raises(Forbidden, match="only an organizer"):
         teams.remove_member(world.viewer(world.alice), world.alpha, world.alice.pk)
-    teams.add_member(world.viewer(), world.alpha, "Carol@example.org")
+    teams.add_member(world.viewer(), world.alpha, world.carol)
     teams.remove_member(world.viewer(), world.alpha, world.alice.pk)
     assert [each.user for each in world.alpha.memberships.all()] == [world.carol]
 
@@ -102,7 +102,7 @@ def test_a_task_is_never_left_without_an_organizer(world):
         accounts.delete(world.organizer)
     with pytest.raises(Invalid, match="needs an organizer"):
         tasks.remove_organizer(world.viewer(), world.organizer.pk)
-    tasks.add_organizer(world.viewer(), "carol")
+    tasks.add_organizer(world.viewer(), world.carol)
     accounts.delete(world.organizer)
     assert not User.objects.filter(username="organizer")
 

@@ -64,7 +64,7 @@ def test_an_admin_makes_an_organizer(client, cast):
 
 def test_a_token_is_shown_once(client, cast):
     client.force_login(cast.alice)
-    secret = client.post("/account/", {"name": "laptop"}).context["secret"]
+    secret = client.post("/account/", {"name": "laptop"}, follow=True).context["secret"]
     assert accounts.token(secret).user == cast.alice
     assert secret not in client.get("/account/").text
     client.post(f"/account/tokens/{accounts.token(secret).pk}/revoke/")

@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bakeoff.models import Evaluation, Task
+from bakeoff.web.forms.people import FoundForm
 from tests.world import GOLD, GOOD, POOR
 
 MANAGE = "/tasks/cws/manage/"
@@ -106,7 +107,7 @@ def test_each_act_on_runs_and_teams_is_in_the_audit_log(organizer, world):
         f"{MANAGE}runs/{run.pk}/reinstate/": {},
         team + "upload/": board | {"file": file(POOR)},
         team + "grant/": {"extra_runs": 2, "zone": "UTC", "chosen": world.board().pk},
-        team + "members/add/": {"name": "carol"},
+        team + "members/add/": FoundForm.of(world.carol).initial,
         team + "status/": {"status": "rejected"},
         MANAGE + "announcements/": {"title": "Deadline moved", "body": "By a day."},
     }.items():

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.access import Viewer
-from bakeoff.domain import accounts, checklist, files, parts, tasks, versions
+from bakeoff.domain import checklist, files, parts, people, tasks, versions
 from bakeoff.domain.bundles.sources import Bundle
 from bakeoff.domain.bundles.spec import CorpusSpec, PhaseSpec, TrackSpec
 from bakeoff.errors import Invalid
@@ -58,10 +58,10 @@ def import_task(
         _add_parts(viewer, bundle, training)
         for (phase_slug, corpus), each in drafts.items():
             parts.add_data(viewer, viewer.phase(phase_slug), viewer.corpus(corpus), each)
-        people = _add_organizers(viewer, spec.organizers)
+        added = _add_organizers(viewer, spec.organizers)
         if spec.published and not draft:
             tasks.publish(viewer)
-    return Imported(task, notes + people + checklist.warnings(task), people)
+    return Imported(task, notes + added + checklist.warnings(task), added)
 
 
 def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) -> None:
@@ -94,10 +94,14 @@ def _fields(part: TrackSpec | CorpusSpec | PhaseSpec) -> dict[str, object]:
 def _add_organizers(viewer: Viewer, names: list[str]) -> list[str]:
     notes = []
     for name in names:
-        user = accounts.lookup(name)
-        if user is None:
-            notes.append(_("“{name}” has no account here, so is no organizer.").format(name=name))
-        elif user != viewer.user:
-            tasks.add_organizer(viewer, name)
-            notes.append(_("“{name}” is an organizer, and can read the gold.").format(name=name))
+        if name.lower() in (viewer.user.username.lower(), viewer.user.email.lower()):
+            continue
+        try:
+            user = people.for_role(name)
+        except Invalid as reason:
+            notes.append(_("Not made an organizer: {reason}").format(reason=reason))
+        else:
+            tasks.add_organizer(viewer, user)
+            message = _("“{name}” is an organizer, and can read the gold.")
+            notes.append(message.format(name=user.username))
     return notes

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bakeoff.web.views.manage import data, notices, parts, release, runs, task, teams
+from bakeoff.web.views.manage import data, notices, parts, people, release, runs, task, teams
 
 _manage = [
     path("", task.overview, name="manage"),
@@ -10,8 +10,9 @@ _manage = [
     path("delete/", task.delete, name="delete-task"),
     path("settings/", task.edit, name="edit-task"),
     path("scoring/", task.scoring, name="edit-scoring"),
-    path("organizers/add/", task.add_organizer, name="add-organizer"),
+    path("organizers/add/", people.add_organizer, name="add-organizer"),
     path("organizers/<int:user>/remove/", task.remove_organizer, name="remove-organizer"),
+    path("invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="withdraw-invitation"),
     path("setup/", parts.index, name="setup"),
     path("setup/<slug:part>/new/", parts.edit, name="add-part"),
     path("setup/<slug:part>/<int:pk>/", parts.edit, name="edit-part"),
@@ -26,7 +27,7 @@ _manage = [
     path("teams/<int:team>/approve/", teams.approve, name="approve"),
     path("teams/<int:team>/status/", teams.decide, name="decide"),
     path("teams/<int:team>/grant/", teams.grant, name="grant"),
-    path("teams/<int:team>/members/add/", teams.add_member, name="add-member"),
+    path("teams/<int:team>/members/add/", people.add_member, name="add-member"),
     path("teams/<int:team>/upload/", teams.upload, name="upload-for"),
     path("runs/", runs.index, name="runs"),
     path("runs/<int:run>/move/", runs.move, name="move"),

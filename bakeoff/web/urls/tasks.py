@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bakeoff.web.views import downloads, runs, site, tasks, teams, uploads
+from bakeoff.web.views import downloads, invitations, runs, site, tasks, teams, uploads
 
 _in_task = [
     path("", tasks.overview, name="task"),
@@ -10,7 +10,7 @@ _in_task = [
     path("data/<slug:phase>/<slug:corpus>/input", downloads.test_input, name="input"),
     path("data/<slug:phase>/<slug:corpus>/gold", downloads.gold, name="gold"),
     path("team/", teams.mine, name="my-team"),
-    path("join/<slug:invitation>/", teams.join, name="join"),
+    path("join/<slug:invitation>/", invitations.join, name="join"),
     path("teams/<int:team>/", teams.detail, name="team"),
     path("teams/<int:team>/edit/", teams.edit, name="edit-team"),
     path("teams/<int:team>/invitation/", teams.renew_invitation, name="renew-invitation"),
@@ -32,5 +32,6 @@ _on_run = [
 urlpatterns = [
     path("", site.home, name="home"),
     path("tasks/<slug:task>/", include(_in_task)),
+    path("invitations/<slug:secret>/", invitations.accept, name="invitation"),
     path("runs/<int:run>/", include(_on_run)),
 ]

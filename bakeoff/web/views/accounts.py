@@ -5,8 +5,10 @@ from django.conf import settings
 from django.contrib.auth import logout
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from bakeoff import access
@@ -16,14 +18,34 @@ from bakeoff.models import User
 from bakeoff.web.forms.accounts import EmailForm, PasswordForm, RolesForm, TokenForm
 from bakeoff.web.shortcuts import bind, form_page, page, paginate, perform, refusals
 
+#: The cookie that carries a new token over one redirect, so that the server never stores it.
+_NEW_TOKEN = "new_token"
 
+
+@never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = access.require_account(request.user)
-    form, secret = bind(request, TokenForm), None
+    form = bind(request, TokenForm)
     if form.is_valid():
-        with refusals(form):
-            secret, form = accounts.issue_token(user, form.cleaned_data["name"]), TokenForm()
-    return page(request, None, "accounts/account.html", form=form, secret=secret)
+        response = redirect("account")
+        with refusals(request):
+            response.set_cookie(
+                _NEW_TOKEN,
+                accounts.issue_token_once(user, **form.cleaned_data),
+                max_age=60,
+                path=request.path,
+                secure=request.is_secure(),
+                httponly=True,
+                samesite="Strict",
+            )
+        return response
+    secret = request.COOKIES.get(_NEW_TOKEN)
+    token = accounts.token(secret) if secret else None
+    shown = secret if token and token.user == user else None
+    answer = page(request, None, "accounts/account.html", form=form, secret=shown)
+    if secret:
+        answer.delete_cookie(_NEW_TOKEN, path=request.path)
+    return answer
 
 
 @require_POST
@@ -34,7 +56,7 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 
 def change_email(request: HttpRequest) -> HttpResponse:
     user = access.require_account(request.user)
-    form = bind(request, EmailForm, user, initial={"email": user.email})
+    form = bind(request, EmailForm, request, initial={"email": user.email})
     change, title = partial(accounts.change_email, user), _("Change your email address")
     return form_page(request, None, form, change, back=reverse("account"), title=title)
 
@@ -49,13 +71,14 @@ def delete(request: HttpRequest) -> HttpResponse:
     return form_page(
         request,
         None,
-        bind(request, PasswordForm, user),
+        bind(request, PasswordForm, request),
         leave,
         back=reverse("home"),
         done=_("Your account is deleted."),
         title=_("Delete your account"),
         intro=_(
-            "This cannot be undone. Your teams' runs and results stay, under the teams' names."
+            "This cannot be undone. Your teams' runs and results stay, under the teams' names. "
+            "Organizers keep the record of each licence that you accepted, with your user name."
         ),
         button=_("Delete my account"),
         danger=True,

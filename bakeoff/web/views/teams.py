@@ -73,18 +73,6 @@ def edit(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
     return form_page(request, viewer, form, change, back=back, title=_("Edit the team"), tab="team")
 
 
-@in_task
-def join(request: HttpRequest, viewer: Viewer, invitation: str) -> HttpResponse:
-    require_account(request.user)
-    team = teams.invited_to(viewer, invitation)
-    if viewer.belongs_to(team.pk):
-        return redirect(team)
-    if request.method == "POST":
-        with refusals(request):
-            return redirect(teams.join(viewer, invitation))
-    return page(request, viewer, "teams/join.html", tab="team", team=team)
-
-
 @require_POST
 @in_task
 def renew_invitation(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:

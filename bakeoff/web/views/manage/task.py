@@ -16,7 +16,6 @@ from bakeoff.domain.bundles import exporting, importing, sources
 from bakeoff.models import Team
 from bakeoff.responses import attachment
 from bakeoff.web import shortcuts
-from bakeoff.web.forms.accounts import PersonForm
 from bakeoff.web.forms.tasks import BundleForm, NewTaskForm, ScoringForm, TaskForm
 from bakeoff.web.shortcuts import (
     bind,
@@ -118,20 +117,6 @@ def scoring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             "A new metric or method reranks the boards at once. New options rescore every run, "
             "and you see the effect before you switch. Frozen results do not change."
         ),
-    )
-
-
-@for_organizers
-def add_organizer(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return form_page(
-        request,
-        viewer,
-        bind(request, PersonForm),
-        partial(tasks.add_organizer, viewer),
-        back=reverse("setup", args=[viewer.task.slug]),
-        title=_("Add an organizer"),
-        intro=_("They can do all that you can, reading the gold included."),
-        button=_("Add"),
     )
 
 

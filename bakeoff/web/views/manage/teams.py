@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from bakeoff.access import Viewer
 from bakeoff.domain import teams
 from bakeoff.models import Team
-from bakeoff.web.forms.accounts import PersonForm
 from bakeoff.web.forms.teams import DecisionForm, GrantForm
 from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform
 from bakeoff.web.views import uploads
@@ -47,15 +46,6 @@ def grant(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
     title = _("More runs or time for {team}").format(team=found)
     back = found.get_absolute_url()
     return form_page(request, viewer, form, act, back=back, title=title, button=_("Grant"))
-
-
-@for_organizers
-def add_member(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
-    found = viewer.inside_team(team)
-    form, act = bind(request, PersonForm), partial(teams.add_member, viewer, found)
-    title = _("Add a member to {team}").format(team=found)
-    back = found.get_absolute_url()
-    return form_page(request, viewer, form, act, back=back, title=title, button=_("Add"))
 
 
 @for_organizers
