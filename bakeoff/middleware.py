@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
-from bakeoff import errors
+from bakeoff import detours, errors
 from scoring import InputError
 from scoring.files import limits, too_large_message
 
@@ -69,7 +69,10 @@ class Refusals:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
+        response = self.get_response(request)
+        if response.status_code == 405 and request.method == "GET" and not _is_api(request):
+            return detours.not_a_page(request)
+        return response
 
     def process_view(self, request: HttpRequest, *args: Any) -> HttpResponse | None:
         length = str(request.META.get("CONTENT_LENGTH") or "")
@@ -88,11 +91,20 @@ class Refusals:
 
 def refuse(request: HttpRequest, refusal: errors.Refusal) -> HttpResponse:
     """The refusal as JSON for the API, else as a page."""
-    if request.path.startswith("/api/"):
+    if _is_api(request):
         return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+    # To someone who is signed out, their own draft task or hidden run is not found.
+    is_hidden = isinstance(refusal, errors.SignInNeeded | errors.NotFound)
+    is_form = request.method == "POST" and request.resolver_match
+    if is_hidden and is_form and not request.user.is_authenticated:
+        return detours.signed_out(request)
     if isinstance(refusal, errors.SignInNeeded):
         return redirect_to_login(request.get_full_path())
     context = {"message": str(refusal), "status": refusal.status}
     if isinstance(refusal, errors.Unavailable):  # Without the request, no session is read.
         return HttpResponse(render_to_string("refusal.html", context), status=refusal.status)
     return render(request, "refusal.html", context, status=refusal.status)
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")

@@ -224,6 +224,7 @@ if SITE_URL and not (_site.scheme in ("http", "https") and _site.hostname and no
 DEFAULT_FROM_EMAIL = _text("BAKEOFF_EMAIL_FROM", f"bakeoff@{_site.hostname or 'localhost'}")
 ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"] if SITE_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+CSRF_FAILURE_VIEW = "bakeoff.web.views.site.form_expired"
 _tls = _site.scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _tls
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _tls

@@ -15,7 +15,7 @@ AUDIENCES = {
         board-errors
         results phase-results paper run healthz metrics set_language account_signup account_login
         account_logout account_inactive account_reset_password account_reset_password_done
-        account_reset_password_from_key account_reset_password_from_key_done
+        account_reset_password_from_key account_reset_password_from_key_done resume
         openapi-json openapi-view api-root ^api/ read_site list_tasks read_task read_page
         list_announcements download_training download_input download_gold read_run read_leaderboard
     """,

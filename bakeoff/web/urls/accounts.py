@@ -2,13 +2,14 @@ from allauth.account import views as allauth
 from django.urls import path, re_path
 from django.views.i18n import set_language
 
-from bakeoff.web.views import accounts
+from bakeoff.web.views import accounts, site
 
 urlpatterns = [
     path("language/", set_language, name="set_language"),
     path("accounts/signup/", allauth.signup, name="account_signup"),
     path("accounts/login/", allauth.login, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
+    path("accounts/resume/", site.resume, name="resume"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
     path("accounts/password/set/", allauth.password_set, name="account_set_password"),
