@@ -5,7 +5,7 @@ One named for a noun fetches that object and authorises it in the same call.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
@@ -15,6 +15,7 @@ from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from bakeoff import zones
 from bakeoff.errors import Forbidden, NotFound, SignInNeeded
 from bakeoff.models import (
     Board,
@@ -104,6 +105,17 @@ class Viewer:
     person: Person
     task: Task
     previewing: bool = False
+    #: Checks that raise a refusal unless things are as this person last saw them.
+    preconditions: list[Callable[[], None]] = field(default_factory=list)
+
+    def refresh(self) -> None:
+        """Read the task again, and forget this person's team and role."""
+        try:
+            self.task.refresh_from_db()
+        except Task.DoesNotExist:
+            raise not_found() from None
+        for name in ("organizes", "team"):
+            vars(self).pop(name, None)
 
     # Who this is
 
@@ -159,7 +171,7 @@ class Viewer:
 
     def sees_run(self, run: Submission) -> bool:
         return self.is_insider(run.entry.team_id) or (
-            self.sees_board(run.board.phase) and run.is_counted
+            self.sees_board(run.board.phase) and run.is_listed
         )
 
     def sees_score(self, run: Submission) -> bool:
@@ -279,28 +291,35 @@ class Viewer:
         rows = Submission.objects.whole().filter(entry__team__task=self.task)
         return rows if self.user and self.organizes else rows.filter(entry__team=self.team)
 
-    def scored(self, test_set: TestSet, key: str) -> Evaluation:
-        """A score that may be seen, by its run's number or as "baseline" or "topline"."""
-        rows = test_set.version.evaluations.filter(state=Evaluation.State.SCORED)
-        if not (key.isascii() and key.isdecimal() and len(key) < 18):
+    def scored(self, test_set: TestSet, *keys: str) -> list[Evaluation]:
+        """Scores that may be seen, each by its run's number or as "baseline" or "topline".
+
+        Those two are the ones that were scored with the runs.
+        """
+        runs = {key: self._scored_run(test_set, key) for key in keys if _is_number(key)}
+        version = next((each.version for each in runs.values()), test_set.version)
+        references = version.evaluations.filter(state=Evaluation.State.SCORED, submission=None)
+        if runs.keys() != set(keys):
             self.require_board(test_set.phase)
-            return find(rows, submission=None, role=key)
-        found = find(Submission.objects.whole(), pk=int(key), entry__board__test_set=test_set)
+        return [runs.get(key) or find(references, role=key) for key in keys]
+
+    def _scored_run(self, test_set: TestSet, key: str) -> Evaluation:
+        rows = Submission.objects.whole().filter(current__state=Evaluation.State.SCORED)
+        found = find(rows, pk=int(key), entry__board__test_set=test_set)
         if not self.sees_score(found):
             raise not_found()
-        evaluation = find(rows, submission=found)
-        evaluation.submission = found
-        return evaluation
+        found.evaluation.submission = found
+        return found.evaluation
 
 
 def require_unfrozen(subject: Phase | Submission) -> None:
     """Official results never change, whoever asks."""
-    if isinstance(subject, Submission):
-        frozen = subject.board.phase.is_frozen and not subject.post_evaluation
-    else:
-        frozen = subject.is_frozen
-    if frozen:
+    if subject.is_frozen:
         raise Forbidden(_("This phase's official results are frozen and cannot change."))
+
+
+def _is_number(key: str) -> bool:
+    return key.isascii() and key.isdecimal() and len(key) < 18
 
 
 def _require_approved(team: Team) -> None:
@@ -312,12 +331,15 @@ def _require_approved(team: Team) -> None:
 
 def _require_in_time(entry: Entry, at: datetime) -> None:
     phase = entry.board.phase
-    if not phase.has_opened(at):
-        message = _("This phase opens at {time:%Y-%m-%d %H:%M} UTC. Upload then.")
-        raise Forbidden(message.format(time=phase.opens))
-    if entry.is_past_deadline(at):
-        message = _("The deadline was {time:%Y-%m-%d %H:%M} UTC. Only organizers can extend it.")
-        raise Forbidden(message.format(time=entry.deadline))
+    if phase.opens and not phase.has_opened(at):
+        message = _("This phase opens at {time}. Upload then.")
+        raise Forbidden(message.format(time=zones.spell(phase.opens, phase.zone)))
+    if entry.deadline and entry.is_past_deadline(at):
+        if phase.gold_out_since:
+            message = _("The deadline was {time}. It cannot be extended: the gold is out.")
+        else:
+            message = _("The deadline was {time}. Only organizers can extend it.")
+        raise Forbidden(message.format(time=zones.spell(entry.deadline, phase.zone)))
 
 
 def not_found() -> NotFound:

@@ -19,6 +19,12 @@ class NotFound(Refusal):
     status = 404
 
 
+class Conflict(Refusal):
+    """Things are no longer as the person saw them."""
+
+    status = 409
+
+
 class TooLarge(Refusal):
     status = 413
 

@@ -1,29 +1,50 @@
 """The web server."""
 
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, cast
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import Resolver404, resolve
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
+from bakeoff.domain import arrivals
+from bakeoff.jobs import timers
 from bakeoff.middleware import ARRIVED
 from scoring.files import limits
 
 _THREADS = 8
+#: The names of the routes that take runs.
+_UPLOADS = {"upload", "upload-archive", "upload-for", "upload_run", "upload_archive"}
 
 
 class _Parser(HTTPRequestParser):
     """Notes when the last byte came. On deadline night a request may then wait for a thread."""
 
+    path: str
     arrived = 0.0
+    _upload: arrivals.Arrival | None = None
 
     def received(self, data: bytes) -> int:
         self.arrived = time.time()
-        return super().received(data)
+        consumed = super().received(data)
+        if self.completed and not self.error and getattr(self, "command", "") == "POST":
+            with suppress(Resolver404):
+                route = resolve(self.path)
+                if route.url_name in _UPLOADS:
+                    self._upload = arrivals.note(route.kwargs["task"][:50], self.arrived)
+        return consumed
+
+    def close(self) -> None:
+        if self._upload:
+            arrivals.forget(self._upload)
+        super().close()
 
 
 class _Task(WSGITask):
@@ -63,3 +84,17 @@ def listen(host: str, port: int) -> Any:
         if isinstance(each, BaseWSGIServer):
             each.channel_class = _Channel
     return server
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Keep any other web server told of the uploads that this one is checking."""
+    stopping = threading.Event()
+    arrivals.report()
+    thread = timers.every(arrivals.REPORT_SECONDS, arrivals.report, stopping)
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join(5)
+        timers.guarded(arrivals.leave)

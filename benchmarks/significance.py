@@ -14,6 +14,7 @@ import numpy as np
 from scoring import Result, prepare
 from scoring.kind import AnyKind, Array
 from scoring.ranking import Contender, Ranking
+from scoring.rubric import rubric_of
 from scoring.significance import bootstrap
 
 SEED = 1
@@ -55,7 +56,7 @@ def split_rates(pool: Sequence[Result], trials: int) -> dict[tuple[str, int], fl
     for _ in range(trials):
         systems = _simulate(kind, answers, max(SIZES), random)
         for size in SIZES:
-            ranking = Ranking(kind, kind.ranking_metric, systems[:size])
+            ranking = Ranking(rubric_of(kind), kind.ranking_metric, systems[:size])
             for method in kind.significance:
                 splits[method, size] += ranking.rows(method)[-1]["group"] > 1
     return {key: count / trials for key, count in splits.items()}
@@ -86,5 +87,5 @@ def _time_ranking(pool: Sequence[Result]) -> None:
 
 def _seconds(kind: AnyKind, systems: Sequence[Contender], method: str) -> float:
     start = time.perf_counter()
-    Ranking(kind, kind.ranking_metric, systems).rows(method)
+    Ranking(rubric_of(kind), kind.ranking_metric, systems).rows(method)
     return time.perf_counter() - start

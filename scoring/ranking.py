@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from scoring.kind import AnyKind, Array, Metric, Metrics
+from scoring.kind import Array, Metric, Metrics
+from scoring.rubric import Rubric
 from scoring.significance import binomial, bootstrap, groups
 
 Row = dict[str, Any]
@@ -52,17 +53,21 @@ def merit(score: float | None, higher_is_better: bool = True) -> float:
 
 
 class Ranking:
-    """Contenders in order, best first. Those with equal scores stay in the order given."""
+    """Contenders in order, best first. Those with equal scores stay in the order given.
 
-    def __init__(self, kind: AnyKind, metric: str, contenders: Sequence[Contender]) -> None:
-        self.kind = kind
-        self.metric: Metric = kind.metric(metric)
+    One whose ranking metric is undefined stands last, and outside every test.
+    """
+
+    def __init__(self, rubric: Rubric, metric: str, contenders: Sequence[Contender]) -> None:
+        self.rubric = rubric
+        self.metric: Metric = rubric.metric(metric)
         self.contenders = sorted(contenders, key=lambda each: -self._merit(each))
         self._merits = np.array([self._merit(each) for each in self.contenders])
         self._runs = [at for at, each in enumerate(self.contenders) if each.role == "run"]
+        self._tested = [at for at in self._runs if np.isfinite(self._merits[at])]
 
     def _merit(self, contender: Contender) -> float:
-        return merit(contender.metrics[self.metric.name], self.metric.higher_is_better)
+        return merit(contender.metrics.get(self.metric.name), self.metric.higher_is_better)
 
     def rows(self, method: str | None, *, grouped: bool = True) -> list[Row]:
         """Leaderboard rows. Without `grouped`, runs are tested against the baseline alone.
@@ -74,23 +79,24 @@ class Ranking:
             | {"group": None, "beats_baseline": None, "metrics": each.metrics, **each.extra}
             for each in self.contenders
         ]
-        runs = [rows[at] for at in self._runs]
         merits = -self._merits[self._runs]
-        columns = {"rank": (np.searchsorted(merits, merits) + 1).tolist()}
-        if method and grouped and runs:
-            differ = self.differences(method, self._runs)
-            columns |= {"group": groups.groups(differ), "rank_range": groups.rank_ranges(differ)}
-        for baseline, row in enumerate(rows):
-            if method and row["role"] == "baseline":
-                columns["beats_baseline"] = self._beat(baseline, method)
+        for at, rank in zip(self._runs, np.searchsorted(merits, merits).tolist(), strict=True):
+            rows[at]["rank"] = rank + 1
+        columns: dict[str, Sequence[object]] = {}
+        if method and grouped and self._tested:
+            differ = self.differences(method, self._tested)
+            columns = {"group": groups.groups(differ), "rank_range": groups.rank_ranges(differ)}
+        for at, row in enumerate(rows):
+            if method and row["role"] == "baseline" and np.isfinite(self._merits[at]):
+                columns["beats_baseline"] = self._beat(at, method)
         for name, values in columns.items():
-            for row, value in zip(runs, values, strict=True):
-                row[name] = value
+            for at, value in zip(self._tested, values, strict=True):
+                rows[at][name] = value
         return rows
 
     def matrix(self, method: str) -> list[list[bool]]:
         """Which of the top runs differ."""
-        top = self._runs[:_MATRIX_RUNS]
+        top = self._tested[:_MATRIX_RUNS]
         return self.differences(method, top).tolist() if top else []
 
     def differences(self, method: str, chosen: Sequence[int]) -> Array:
@@ -98,8 +104,8 @@ class Ranking:
         contenders = [self.contenders[at] for at in chosen]
         if method == "binomial":
             differ = binomial.differences(
-                _columns(contenders, list(self.kind.margins)),
-                _columns(contenders, list(self.kind.margins.values())),
+                _columns(contenders, list(self.rubric.margins)),
+                _columns(contenders, list(self.rubric.margins.values())),
             )
         else:
             differ = bootstrap.differences(np.stack([_replicates(each) for each in contenders]))
@@ -108,8 +114,8 @@ class Ranking:
 
     def _beat(self, baseline: int, method: str) -> list[bool]:
         beats: list[bool] = []
-        for start in range(0, len(self._runs), 64):
-            block = self._runs[start : start + 64]
+        for start in range(0, len(self._tested), 64):
+            block = self._tested[start : start + 64]
             differ = self.differences(method, [baseline, *block])[0, 1:]
             beats += (differ & (self._merits[block] > self._merits[baseline])).tolist()
         return beats
@@ -120,6 +126,5 @@ def _columns(contenders: Sequence[Contender], names: Sequence[str]) -> Array:
 
 
 def _replicates(contender: Contender) -> Array:
-    if contender.replicates is None:  # The metric is undefined on this data.
-        return np.zeros(bootstrap.RESAMPLES)
+    assert contender.replicates is not None  # They are kept wherever the metric is defined.
     return contender.replicates

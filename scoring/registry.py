@@ -1,5 +1,6 @@
 """Finds kinds by entry point, and checks a task's settings against its kind."""
 
+import logging
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import entry_points
@@ -13,6 +14,8 @@ from scoring.language import gettext as _
 
 _GROUP = "bakeoff.kinds"
 
+log = logging.getLogger(__name__)
+
 
 def kind_names() -> list[str]:
     """The names of the installed kinds."""
@@ -25,6 +28,16 @@ def get_kind(name: str) -> AnyKind:
     for entry in entry_points(group=_GROUP, name=name):
         return entry.load()()
     raise _unknown(_("“{name}” is not a kind of task. Choose from: {known}."), name, kind_names())
+
+
+@cache
+def installed_kind(name: str) -> AnyKind | None:
+    """Like `get_kind`, but None if its plug-in is missing or cannot be loaded."""
+    try:
+        return get_kind(name)
+    except Exception as error:
+        log.error("a kind cannot be loaded", extra={"kind": name, "error": repr(error)})
+        return None
 
 
 def parse_options(kind: AnyKind, options: Mapping[str, Any]) -> Options:

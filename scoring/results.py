@@ -7,6 +7,7 @@ from scoring.errors import InputError
 from scoring.language import gettext as _
 from scoring.ranking import Comparison, Contender, Ranking, compare_replicates
 from scoring.registry import check_ranking
+from scoring.rubric import rubric_of
 from scoring.scorer import Result, Scorer
 from scoring.significance import bootstrap
 
@@ -23,7 +24,11 @@ def leaderboard(
     kind = scorer.kind
     metric, method = metric or kind.ranking_metric, significance or kind.significance[0]
     check_ranking(kind, metric, method, scorer.dataset.options)
-    _check_comparable(scorer.signature, runs.values(), metric)
+    _check_comparable(scorer.signature, runs.values())
+    if any(result.metrics[metric] is None for result in runs.values()):
+        perfect = scorer.score_parsed(kind.perfect_run(scorer.gold))
+        if perfect.metrics[metric] is None:
+            raise _unrankable(metric)
     references = scorer.reference_runs() if baselines else {}
     contenders = [
         contender(role, scorer.score(file), metric, role) for role, file in references.items()
@@ -34,7 +39,7 @@ def leaderboard(
         "significance": method,
         "resamples": bootstrap.RESAMPLES,
         "seed": bootstrap.SEED,
-        "rows": Ranking(kind, metric, contenders).rows(method),
+        "rows": Ranking(rubric_of(kind), metric, contenders).rows(method),
     }
 
 
@@ -51,14 +56,21 @@ def contender(name: str, result: Result, metric: str, role: str = "run") -> Cont
 def compare(first: Result, second: Result, *, metric: str | None = None) -> Comparison:
     """The paired bootstrap test of `first` minus `second`."""
     metric = metric or first.kind.ranking_metric
-    _check_comparable(first.signature, [first, second], metric)
+    _check_comparable(first.signature, [first, second])
+    if metric not in first.replicates and metric not in second.replicates:
+        raise _unrankable(metric)
+    if metric not in first.replicates or metric not in second.replicates:
+        message = _("{metric} is undefined for one of these runs, so they cannot be tested.")
+        raise InputError(message.format(metric=metric))
     difference = (first.metrics[metric] or 0) - (second.metrics[metric] or 0)
     return compare_replicates(difference, first.replicates[metric], second.replicates[metric])
 
 
-def _check_comparable(signature: str, results: Iterable[Result], metric: str) -> None:
+def _check_comparable(signature: str, results: Iterable[Result]) -> None:
     for result in results:
         if result.signature != signature:
             raise InputError(_("These runs were scored on different data or with other options."))
-        if metric not in result.replicates:
-            raise InputError(_("This data cannot rank runs by “{name}”.").format(name=metric))
+
+
+def _unrankable(metric: str) -> InputError:
+    return InputError(_("This data cannot rank runs by “{name}”.").format(name=metric))

@@ -18,6 +18,7 @@ AUDIENCES = {
         account_reset_password_from_key account_reset_password_from_key_done resume
         openapi-json openapi-view api-root ^api/ read_site list_tasks read_task read_page
         list_announcements download_training download_input download_gold read_run read_leaderboard
+        compare_runs
     """,
     "accounts": """
         account change-email revoke-token delete-account account_change_password
@@ -29,7 +30,7 @@ AUDIENCES = {
     "insiders": """
         team edit-team renew-invitation remove-member run-file receipt edit-run make-primary
         withdraw read_team edit_team renew_invitation leave_team read_grid edit_run make_primary
-        withdraw_run download_run
+        withdraw_run download_run clear-primary clear_primary
     """,
     "organizers": """
         manage publish preview export delete-task edit-task edit-scoring add-organizer
@@ -37,7 +38,8 @@ AUDIENCES = {
         correction switch discard teams approve decide grant add-member upload-for runs move
         disqualify reinstate queue retry release edit-release freeze announcements retract audit-log
         withdraw-invitation
-        export_task release_results freeze_results
+        export_task release_results freeze_results take-back appoint unappoint appoint_run
+        unappoint_run
     """,
     "admins": "users user reset-link",
 }
@@ -87,6 +89,7 @@ def addresses(world, run, other):
         "board": [*views, "?sort=team"],
         "read_leaderboard": views,
         "compare": [f"?a={run.pk}", f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
+        "compare_runs": [f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
         "audit-log": ["?licences"],
     }
     for name, route in patterns():

@@ -13,6 +13,7 @@ from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import Answer
 from bakeoff.domain import leaderboards
 from bakeoff.models import Evaluation, Ranking
+from scoring import Metric
 
 router = Router(tags=["Leaderboards"])
 
@@ -45,6 +46,8 @@ class Leaderboard(Answer):
     runs: Ranking.Runs
     frozen: bool
     updating: bool = Field(description="Whether a newer ranking is on its way.")
+    names: dict[str, str] = Field(description="Of its phase, track and corpus, as frozen.")
+    metric_definitions: list[Metric] = Field(description="As the scorer of these rows had them.")
     rows: list[Row]
     matrix: list[list[bool]] | None = Field(None, description="Which of the top runs differ.")
 

@@ -30,10 +30,13 @@ class Download(Answer):
 
 
 @router.post("tasks/{task}/corpora/{corpus}/licence", response={204: None}, auth=REQUIRED)
-def accept_licence(request: Request, task: str, corpus: str) -> None:
-    """Records that you accept the corpus's licence as it is worded now."""
+def accept_licence(request: Request, task: str, corpus: str, sha256: str | None = None) -> None:
+    """Records that you accept the corpus's licence as it is worded now.
+
+    Give the `sha256` of the text that you read, in UTF-8, to get 409 if it has been reworded since.
+    """
     viewer = access.task(request.auth, task)
-    downloads.accept_licence(viewer, viewer.corpus(corpus))
+    downloads.accept_licence(viewer, viewer.corpus(corpus), sha256=sha256)
 
 
 @router.get("tasks/{task}/corpora/{corpus}/training", openapi_extra=DOWNLOAD)

@@ -20,6 +20,7 @@ class Phase(Answer):
     name: str
     opens: datetime | None
     closes: datetime | None
+    zone: str = Field(description="The time zone in which the pages show those two.")
     runs_total: int | None
     runs_per_day: int | None
     primary: models.Phase.Primary
@@ -39,20 +40,36 @@ class Release(Body):
     post_evaluation: bool | None = None
 
 
-@router.post("tasks/{task}/phases/{phase}/release", response=Phase)
-def release_results(request: Request, task: str, phase: str, changes: Release) -> Phase:
-    """Change who sees what. Fields left out stay as they are."""
-    viewer = access.task(request.auth, task)
-    release.release(viewer, viewer.phase(phase), **changes.given())
-    return show(viewer, viewer.phase(phase))
+class Changed(Phase):
+    warnings: list[str] = Field(description="What to know of this act. None of them stops it.")
 
 
-@router.post("tasks/{task}/phases/{phase}/freeze", response=Phase)
-def freeze_results(request: Request, task: str, phase: str) -> Phase:
-    """Fix the phase's official results. This cannot be undone."""
+@router.post("tasks/{task}/phases/{phase}/release", response=Changed)
+def release_results(
+    request: Request, task: str, phase: str, changes: Release, dry_run: bool = False
+) -> Changed:
+    """Change who sees what. Fields left out stay as they are. A `dry_run` only warns."""
+    viewer, found = _organized(request, task, phase)
+    warnings = release.gold_warnings(found) if changes.gold_released else []
+    if not dry_run:
+        release.release(viewer, found, **changes.given())
+    return Changed(**dict(show(viewer, found)), warnings=warnings)
+
+
+@router.post("tasks/{task}/phases/{phase}/freeze", response=Changed)
+def freeze_results(request: Request, task: str, phase: str, dry_run: bool = False) -> Changed:
+    """Fix the phase's official results. This cannot be undone. A `dry_run` only warns."""
+    viewer, found = _organized(request, task, phase)
+    warnings = release.freeze_warnings(found)
+    if not dry_run:
+        release.freeze(viewer, found)
+    return Changed(**dict(show(viewer, found)), warnings=warnings)
+
+
+def _organized(request: Request, task: str, phase: str) -> tuple[Viewer, models.Phase]:
     viewer = access.task(request.auth, task)
-    release.freeze(viewer, viewer.phase(phase))
-    return show(viewer, viewer.phase(phase))
+    viewer.require_organizer()
+    return viewer, viewer.phase(phase)
 
 
 def show(viewer: Viewer, phase: models.Phase) -> Phase:

@@ -52,6 +52,11 @@ class Run(BoardName):
     warnings: list[str] = Field([], description=_INSIDERS)
     error: str | None = Field(None, description=f"Why scoring failed. {_INSIDERS}")
     reason: str | None = Field(None, description=f"Why it was disqualified. {_INSIDERS}")
+    moved_from: str | None = Field(None, description=f"The track it was sent to. {_INSIDERS}")
+    move_reason: str | None = Field(None, description=f"Why it was moved. {_INSIDERS}")
+    appointed_reason: str | None = Field(
+        None, description=f"Why an organizer made it primary. {_INSIDERS}"
+    )
     trace: str | None = Field(None, description="A failure's traceback. Only for organizers.")
 
 
@@ -73,6 +78,10 @@ class Outcomes(Answer):
 class RunChanges(Body):
     name: str | None = None
     resources: str | None = None
+
+
+class Reason(Body):
+    reason: str = Field(max_length=2000, description="The team will see it.")
 
 
 @router.post("tasks/{task}/submissions", response={202: Receipt})
@@ -140,7 +149,7 @@ def read_run(request: Request, id: int) -> Receipt:
 def edit_run(request: Request, id: int, changes: RunChanges) -> Receipt:
     """Rename a run, or declare its resources."""
     viewer, run = access.run(request.auth, id)
-    runs.describe(viewer, run, **{"name": run.name, "resources": run.resources} | changes.given())
+    runs.describe(viewer, run, **changes.given())
     return read_run(request, id)
 
 
@@ -150,9 +159,30 @@ def make_primary(request: Request, id: int) -> Receipt:
     return read_run(request, id)
 
 
+@router.delete("submissions/{int:id}/primary", response=Receipt)
+def clear_primary(request: Request, id: int) -> Receipt:
+    """If this run is your team's pick, the phase's rule decides again."""
+    primaries.clear(*access.run(request.auth, id))
+    return read_run(request, id)
+
+
+@router.post("submissions/{int:id}/appointment", response=Receipt)
+def appoint_run(request: Request, id: int, body: Reason) -> Receipt:
+    """For organizers: make this run primary in place of its team's choice."""
+    primaries.appoint(*access.run(request.auth, id), reason=body.reason)
+    return read_run(request, id)
+
+
+@router.delete("submissions/{int:id}/appointment", response=Receipt)
+def unappoint_run(request: Request, id: int) -> Receipt:
+    """For organizers: let the team's choice hold again."""
+    primaries.unappoint(*access.run(request.auth, id))
+    return read_run(request, id)
+
+
 @router.post("submissions/{int:id}/withdraw", response=Receipt)
 def withdraw_run(request: Request, id: int) -> Receipt:
-    """Its quota stays used. Uploading the same file again brings it back."""
+    """Its quota stays used. Uploading the same file again, by itself, brings it back."""
     runs.withdraw(*access.run(request.auth, id))
     return read_run(request, id)
 
@@ -191,6 +221,10 @@ def _show(viewer: Viewer, primary_of: Callable[[Entry], int | None], run: Submis
     if viewer.is_insider(team_id):
         shown.sha256, shown.file_name = run.file.sha256, run.file.name
         shown.warnings, shown.reason = uploads.warnings(run), run.reason or None
+        if run.moved_from:
+            shown.moved_from, shown.move_reason = run.moved_from.slug, run.move_reason or None
+        if run.entry.appointed_id == run.pk:
+            shown.appointed_reason = run.entry.appointed_reason
         if shown.state == Evaluation.State.FAILED:
             shown.error = gettext(run.evaluation.error)
             shown.trace = run.evaluation.trace if viewer.organizes else None

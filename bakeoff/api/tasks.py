@@ -1,11 +1,9 @@
 """Tasks: reading them, importing and exporting them."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.translation import gettext
 from ninja import File, Form, Query, Router, UploadedFile
 from pydantic import Field
 
@@ -14,6 +12,7 @@ from bakeoff.access import Viewer
 from bakeoff.api import data, phases
 from bakeoff.api.auth import OPTIONAL, REQUIRED, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Page, Paging, only_file
+from bakeoff.domain import leaderboards
 from bakeoff.domain.bundles import exporting, importing, sources
 from bakeoff.responses import attachment
 from scoring import Metric
@@ -128,7 +127,7 @@ def _show(viewer: Viewer) -> Task:
         description=task.description,
         options=task.options,
         metric=task.ranking_metric,
-        metrics=[_translated(metric) for metric in task.kind.metrics],
+        metrics=[leaderboards.translated(metric) for metric in task.rubric.metrics],
         significance=task.significance,
         tracks=[Track.of(track) for track in task.tracks.all()],
         corpora=[
@@ -146,7 +145,3 @@ def _show(viewer: Viewer) -> Task:
 
 def _summary(task: models.Task) -> TaskSummary:
     return TaskSummary.of(task, kind=task.kind_name)
-
-
-def _translated(metric: Metric) -> Metric:
-    return replace(metric, label=gettext(metric.label), description=gettext(metric.description))

@@ -38,6 +38,7 @@ class Cell(BoardName):
     primary: int | None = Field(description="Also null if it would give away hidden scores.")
     deadline: datetime | None = Field(description="With any extension that the team was granted.")
     quota: Quota
+    post_evaluation: bool = Field(description="Whether a run sent now would be post-evaluation.")
     refusal: str | None = Field(description="Why you cannot upload here now; null if you can.")
 
 
@@ -117,6 +118,7 @@ def read_grid(request: Request, task: str, team: int) -> Grid:
             primary=cell.primary.pk if cell.primary else None,
             deadline=cell.entry.deadline,
             quota=Quota.of(cell.quota),
+            post_evaluation=cell.board.phase.is_frozen,
             refusal=cell.obstacle or None,
         )
         for cell in grid.cells(viewer, viewer.inside_team(team))

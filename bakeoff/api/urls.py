@@ -5,7 +5,18 @@ from django.urls import URLPattern, include, path, re_path
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from bakeoff.api import accounts, auth, boards, data, failures, phases, runs, tasks, teams
+from bakeoff.api import (
+    accounts,
+    auth,
+    boards,
+    comparisons,
+    data,
+    failures,
+    phases,
+    runs,
+    tasks,
+    teams,
+)
 
 api = NinjaAPI(
     title="Bakeoff",
@@ -14,7 +25,7 @@ api = NinjaAPI(
     urls_namespace="api",
     auth=auth.REQUIRED,
 )
-for _module in (accounts, tasks, data, teams, runs, boards, phases):
+for _module in (accounts, tasks, data, teams, runs, boards, comparisons, phases):
     api.add_router("", _module.router)
 for _family in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_family, failures.explain)

@@ -50,8 +50,9 @@ def score(
     for note in scorer.notes:
         tell(f"Note: {note}")
     roles = () if no_baselines else scorer.kind.roles(scorer.dataset)
+    paths = dict(zip(_names(runs, roles), runs, strict=True))
     results, files = {}, {}
-    for name, path in zip(_names(runs, roles), runs, strict=True):
+    for name, path in paths.items():
         file = File.read(path)
         with naming(str(path)):
             results[name] = scorer.score(file)
@@ -62,6 +63,10 @@ def score(
     board = leaderboard(
         scorer, results, metric=metric, significance=significance, baselines=not no_baselines
     )
+    for name, path in paths.items():
+        if results[name].metrics[board["metric"]] is None:
+            label = scorer.kind.metric(board["metric"]).label
+            tell(f"Warning: {path}: Its {label} is undefined, so it stands last and is not tested.")
     if as_json:
         print(json.dumps(board, indent=2))
     else:

@@ -30,6 +30,7 @@ def serve(
     except (OSError, ValueError) as error:
         raise Unavailable(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
     with ExitStack() as stack:
+        stack.enter_context(server.reporting())
         if not settings.REDIS_URL:
             runner = Runner()
             queue.listen(runner.wake)

@@ -1,9 +1,14 @@
 """Keeps one board for every track and test set, and marks boards for ranking."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.db.models import F
 
 from bakeoff import queue
-from bakeoff.models import Board, Entry, Task, Team, TestSet
+from bakeoff.access import Viewer, find
+from bakeoff.domain.writes import acting
+from bakeoff.models import Board, Entry, Submission, Task, Team, TestSet
 
 
 def complete(task: Task) -> None:
@@ -23,8 +28,20 @@ def touch(**lookup: object) -> None:
     queue.ring()
 
 
+@contextmanager
+def changing(viewer: Viewer, run: Submission) -> Iterator[Submission]:
+    """An act on a run, which is read again under the lock. Its board is then ranked again."""
+    with acting(viewer):
+        fresh = find(Submission.objects.whole(), pk=run.pk, entry__team__task=viewer.task)
+        yield fresh
+        touch(pk=fresh.board.pk)
+
+
 def entry(team: Team, board: Board) -> Entry:
     """The team's entry on the board, unsaved if it has none yet."""
     found = Entry.objects.filter(team=team, board=board).first() or Entry()
     found.team, found.board = team, board
+    if board.phase.is_frozen and found.pk is None:
+        same_phase = team.entries.filter(board__test_set__phase=board.phase)
+        found.frozen_name = same_phase.values_list("frozen_name", flat=True).first() or team.name
     return found

@@ -5,7 +5,11 @@ from itertools import permutations
 
 from django.utils.translation import gettext as _
 
-from bakeoff.models import Task, TestSet
+from bakeoff import zones
+from bakeoff.errors import Unavailable
+from bakeoff.models import Submission, Task, TestSet, Version
+from scoring import InputError
+from scoring.registry import check_ranking
 
 
 def missing(task: Task) -> list[str]:
@@ -25,7 +29,15 @@ def missing(task: Task) -> list[str]:
 
 
 def warnings(task: Task) -> list[str]:
-    return list(dict.fromkeys([*_shared_gold(task), *_second_accounts(task), *_gaps(task)]))
+    checks = (_scoring, _shared_gold, _known_gold, _past_dates, _second_accounts, _gaps)
+    return list(dict.fromkeys(warning for check in checks for warning in check(task)))
+
+
+def _scoring(task: Task) -> Iterator[str]:
+    try:
+        check_ranking(task.kind, task.ranking_metric, task.significance, task.options)
+    except (InputError, Unavailable) as error:
+        yield str(error)
 
 
 def _shared_gold(task: Task) -> Iterator[str]:
@@ -43,6 +55,33 @@ def _shared_gold(task: Task) -> Iterator[str]:
             yield _(
                 "“{visible}” has released the {corpus} gold that “{hidden}” keeps secret."
             ).format(**names)
+
+
+def _known_gold(task: Task) -> Iterator[str]:
+    exposed = Version.objects.filter(gold_exposed=True).values("clean_gold__sha256")
+    secret = TestSet.objects.filter(phase__task=task, phase__gold_released=False)
+    known = secret.filter(phase__frozen_at=None, active__clean_gold__sha256__in=exposed)
+    for test_set in known.select_related("phase", "corpus"):
+        yield _(
+            "The {corpus} gold of “{phase}” has already been released, so teams may have it. "
+            "Replace it under Data."
+        ).format(corpus=test_set.corpus, phase=test_set.phase)
+
+
+def _past_dates(task: Task) -> Iterator[str]:
+    """Dates that passed with no run were most likely left over from another edition."""
+    with_runs = Submission.objects.values("entry__board__test_set__phase")
+    for phase in task.phases.filter(frozen_at=None).exclude(pk__in=with_runs):
+        if phase.closes and phase.has_closed():
+            message, time = (
+                _("“{phase}” closed in the past, at {time}, and has no runs."),
+                phase.closes,
+            )
+        elif phase.opens and phase.opens < task.created_at:
+            message, time = _("“{phase}” opened in the past, at {time}."), phase.opens
+        else:
+            continue
+        yield message.format(phase=phase, time=zones.spell(time, phase.zone))
 
 
 def _second_accounts(task: Task) -> Iterator[str]:

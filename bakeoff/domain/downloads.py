@@ -6,16 +6,21 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain import files
-from bakeoff.errors import NotFound
+from bakeoff.domain.writes import acting, fresh
+from bakeoff.errors import Conflict, NotFound
 from bakeoff.models import Corpus, StoredFile, Submission, TestSet
 from scoring import File
 
 
-def accept_licence(viewer: Viewer, corpus: Corpus) -> None:
-    """Record that this person accepts the licence as it is worded now."""
-    accepted = {"user": viewer.user, "licence": corpus.licence}
-    if corpus.licence and not corpus.acceptances.filter(**accepted).exists():
-        corpus.acceptances.create(**accepted)
+def accept_licence(viewer: Viewer, corpus: Corpus, *, sha256: str | None = None) -> None:
+    """Record that this person accepts the licence as it is worded now, if it has this digest."""
+    user = viewer.user
+    with acting(viewer):
+        accepted = {"user": user, "licence": fresh(corpus).licence}
+        if sha256 not in (None, files.digest(corpus.licence.encode())):
+            raise Conflict(_("The licence has been reworded since you read it. Read it again."))
+        if corpus.licence and not corpus.acceptances.filter(**accepted).exists():
+            corpus.acceptances.create(**accepted)
 
 
 def training(viewer: Viewer, corpus: Corpus) -> File:
@@ -31,7 +36,7 @@ def test_input(viewer: Viewer, test_set: TestSet) -> File:
     Never the organizer's own file: that may hold more than the input, such as a column of gold.
     """
     viewer.require_input(test_set)
-    name = f"{test_set.corpus.slug}_{test_set.phase.slug}_input{viewer.task.kind.suffix}"
+    name = f"{test_set.corpus.slug}_{test_set.phase.slug}_input{test_set.version.rubric.suffix}"
     return File(name, files.get(test_set.version.clean_input).data)
 
 
@@ -52,7 +57,7 @@ def receipt(viewer: Viewer, run: Submission) -> File:
         _("Run"): run,
         _("Task"): viewer.task,
         _("Board"): run.board,
-        _("Team"): run.team,
+        _("Team"): run.entry.team_name,
         _("File"): run.file.name,
         _("Bytes"): run.file.size,
         "SHA-256": run.file.sha256,

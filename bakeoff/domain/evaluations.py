@@ -18,7 +18,7 @@ from bakeoff import queue
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain import boards, files, vectors
 from bakeoff.domain.writes import locked, organizing, record, text
-from bakeoff.models import Board, Evaluation, Event, Submission, Vector, Version
+from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
 from scoring import File
 from scoring.kind import Array, Metrics
 from scoring.significance import bootstrap
@@ -50,13 +50,19 @@ def enqueue(version: Version, run: Submission, *, is_rescore: bool = False) -> E
 
 
 def enqueue_version(version: Version, roles: Iterable[str], *, is_rescore: bool) -> None:
-    """Queue a new version's baseline and topline, and every run on its test set."""
-    runs = Submission.objects.filter(entry__board__test_set=version.test_set).order_by("id")
+    """Queue a new version's baseline and topline, and every run that is not frozen."""
+    runs = unfrozen_runs(version.test_set).order_by("id")
     Evaluation.objects.bulk_create(
         [Evaluation(version=version, role=role, is_rescore=is_rescore) for role in roles]
         + [Evaluation(version=version, submission=run, is_rescore=True) for run in runs]
     )
     queue.ring()
+
+
+def unfrozen_runs(test_set: TestSet) -> QuerySet[Submission]:
+    """The runs on a test set whose scores may still change."""
+    runs = Submission.objects.filter(entry__board__test_set=test_set)
+    return runs.filter(post_evaluation=test_set.phase.is_frozen)
 
 
 def unfinished() -> QuerySet[Evaluation]:
@@ -135,11 +141,12 @@ def finish(evaluation: Evaluation, scores: Scores) -> None:
             log.warning("claim lost", extra={"evaluation": evaluation.pk})
             return
         Vector.objects.bulk_create(rows)
-        shown_on: dict[str, object] = {"test_set__active": evaluation.version_id}
+        version = evaluation.version_id
+        shown_on = Board.objects.filter(Q(test_set__active=version) | Q(test_set__later=version))
         if evaluation.submission_id:
-            shown_on["entries__submissions"] = evaluation.submission_id
-        boards.touch(**shown_on)
-        if evaluation.submission_id and (board := Board.objects.filter(**shown_on).first()):
+            shown_on = shown_on.filter(entries__submissions=evaluation.submission_id)
+        boards.touch(pk__in=shown_on)
+        if evaluation.submission_id and (board := shown_on.first()):
             Evaluation.objects.filter(pk=evaluation.pk).update(revision=board.revision)
     log.info("scored", extra={"evaluation": evaluation.pk, "run": evaluation.submission_id})
 
@@ -178,18 +185,26 @@ def postpone(evaluation: Evaluation, error: str, trace: str) -> None:
 def failed(viewer: Viewer) -> QuerySet[Evaluation]:
     """A task's failures on the versions that still matter."""
     viewer.require_organizer()
-    return Evaluation.objects.filter(
-        Q(version__test_set__active=F("version")) | Q(version__test_set__pending=F("version")),
+    rows = Evaluation.objects.filter(
+        Q(version__test_set__active=F("version"))
+        | Q(version__test_set__pending=F("version"))
+        | Q(version__test_set__later=F("version")),
         version__test_set__phase__task=viewer.task,
         state=State.FAILED,
-    ).select_related("submission__entry__team", "version__test_set__phase")
+    )
+    replaced = Q(submission__post_evaluation=True) & ~Q(submission__current=F("pk"))
+    return rows.exclude(replaced).select_related(
+        "submission__entry__team", "version__test_set__phase"
+    )
 
 
 def retry(viewer: Viewer, pk: int) -> None:
     """Give a failed evaluation a new set of attempts."""
     with organizing(viewer):
         for evaluation in failed(viewer).filter(pk=pk):
-            require_unfrozen(evaluation.submission or evaluation.version.test_set.phase)
+            test_set = evaluation.version.test_set
+            if evaluation.version_id != test_set.later_id:
+                require_unfrozen(evaluation.submission or test_set.phase)
             Evaluation.objects.filter(pk=pk).update(
                 state=State.QUEUED, attempts=0, held_until=None, finished_at=None
             )

@@ -22,6 +22,10 @@ class Cell:
     quota: quotas.Quota
     #: Why this viewer cannot upload here now, or "".
     obstacle: str
+    #: Whether it is the quota, if anything, that decides if the team can upload here now.
+    is_open: bool
+    #: The runs that were sent here, and that an organizer has moved to another track.
+    moved_away: list[Submission]
 
     @property
     def is_missing(self) -> bool:
@@ -32,10 +36,11 @@ def cells(viewer: Viewer, team: Team) -> list[Cell]:
     """One cell a board, by phase, track and corpus."""
     team, now = viewer.inside_team(team.pk), timezone.now()
     entries = {entry.board_id: entry for entry in team.entries.all()}
-    runs = defaultdict(list)
+    runs, moved = defaultdict(list), defaultdict(list)
     for run in viewer.runs().filter(entry__team=team):
         runs[run.entry.board_id].append(run)
-    found = []
+        moved[run.board.test_set_id, run.moved_from_id].append(run)
+    barred_from, found = set(team.barred_from.all()), []
     for board in viewer.boards():
         entry = entries.get(board.pk) or Entry()
         entry.team, entry.board = team, board
@@ -47,5 +52,7 @@ def cells(viewer: Viewer, team: Team) -> list[Cell]:
             quotas.require_room(quota)
         except Refusal as refusal:
             obstacle = str(refusal)
-        found.append(Cell(board, entry, runs[board.pk], primary, quota, obstacle))
+        is_open = team.is_approved and board.corpus not in barred_from and entry.takes_runs(now)
+        away = moved[board.test_set_id, board.track_id]
+        found.append(Cell(board, entry, runs[board.pk], primary, quota, obstacle, is_open, away))
     return found

@@ -1,5 +1,6 @@
 """The parts of a task: pages, tracks, corpora, phases and their data."""
 
+from functools import partial
 from typing import Any, TypeVar
 
 from django.db.models import ProtectedError
@@ -7,27 +8,27 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain import boards, corrections, files, primaries, versions
-from bakeoff.domain.writes import organizing, record, save
-from bakeoff.errors import Invalid
-from bakeoff.models import Corpus, Event, Page, Phase, TestSet, Track
+from bakeoff.domain.writes import amend, fresh, organizing, record, save
+from bakeoff.errors import Forbidden, Invalid
+from bakeoff.models import Corpus, Event, Page, Phase, Task, TestSet, Track
 from scoring import File
 from scoring.files import single
 
 Part = TypeVar("Part", Page, Track, Corpus, Phase)
 
+#: What a freeze fixes of a phase's own settings: they decided which runs are official.
+FROZEN_SETTINGS = ("opens", "closes", "primary")
+
 
 def put(viewer: Viewer, part: Part, **changes: Any) -> Part:
     """Create a part of the viewer's task, or change one."""
     with organizing(viewer):
-        action = Event.Action.EDITED if part.pk else Event.Action.CREATED
-        part.task = viewer.task
-        note = "; ".join(
-            f"{name}: {getattr(part, name)} → {value}"[:200]
-            for name, value in changes.items()
-            if part.pk and getattr(part, name) != value
-        )
-        record(viewer, action, save(part, **changes), note)
-        boards.complete(viewer.task)
+        if part.pk is None:
+            part.task = viewer.task
+            record(viewer, Event.Action.CREATED, save(part, **changes))
+            boards.complete(viewer.task)
+        elif note := amend(part, **changes):
+            record(viewer, Event.Action.EDITED, part, note)
     return part
 
 
@@ -37,6 +38,11 @@ def put_phase(viewer: Viewer, phase: Phase, **changes: Any) -> Phase:
         blind = changes.get("results", phase.results) == Phase.Results.ORGANIZERS
         changes["primary"] = Phase.Primary.LATEST if blind else Phase.Primary.BEST
     with organizing(viewer):
+        if phase.pk is None:
+            return put(viewer, phase, **changes)
+        fresh(phase)
+        if any(changes[key] != getattr(phase, key) for key in FROZEN_SETTINGS if key in changes):
+            require_unfrozen(phase)
         primaries.settle(viewer.task)
         put(viewer, phase, **changes)
         boards.touch(test_set__phase=phase)
@@ -44,18 +50,24 @@ def put_phase(viewer: Viewer, phase: Phase, **changes: Any) -> Phase:
 
 
 def put_corpus(viewer: Viewer, corpus: Corpus, *, training: File | None, **changes: Any) -> Corpus:
-    """New training data changes the vocabulary, so it starts a correction."""
+    """New training data changes the vocabulary, so it starts a correction and waits with it."""
     viewer.require_organizer()
     if training is None:
         return put(viewer, corpus, **changes)
     single(training)
     stored = files.put(training)
     test_sets = corrections.unfrozen(viewer.task).filter(corpus=corpus.pk or 0)
-    drafts = corrections.redraft(test_sets, training=stored)
+    redrafted = corrections.redraft(test_sets, training=stored)
     with organizing(viewer):
-        put(viewer, corpus, training=files.saved(stored), **changes)
-        corrections.start(viewer.task, drafts)
-    return corpus
+        redrafted.require_current()
+        put(viewer, corpus, **changes)
+        before = corpus.proposed_training or corpus.training
+        if before is None or (before.name, before.sha256) != (stored.name, stored.sha256):
+            save(corpus, proposed_training=files.saved(stored))
+            note = _("Training data: {old} → {new}").format(old=before or "–", new=stored)
+            record(viewer, Event.Action.EDITED, corpus, note)
+            corrections.start(viewer.task, redrafted)
+    return fresh(corpus)
 
 
 def put_data(
@@ -64,25 +76,25 @@ def put_data(
     """Add a test set, or correct one. A file that is left out of a correction stays as it is."""
     viewer.require_organizer()
     require_unfrozen(phase)
-    existing = viewer.test_sets().filter(phase=phase, corpus=corpus).first()
-    if existing and (gold or input):
+    existing = corrections.unfrozen(viewer.task).filter(phase=phase, corpus=corpus)
+    if (test_set := existing.first()) and (gold or input):
         given = {name: file for name, file in [("gold", gold), ("input", input)] if file}
-        drafts = corrections.redraft([existing], **given)
+        redrafted = corrections.redraft(existing, **given)
         with organizing(viewer):
-            corrections.start(viewer.task, drafts)
-            record(viewer, Event.Action.DATA_CORRECTED, existing)
-        return existing
+            require_unfrozen(fresh(phase))
+            redrafted.require_current()
+            if corrections.start(viewer.task, redrafted):
+                record(viewer, Event.Action.DATA_CORRECTED, test_set)
+        return test_set
     if gold is None:
         raise Invalid(_("Choose a gold file."))
-    draft = versions.draft(
-        viewer.task, gold=gold, input=input, training=corpus.training, options=viewer.task.options
-    )
-    return add_data(viewer, phase, corpus, draft)
+    return _add_data_beside_proposals(viewer, phase, corpus, gold, input)
 
 
 def add_data(viewer: Viewer, phase: Phase, corpus: Corpus, draft: versions.Draft) -> TestSet:
     with organizing(viewer):
-        test_set, created = TestSet.objects.get_or_create(phase=phase, corpus=corpus)
+        require_unfrozen(fresh(phase))
+        test_set, created = TestSet.objects.get_or_create(phase=phase, corpus=fresh(corpus))
         if not created:
             raise Invalid(_("Someone has just added this data. Reload the page."))
         test_set.active = versions.store(test_set, draft)
@@ -94,8 +106,49 @@ def add_data(viewer: Viewer, phase: Phase, corpus: Corpus, draft: versions.Draft
 
 def delete(viewer: Viewer, part: Page | Track | Corpus | Phase | TestSet) -> None:
     with organizing(viewer):
+        if _is_frozen(fresh(part)):
+            raise Forbidden(_("This is part of frozen results, so it cannot be deleted."))
         record(viewer, Event.Action.DELETED, part)
         try:
             part.delete()
         except ProtectedError:
             raise Invalid(_("Teams have sent runs to this, so it cannot be deleted.")) from None
+        corrections.switch_over(viewer.task, [])  # A proposal may have waited for this alone.
+
+
+def _add_data_beside_proposals(
+    viewer: Viewer, phase: Phase, corpus: Corpus, gold: File, input: File | None
+) -> TestSet:
+    """New data is scored as the boards are now, and joins any correction of its settings."""
+    task, settings = viewer.task, _settings(viewer.task, corpus)
+    draft = partial(versions.draft, gold=gold, input=input)
+    present = draft(task, training=corpus.training, options=task.options)
+    future, proposed = corrections.intended(task), None
+    if task.proposed_scoring or corpus.proposed_training:
+        training = corpus.proposed_training or corpus.training
+        proposed = draft(future, training=training, options=future.options)
+    with organizing(viewer):
+        if _settings(task, fresh(corpus)) != settings:
+            raise corrections.overtaken()
+        test_set = add_data(viewer, phase, corpus, present)
+        if proposed and not proposed.repeats(test_set.version):
+            test_set.pending = versions.store(test_set, proposed)
+            test_set.save(update_fields=["pending"])
+    return test_set
+
+
+def _settings(task: Task, corpus: Corpus) -> list[object]:
+    return [task.options, task.proposed_scoring, corpus.training_id, corpus.proposed_training_id]
+
+
+def _is_frozen(part: Page | Track | Corpus | Phase | TestSet) -> bool:
+    match part:
+        case Phase():
+            return part.is_frozen
+        case TestSet():
+            return part.phase.is_frozen
+        case Corpus():
+            return part.test_sets.filter(phase__frozen_at__isnull=False).exists()
+        case Track():
+            return part.boards.filter(test_set__phase__frozen_at__isnull=False).exists()
+    return False

@@ -1,7 +1,7 @@
 """Ranks boards, off the request path, into documents that `leaderboards` reads."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 
 from bakeoff.domain import primaries, vectors
 from bakeoff.domain.writes import locked
-from bakeoff.models import Board, Evaluation, Ranking, Submission, Version
+from bakeoff.models import Board, Evaluation, Ranking, Submission, Team, Version
 from scoring import ranking
 from scoring.ranking import Contender
 from scoring.significance import bootstrap
@@ -19,6 +19,29 @@ from scoring.significance import bootstrap
 Document = dict[str, Any]
 
 _LEASE = timedelta(seconds=15)
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a ranking's order and verdicts rest on."""
+
+    version: Version
+    metric: str
+    method: str
+
+    @property
+    def heading(self) -> Document:
+        """What a ranking states about itself."""
+        return {
+            "signature": self.version.signature,
+            "metric": self.metric,
+            "significance": self.method,
+            "resamples": bootstrap.RESAMPLES,
+            "seed": bootstrap.SEED,
+        }
+
+    def order(self, contenders: Sequence[Contender]) -> ranking.Ranking:
+        return ranking.Ranking(self.version.rubric, self.metric, contenders)
 
 
 def lagging() -> QuerySet[Board]:
@@ -41,53 +64,48 @@ def rank(board_id: int) -> None:
     board = Board.objects.whole().filter(pk=board_id).first()
     if board is None:
         return
+    if not board.rubric.title:  # Without its plug-in, which way its metric runs is not known.
+        return
     rankings = _compute(board)
     with locked(board.phase.task_id):
         row = Board.objects.filter(pk=board_id)
-        if row.filter(ranked_revision__lt=board.revision).update(ranked_revision=board.revision):
+        if row.filter(ranked_revision__lt=board.revision).update(
+            ranked_revision=board.revision, terms=board.current_terms()
+        ):
             board.rankings.filter(runs__in={each.runs for each in rankings}).delete()
             Ranking.objects.bulk_create(rankings)
         row.update(ranking_until=Now())
 
 
-def preview(board: Board, version: Version) -> Document:
-    """The board of primary runs as it would stand under another version."""
-    task = board.phase.task
-    runs, references = _contenders(board, version, post_evaluation=False)
-    chosen = {**primaries.of_board(board)}
-    if board.phase.primary == board.phase.Primary.BEST:
-        entries = board.entries.exclude(chosen=None, settled=None).values_list("pk", flat=True)
-        fixed = {*entries, *primaries.due(board)}
-        best_first = ranking.Ranking(task.kind, task.ranking_metric, runs).contenders
-        for run in reversed(best_first):
-            if run.extra["entry"] not in fixed:
-                chosen[run.extra["entry"]] = run.extra["id"]
-    contenders = _with_replicates([*references, *_only(runs, chosen.values())], task.ranking_metric)
-    return _primary_document(board, version, contenders, task.significance)
+def preview(board: Board, version: Version, *, metric: str, method: str) -> Document:
+    """The board of primary runs as it would stand under another version, metric and method."""
+    basis = Basis(version, metric, method)
+    runs, references = _contenders(board, basis, post_evaluation=False)
+    chosen = primaries.foreseen(board, version, metric).values()
+    return _primary_document(basis, _with_replicates([*references, *_only(runs, chosen)], metric))
 
 
 def _compute(board: Board) -> list[Ranking]:
-    task, version = board.phase.task, board.test_set.version
-    runs, references = _contenders(board, version, post_evaluation=board.phase.is_frozen)
-    if board.phase.is_frozen:
-        view = Ranking.Runs.POST_EVALUATION
-        documents = {(view, task.significance): _list_document(board, view, runs, references)}
-    else:
-        chosen = set(primaries.of_board(board).values())
+    """A frozen board's official rankings are never made again: only that of the later runs is."""
+    terms, is_frozen = board.current_terms(), board.phase.is_frozen
+    version = board.test_set.version_for(post_evaluation=is_frozen)
+    basis = Basis(version, terms["metric"], terms["significance"])
+    runs, references = _contenders(board, basis, post_evaluation=is_frozen)
+    view, documents = Ranking.Runs.POST_EVALUATION, {}
+    if not is_frozen:
+        view, chosen = Ranking.Runs.ALL, set(primaries.of_board(board).values())
         runs = [replace(r, extra={**r.extra, "primary": r.extra["id"] in chosen}) for r in runs]
-        contenders = _with_replicates([*references, *_only(runs, chosen)], task.ranking_metric)
-        documents = {
-            (Ranking.Runs.PRIMARY, method): _primary_document(board, version, contenders, method)
-            for method in task.kind.significance
-        }
-        view = Ranking.Runs.ALL
-        documents[view, task.significance] = _list_document(board, view, runs, references)
+        contenders = _with_replicates([*references, *_only(runs, chosen)], basis.metric)
+        for method in dict.fromkeys([*version.rubric.significance, basis.method]):
+            by_method = replace(basis, method=method)
+            documents[Ranking.Runs.PRIMARY, method] = _primary_document(by_method, contenders)
+    documents[view, basis.method] = _list_document(board, view, basis, runs, references)
     return [
         Ranking(
             board=board,
             runs=view,
             method=method,
-            is_default=method == task.significance,
+            is_default=method == basis.method,
             document=to_json(document).decode(),
         )
         for (view, method), document in documents.items()
@@ -95,11 +113,11 @@ def _compute(board: Board) -> list[Ranking]:
 
 
 def _contenders(
-    board: Board, version: Version, *, post_evaluation: bool
+    board: Board, basis: Basis, *, post_evaluation: bool
 ) -> tuple[list[Contender], list[Contender]]:
-    """The board's counted runs in order of arrival, and its baseline and topline."""
-    metric = board.phase.task.ranking_metric
-    scored = version.evaluations.filter(state=Evaluation.State.SCORED)
+    """The admitted teams' counted runs in order of arrival, and the baseline and topline."""
+    metric = basis.metric
+    scored = basis.version.evaluations.filter(state=Evaluation.State.SCORED)
     references = [
         Contender(role, metrics, None, role, {"evaluation": pk, "interval": intervals.get(metric)})
         for pk, role, metrics, intervals in scored.filter(submission=None)
@@ -109,14 +127,16 @@ def _contenders(
     ]
     rows = scored.filter(
         submission__entry__board=board,
+        submission__entry__team__status=Team.Status.APPROVED,
         submission__standing=Submission.Standing.COUNTED,
         submission__post_evaluation=post_evaluation,
     ).order_by("submission__received_at", "submission_id")
+    name_of_team = "frozen_name" if post_evaluation else "team__name"
     runs = []
     for pk, metrics, intervals, run, name, received, entry, team_id, team in rows.values_list(
         *("pk", "metrics", "intervals", "submission", "submission__name"),
         *("submission__received_at", "submission__entry"),
-        *("submission__entry__team", "submission__entry__team__name"),
+        *("submission__entry__team", f"submission__entry__{name_of_team}"),
     ):
         extra = {"team": team, "id": run, "interval": intervals.get(metric), "primary": False}
         extra |= {"received_at": received.isoformat(), "team_id": team_id}
@@ -134,30 +154,28 @@ def _with_replicates(contenders: Sequence[Contender], metric: str) -> list[Conte
     return [replace(each, replicates=found.get(each.extra["evaluation"])) for each in contenders]
 
 
-def _primary_document(
-    board: Board, version: Version, contenders: Sequence[Contender], method: str
-) -> Document:
-    task = board.phase.task
-    order = ranking.Ranking(task.kind, task.ranking_metric, contenders)
-    ranked = {"rows": order.rows(method), "matrix": order.matrix(method)}
-    return heading(board, version, method) | ranked
+def _primary_document(basis: Basis, contenders: Sequence[Contender]) -> Document:
+    order = basis.order(contenders)
+    return basis.heading | {"rows": order.rows(basis.method), "matrix": order.matrix(basis.method)}
 
 
 def _list_document(
-    board: Board, view: str, runs: Sequence[Contender], references: Sequence[Contender]
+    board: Board,
+    view: str,
+    basis: Basis,
+    runs: Sequence[Contender],
+    references: Sequence[Contender],
 ) -> Document:
     """Every run, without groups. Only new runs are tested against the baseline."""
-    task = board.phase.task
-    kind, metric, method = task.kind, task.ranking_metric, task.significance
-    head = heading(board, board.test_set.version, method)
-    verdicts = _earlier_verdicts(board, view, head)
+    verdicts = _earlier_verdicts(board, view, basis.heading)
     new = [run for run in runs if run.extra["evaluation"] not in verdicts]
-    tested = ranking.Ranking(kind, metric, _with_replicates([*references, *new], metric))
-    verdicts |= {r["evaluation"]: r["beats_baseline"] for r in tested.rows(method, grouped=False)}
-    rows = ranking.Ranking(kind, metric, [*references, *runs]).rows(None)
+    tested = basis.order(_with_replicates([*references, *new], basis.metric))
+    for row in tested.rows(basis.method, grouped=False):
+        verdicts[row["evaluation"]] = row["beats_baseline"]
+    rows = basis.order([*references, *runs]).rows(None)
     for row in rows:
         row["beats_baseline"] = verdicts[row["evaluation"]]
-    return head | {"rows": rows}
+    return basis.heading | {"rows": rows}
 
 
 def _earlier_verdicts(board: Board, view: str, head: Mapping[str, Any]) -> dict[int, bool]:
@@ -167,14 +185,3 @@ def _earlier_verdicts(board: Board, view: str, head: Mapping[str, Any]) -> dict[
         return {}
     verdicts = ((row["evaluation"], row["beats_baseline"]) for row in earlier["rows"])
     return {pk: verdict for pk, verdict in verdicts if verdict is not None}
-
-
-def heading(board: Board, version: Version, method: str) -> Document:
-    """What a ranking states about itself."""
-    return {
-        "signature": version.signature,
-        "metric": board.phase.task.ranking_metric,
-        "significance": method,
-        "resamples": bootstrap.RESAMPLES,
-        "seed": bootstrap.SEED,
-    }

@@ -1,7 +1,5 @@
 """What teams and organizers do to a run after it has arrived."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby
 
 from django.db.models import Count
@@ -9,23 +7,27 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find, require_unfrozen
 from bakeoff.domain import boards, primaries
-from bakeoff.domain.writes import locked, record, save, text
+from bakeoff.domain.boards import changing
+from bakeoff.domain.writes import amend, record, save, text
 from bakeoff.errors import Invalid
-from bakeoff.models import Entry, Evaluation, Event, Submission, Track
+from bakeoff.models import Evaluation, Event, Submission, Track
 
 Standing = Submission.Standing
 
 
-def describe(viewer: Viewer, run: Submission, *, name: str, resources: str) -> None:
-    with _changing(viewer, run) as run:
+def describe(viewer: Viewer, run: Submission, **details: str) -> None:
+    """Change a run's `name`, its `resources`, or both."""
+    with changing(viewer, run) as run:
         viewer.require_details(run)
-        save(run, name=name, resources=resources)
+        save(run, **details)
 
 
 def withdraw(viewer: Viewer, run: Submission) -> None:
     """Take a run off its board. Its quota stays used."""
-    with _changing(viewer, run) as run:
+    with changing(viewer, run) as run:
         viewer.require_choice(run)
+        if primaries.appointed(run.entry) == run:
+            raise primaries.overruled()
         if run.is_counted:
             save(run, standing=Standing.WITHDRAWN)
 
@@ -34,38 +36,47 @@ def disqualify(viewer: Viewer, run: Submission, *, reason: str) -> None:
     viewer.require_organizer()
     if not text(reason):
         raise Invalid(_("Give the reason. The team will see it."))
-    with _changing(viewer, run) as run:
+    with changing(viewer, run) as run:
         require_unfrozen(run)
-        save(run, standing=Standing.DISQUALIFIED, reason=reason)
-        record(viewer, Event.Action.DISQUALIFIED, run, f"{run.team}: {reason}")
+        if run.standing == Standing.WITHDRAWN:
+            raise Invalid(_("The team has withdrawn this run, so it does not count anyway."))
+        if amend(run, standing=Standing.DISQUALIFIED, reason=reason, barred=False):
+            record(viewer, Event.Action.DISQUALIFIED, run, f"{run.team}: {reason}")
 
 
 def reinstate(viewer: Viewer, run: Submission) -> None:
+    """Let a disqualified or withdrawn run count again."""
     viewer.require_organizer()
-    with _changing(viewer, run) as run:
+    with changing(viewer, run) as run:
         require_unfrozen(run)
-        save(run, standing=Standing.COUNTED, reason="")
-        record(viewer, Event.Action.REINSTATED, run, str(run.team))
+        if run.team.barred_from.contains(run.board.corpus):
+            message = _("This team is barred from {corpus}. Lift the bar on the team's page.")
+            raise Invalid(message.format(corpus=run.board.corpus))
+        if amend(run, standing=Standing.COUNTED, reason="", barred=False):
+            record(viewer, Event.Action.REINSTATED, run, str(run.team))
 
 
 def move(viewer: Viewer, run: Submission, *, track: Track, reason: str = "") -> None:
     """Put a run on another track. It keeps using the quota of the board that it was sent to."""
     viewer.require_organizer()
-    with _changing(viewer, run) as run:
+    with changing(viewer, run) as run:
         require_unfrozen(run)
         source = run.board
-        target = boards.entry(
-            run.team, find(viewer.boards(), test_set=source.test_set, track=track)
-        )
-        if target.board == source:
+        target = find(viewer.boards(), test_set=source.test_set, track=track)
+        if target == source:
             raise Invalid(_("The run is on that track already."))
-        if target.pk is None:
-            target.save()
-        primaries.settle(viewer.task)
-        for field in ("chosen", "settled"):
-            Entry.objects.filter(**{field: run}).update(**{field: None})
+        entry = boards.entry(run.team, target)
+        if entry.pk is None:
+            entry.preference, entry.noted_at = run.entry.preference, run.entry.noted_at
+            entry.save()
         Evaluation.objects.filter(submission=run).update(revision=0)
-        save(run, entry=target)
+        sent_to = run.moved_from or source.track
+        is_back = sent_to == track
+        moved = {
+            "moved_from": None if is_back else sent_to,
+            "move_reason": "" if is_back else reason,
+        }
+        save(run, entry=entry, **moved)
         boards.touch(pk=source.pk)
         record(viewer, Event.Action.MOVED, run, f"{source.track} → {track}. {reason}")
 
@@ -83,11 +94,3 @@ def identical(viewer: Viewer) -> list[list[Submission]]:
     )
     ordered = runs.filter(file__sha256__in=shared).order_by("file__sha256", "received_at")
     return [list(group) for _digest, group in groupby(ordered, lambda run: run.file.sha256)]
-
-
-@contextmanager
-def _changing(viewer: Viewer, run: Submission) -> Iterator[Submission]:
-    with locked(viewer.task.pk):
-        fresh = find(Submission.objects.whole(), pk=run.pk, entry__team__task=viewer.task)
-        yield fresh
-        boards.touch(pk=fresh.board.pk)

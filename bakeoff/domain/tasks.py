@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.domain import boards, checklist, corrections, primaries
-from bakeoff.domain.writes import organizing, record, save
+from bakeoff.domain.writes import amend, in_words, organizing, record, save
 from bakeoff.errors import Invalid
 from bakeoff.models import Announcement, Event, Invitation, Submission, Task, User
 from scoring.registry import check_ranking, get_kind, parse_options
@@ -50,33 +50,57 @@ def create(person: access.Person, task: Task, **fields: Any) -> Viewer:
 
 def edit(viewer: Viewer, **changes: Any) -> None:
     with organizing(viewer):
-        record(viewer, Action.EDITED, save(copy(viewer.task), **changes))
+        task = copy(viewer.task)  # A refused short name must not end up in the page's links.
+        if note := amend(task, **changes):
+            record(viewer, Action.EDITED, task, note)
 
 
 def set_scoring(
     viewer: Viewer, *, options: Mapping[str, Any], metric: str, significance: str
 ) -> None:
-    """A new metric or method reranks at once. New options start a correction."""
+    """A new metric or method reranks at once. With new options, all wait for a correction."""
     viewer.require_organizer()
     task = viewer.task
-    new = blank(task.kind_name, options=options, metric=metric, significance=significance)
-    test_sets = list(corrections.unfrozen(task))
-    for test_set in test_sets:
-        test_set.phase.task = new
-    drafts = corrections.redraft(test_sets, options=new.options)
+    new = blank(task.kind.name, options=options, metric=metric, significance=significance)
+    redrafted = corrections.redraft(corrections.unfrozen(task), new)
     with organizing(viewer):
-        primaries.settle(task)
-        save(task, options=new.options, ranking_metric=metric, significance=significance)
-        corrections.start(task, drafts)
-        boards.touch(track__task=task)
-        record(viewer, Action.EDITED, task, f"{metric}; {significance}; {new.options}")
+        redrafted.require_current()
+        before, after = _scoring(corrections.intended(task)), _scoring(new)
+        if before == after:
+            return
+        record(viewer, Action.EDITED, task, _differences(before, after))
+        is_scored = all(metric in each.version.rubric.names for each in corrections.unfrozen(task))
+        if new.options == task.options and is_scored:
+            primaries.settle(task)
+            save(task, proposed_scoring=None, **after)
+            boards.touch(track__task=task)
+        else:
+            save(task, proposed_scoring=after)
+        corrections.start(task, redrafted)
+
+
+def _scoring(task: Task) -> dict[str, Any]:
+    return {name: getattr(task, name) for name in ("ranking_metric", "significance", "options")}
+
+
+def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
+    old, new = (
+        {_("Ranked by"): each["ranking_metric"], _("Significance method"): each["significance"]}
+        | each["options"]
+        for each in (before, after)
+    )
+    changed = (name for name in new if old.get(name) != new[name])
+    return "; ".join(
+        f"{name}: {in_words(old.get(name))} → {in_words(new[name])}" for name in changed
+    )
 
 
 def publish(viewer: Viewer) -> None:
     with organizing(viewer):
         if missing := checklist.missing(viewer.task):
             raise Invalid(" ".join(missing))
-        record(viewer, Action.PUBLISHED, save(viewer.task, published=True))
+        if amend(viewer.task, published=True):
+            record(viewer, Action.PUBLISHED, viewer.task)
 
 
 def delete(viewer: Viewer) -> None:

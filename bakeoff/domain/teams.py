@@ -1,16 +1,15 @@
 """Teams: making, joining and leaving them, and what organizers decide about them."""
 
 from collections.abc import Collection
-from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import boards, names, runs
-from bakeoff.domain.writes import line, locked, organizing, record, save
+from bakeoff.domain import boards, names
+from bakeoff.domain.writes import acting, amend, line, locked, organizing, record, save
 from bakeoff.errors import Forbidden, Invalid, NotFound
-from bakeoff.models import Board, Corpus, Event, Membership, Submission, Task, Team, User
+from bakeoff.models import Corpus, Event, Membership, Submission, Task, Team, User
 from bakeoff.models.phase import new_secret
 
 
@@ -28,15 +27,15 @@ def create(viewer: Viewer, *, name: str, affiliation: str = "", description: str
 
 def edit(viewer: Viewer, team: Team, **changes: str) -> None:
     """Change the name, affiliation or description. Frozen boards keep the name they had."""
-    with locked(viewer.task.pk):
+    with acting(viewer):
         team = viewer.inside_team(team.pk)
         # Older teams may share a name, and must still be able to change the rest.
         if line(changes.get("name", team.name)) != team.name:
             _require_free_name(viewer.task.teams.exclude(pk=team.pk), changes["name"])
-        save(team, **changes)
-        boards.touch(entries__team=team)
-        if not viewer.belongs_to(team.pk):
-            record(viewer, Event.Action.EDITED, team)
+        if note := amend(team, **changes):
+            boards.touch(entries__team=team)
+            if not viewer.belongs_to(team.pk):
+                record(viewer, Event.Action.EDITED, team, note)
 
 
 def renew_invitation(viewer: Viewer, team: Team) -> None:
@@ -79,8 +78,8 @@ def add_member(viewer: Viewer, team: Team, user: User) -> None:
 
 def remove_member(viewer: Viewer, team: Team, user_id: int) -> None:
     """Leave a team, or as an organizer remove anyone. A team left empty and unused goes too."""
-    team = viewer.inside_team(team.pk)
-    with locked(team.task_id):
+    with acting(viewer):
+        team = viewer.inside_team(team.pk)
         membership = find(team.memberships.all(), user=user_id)
         if viewer.organizes:
             record(viewer, Event.Action.MEMBER_REMOVED, team, membership.user.username)
@@ -93,44 +92,42 @@ def remove_member(viewer: Viewer, team: Team, user_id: int) -> None:
             team.delete()
 
 
-def decide(viewer: Viewer, team: Team, *, status: str, barred_from: Collection[Corpus]) -> None:
-    """Admit a team or not, and bar it from corpora. Its runs on those are disqualified."""
-    with organizing(viewer):
-        save(team, status=status)
-        team.barred_from.set(barred_from)
-        for run in viewer.runs().filter(
-            entry__team=team,
-            entry__board__test_set__corpus__in=barred_from,
-            entry__board__test_set__phase__frozen_at=None,
-            standing=Submission.Standing.COUNTED,
-        ):
-            reason = _("This team is barred from {corpus}.").format(corpus=run.board.corpus)
-            runs.disqualify(viewer, run, reason=reason)
-        barred = "".join(f"; ⊘ {corpus}" for corpus in barred_from)
-        record(viewer, Event.Action.TEAM_CHANGED, team, f"{team.get_status_display()}{barred}")
-
-
-def grant(
-    viewer: Viewer,
-    team: Team,
-    chosen: Collection[Board],
-    *,
-    extra_runs: int = 0,
-    until: datetime | None = None,
+def decide(
+    viewer: Viewer, team: Team, *, status: str, barred_from: Collection[Corpus] | None = None
 ) -> None:
-    """Add runs to a team's quota on these boards, or move its deadline there."""
-    if not extra_runs and until is None:
-        raise Invalid(_("Give a number of runs, a new deadline, or both."))
+    """Admit a team or not, and bar it from corpora, unless those are left out.
+
+    Only an approved team's runs are ranked. A bar disqualifies its runs there until it is lifted.
+    """
     with organizing(viewer):
-        for board in chosen:
-            entry = boards.entry(team, board)
-            entry.extra_runs += extra_runs
-            entry.extended_until = until or entry.extended_until
-            entry.save()
-        what = [f"+{extra_runs}"] * bool(extra_runs) + ([until.isoformat()] if until else [])
-        record(
-            viewer, Event.Action.GRANTED, team, f"{', '.join(what)}: {'; '.join(map(str, chosen))}"
-        )
+        notes = [amend(team, status=status)]
+        before = set(team.barred_from.all())
+        after = before if barred_from is None else set(barred_from)
+        team.barred_from.set(after)
+        notes += [_bar(team, corpus) for corpus in after - before]
+        notes += [_lift_bar(team, corpus) for corpus in before - after]
+        if any(notes):
+            boards.touch(entries__team=team)
+            record(viewer, Event.Action.TEAM_CHANGED, team, "; ".join(filter(None, notes)))
+
+
+def _bar(team: Team, corpus: Corpus) -> str:
+    reason = _("This team is barred from {corpus}.").format(corpus=corpus)
+    counted = _unfrozen_runs(team, corpus).filter(standing=Submission.Standing.COUNTED)
+    count = counted.update(standing=Submission.Standing.DISQUALIFIED, barred=True, reason=reason)
+    return _("Barred from {corpus}. Runs disqualified: {count}").format(corpus=corpus, count=count)
+
+
+def _lift_bar(team: Team, corpus: Corpus) -> str:
+    barred = _unfrozen_runs(team, corpus).filter(barred=True)
+    count = barred.update(standing=Submission.Standing.COUNTED, barred=False, reason="")
+    message = _("No longer barred from {corpus}. Runs reinstated: {count}")
+    return message.format(corpus=corpus, count=count)
+
+
+def _unfrozen_runs(team: Team, corpus: Corpus) -> QuerySet[Submission]:
+    runs = Submission.objects.filter(entry__team=team, entry__board__test_set__corpus=corpus)
+    return runs.filter(Q(entry__board__test_set__phase__frozen_at=None) | Q(post_evaluation=True))
 
 
 def has_runs(team: Team) -> bool:

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from bakeoff.access import Viewer, allows, require_unfrozen
-from bakeoff.domain import boards, datasets, evaluations, files, quotas
-from bakeoff.domain.writes import assign, line, locked, record
-from bakeoff.models import Board, Entry, Evaluation, Event, Submission, Team
+from bakeoff.access import Viewer, find
+from bakeoff.domain import arrivals, boards, datasets, evaluations, files, quotas, repeats
+from bakeoff.domain.writes import acting, assign, fresh, line, record
+from bakeoff.models import Board, Entry, Event, Submission, Team
 from scoring import File
 
 
@@ -18,6 +18,8 @@ from scoring import File
 class Receipt:
     run: Submission
     warnings: list[str]
+    #: The team had sent this very file before, and `run` is that one.
+    is_repeat: bool = False
 
 
 def submit(
@@ -31,9 +33,10 @@ def submit(
     for_team: Team | None = None,
 ) -> Receipt:
     """Queue a run. Organizers may do so `for_team`, beyond its deadline and quota."""
-    quotas.count_attempt(viewer.user)
     upload = Upload(viewer, received_at or timezone.now(), resources, for_team)
-    return upload.accept(board, file, name)
+    with arrivals.checking(viewer.task.slug, upload.received_at):
+        quotas.count_attempt(viewer.user)
+        return upload.accept(board, file, name)
 
 
 @dataclass(frozen=True)
@@ -45,37 +48,36 @@ class Upload:
     resources: str = ""
     for_team: Team | None = None
 
-    def accept(self, board: Board, file: File, name: str = "") -> Receipt:
-        team = self.for_team or self.viewer.require_team()
-        digest = files.digest(file.data)
+    def accept(self, board: Board, file: File, name: str = "", *, alone: bool = True) -> Receipt:
+        """Make a run of a file that was sent `alone`, or else with others in an archive."""
+        viewer, digest = self.viewer, files.digest(file.data)
+        team = self.for_team or viewer.require_team()
         self._admit(boards.entry(team, board), digest)
         run = assign(
-            Submission(uploader=self.viewer.user, received_at=self.received_at),
+            Submission(uploader=viewer.user, received_at=self.received_at),
             name=line(name) or line(PurePosixPath(file.name).stem)[:100] or "run",
             resources=self.resources,
         )
-        run.warnings = datasets.validator(board.test_set.version).read(file)[1]
+        version = board.test_set.version_for(post_evaluation=board.phase.is_frozen)
+        run.warnings = datasets.validator(version).read(file)[1]
         run.file = files.put(file)
-        with locked(team.task_id):
-            entry = boards.entry(
-                Team.objects.get(pk=team.pk), Board.objects.whole().get(pk=board.pk)
-            )
+        with acting(viewer):
+            if self.for_team is None:
+                viewer.require_team()  # They may have left it while the file was checked.
+            entry = boards.entry(fresh(team), find(viewer.boards(), pk=board.pk))
             if twin := self._admit(entry, digest):
-                return _repeat(twin)
+                sent = {"name": run.name if line(name) else "", "resources": run.resources}
+                notes = repeats.answer(viewer, twin, entry.board, sent, alone=alone)
+                return Receipt(twin, [*notes, *warnings(twin)], is_repeat=True)
             _insert(run, entry)
             if self.for_team:
-                record(self.viewer, Event.Action.UPLOADED, run, f"{team} · {board}")
+                record(viewer, Event.Action.UPLOADED, run, f"{team} · {board}")
         return Receipt(run, warnings(run))
 
     def _admit(self, entry: Entry, digest: str) -> Submission | None:
         """Refuse what may not be sent. Returns the run that this file repeats, if any."""
         self.viewer.require_upload(entry, self.received_at, for_team=self.for_team is not None)
-        twin = (
-            Submission.objects.whole()
-            .filter(entry__team=entry.team, entry__board=entry.board, file__sha256=digest)
-            .exclude(current__state=Evaluation.State.FAILED)
-            .first()
-        )
+        twin = repeats.earlier(entry, digest)
         if twin is None and self.for_team is None:
             quotas.require_room(quotas.of(entry, self.received_at))
         return twin
@@ -83,37 +85,25 @@ class Upload:
 
 def warnings(run: Submission) -> list[str]:
     """What the team should know about its run."""
-    if run.board.track.is_closed or run.resources:
-        return list(run.warnings)
-    return [
-        *run.warnings,
-        _("This open-track run declares no resources. Add them before results are frozen."),
-    ]
+    found = list(run.warnings)
+    if run.post_evaluation:
+        found.append(_("This run came after the freeze, so it is no part of the official results."))
+    if not (run.board.track.is_closed or run.resources or run.is_frozen):
+        found.append(
+            _("This open-track run declares no resources. Add them before results are frozen.")
+        )
+    return found
 
 
 def _insert(run: Submission, entry: Entry) -> None:
     test_set = entry.board.test_set
     run.post_evaluation = test_set.phase.is_frozen
-    if not run.post_evaluation:
-        entry.settled = None
     entry.save()
     run.file.save()
     run.entry = run.charged_to = entry
     run.save()
-    run.current = evaluations.enqueue(test_set.version, run)
+    version = test_set.version_for(post_evaluation=run.post_evaluation)
+    run.current = evaluations.enqueue(version, run)
     run.save(update_fields=["current"])
     if test_set.pending:
         evaluations.enqueue(test_set.pending, run, is_rescore=True)
-
-
-def _repeat(twin: Submission) -> Receipt:
-    """A team's identical file is the run it already has, so a retried request costs nothing."""
-    if twin.standing == Submission.Standing.WITHDRAWN and allows(require_unfrozen, twin):
-        twin.standing = Submission.Standing.COUNTED
-        twin.save(update_fields=["standing"])
-        boards.touch(pk=twin.board.pk)
-    note = _(
-        "Your team has already sent this very file to this board, as run #{id}, so it costs "
-        "nothing and adds no run. If it should be your primary run, pick it as such."
-    )
-    return Receipt(twin, [note.format(id=twin.pk), *warnings(twin)])

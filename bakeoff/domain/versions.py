@@ -14,6 +14,7 @@ from bakeoff.domain.writes import text
 from bakeoff.errors import Invalid
 from bakeoff.models import StoredFile, Task, TestSet, Version
 from scoring import File, Scorer
+from scoring.rubric import rubric_of
 
 FILE_FIELDS = ("gold", "input", "training", "clean_gold", "clean_input", "clean_training")
 
@@ -28,6 +29,11 @@ class Draft:
     version: Version
     roles: Sequence[str]
 
+    def repeats(self, version: Version) -> bool:
+        """Whether that version gives every score that this one would."""
+        ours = self.version
+        return ours.signature == version.signature and ours.rubric.names <= version.rubric.names
+
 
 def draft(
     task: Task,
@@ -39,7 +45,7 @@ def draft(
 ) -> Draft:
     """The slow half of adding data, done before any lock is taken."""
     scorer = scoring.prepare(
-        task.kind_name,
+        task.kind.name,
         _read(gold),
         input=_read(input) if input else None,
         training=_read(training) if training else None,
@@ -58,6 +64,7 @@ def draft(
         options=dict(data.options),
         scorer_version=kind.version,
         signature=scorer.signature,
+        definitions=rubric_of(kind).model_dump(mode="json"),
         statistics=[list(pair) for pair in kind.describe(scorer.gold).items()],
         notes=[text(note) for note in scorer.notes],
     )
@@ -70,6 +77,7 @@ def store(test_set: TestSet, draft: Draft) -> Version:
     for name in FILE_FIELDS:
         files.saved(getattr(version, name))
     version.test_set = test_set
+    version.gold_exposed |= test_set.phase.gold_released and test_set.active_id is None
     version.number = 1 + (test_set.versions.aggregate(last=Max("number"))["last"] or 0)
     version.save()
     evaluations.enqueue_version(version, draft.roles, is_rescore=test_set.active_id is not None)
@@ -79,7 +87,7 @@ def store(test_set: TestSet, draft: Draft) -> Version:
 def _check(scorer: Scorer, task: Task) -> None:
     """The gold, taken as a run, must get a perfect score on the ranking metric."""
     metric = task.metric
-    score = scorer.score_parsed(scorer.kind.perfect_run(scorer.gold)).metrics[metric.name]
+    score = scorer.score_parsed(scorer.kind.perfect_run(scorer.gold)).metrics.get(metric.name)
     if score is None:
         message = _("This data gives no {metric}, so it cannot rank runs. Rank by another metric.")
         raise Invalid(message.format(metric=_(metric.label)))

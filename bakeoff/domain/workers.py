@@ -10,7 +10,8 @@ from django.db.models.functions import Now
 
 from bakeoff.models import Worker
 
-_SILENCE = timedelta(seconds=15)
+#: A process that has not been heard from for this long counts as dead.
+SILENCE = timedelta(seconds=15)
 
 
 def new_name() -> str:
@@ -29,7 +30,7 @@ def leave(name: str) -> None:
 
 
 def alive() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen_at__gte=Now() - _SILENCE)
+    return Worker.objects.filter(seen_at__gte=Now() - SILENCE)
 
 
 def alive_here() -> QuerySet[Worker]:

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
+from datetime import datetime
 from typing import Any, TypeVar
 
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ObjectDoesNotExist, ValidationError
 from django.db import models, transaction
-from django.utils.text import capfirst
+from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 
-from bakeoff.access import Viewer
+from bakeoff import zones
+from bakeoff.access import Viewer, not_found
 from bakeoff.errors import Invalid
 from bakeoff.models import Event, Task
 
@@ -35,11 +38,34 @@ def locked(task_id: int) -> Iterator[None]:
 
 
 @contextmanager
+def acting(viewer: Viewer) -> Iterator[None]:
+    """An act under the task's lock, with the task and the viewer's place in it read again.
+
+    The viewer's preconditions are checked here, where nothing can change after them.
+    """
+    with locked(viewer.task.pk):
+        viewer.refresh()
+        while viewer.preconditions:
+            viewer.preconditions.pop(0)()
+        yield
+
+
+@contextmanager
 def organizing(viewer: Viewer) -> Iterator[None]:
     """An organizer's act."""
     viewer.require_organizer()
-    with locked(viewer.task.pk):
+    with acting(viewer):
+        viewer.require_organizer()
         yield
+
+
+def fresh(row: M) -> M:
+    """The row, read again. Someone may have deleted it."""
+    try:
+        row.refresh_from_db()
+    except ObjectDoesNotExist:
+        raise not_found() from None
+    return row
 
 
 def record(viewer: Viewer, action: Event.Action, subject: object, note: str = "") -> None:
@@ -70,6 +96,26 @@ def save(row: M, **changes: Any) -> M:
     return row
 
 
+def amend(row: models.Model, **changes: Any) -> str:
+    """Read the row again and `save` it. Returns what really changed, in words for the audit log."""
+    before = copy(fresh(row))
+    save(row, **changes)
+    return "; ".join(
+        f"{_label(row, name)}: {_worded(before, name)} → {_worded(row, name)}"
+        for name in changes
+        if getattr(before, name) != getattr(row, name)
+    )
+
+
+def in_words(value: object) -> str:
+    """A setting's value as people say it, on one short line."""
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, datetime):
+        return zones.spell(value, "UTC", seconds=True)
+    return "–" if value in (None, "") else Truncator(line(str(value))).chars(160)
+
+
 def assign(row: M, **changes: Any) -> M:
     """Tidy, check and set these fields, without storing them."""
     for name, value in changes.items():
@@ -93,5 +139,13 @@ def _invalid(row: models.Model, error: ValidationError) -> Invalid:
     name, messages = next(iter(error.message_dict.items()))
     if name == NON_FIELD_ERRORS:
         return Invalid(messages[0])
-    label = getattr(row._meta.get_field(name), "verbose_name", name)
-    return Invalid(f"{capfirst(label)}: {messages[0]}")
+    return Invalid(f"{_label(row, name)}: {messages[0]}")
+
+
+def _label(row: models.Model, name: str) -> str:
+    return capfirst(str(getattr(row._meta.get_field(name), "verbose_name", name)))
+
+
+def _worded(row: models.Model, name: str) -> str:
+    choice = getattr(row, f"get_{name}_display", None)
+    return in_words(choice() if choice else getattr(row, name))

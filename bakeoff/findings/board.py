@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from bakeoff.findings import board_rows
 from bakeoff.findings.board_columns import Column, columns
 from bakeoff.findings.board_rows import Document, Row
-from scoring.kind import AnyKind
+from scoring.rubric import Rubric
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,13 @@ class Table:
     def __init__(
         self,
         document: Document,
-        kind: AnyKind,
+        rubric: Rubric,
         *,
         everything: bool = False,
         sort: str = "",
         search: str = "",
     ) -> None:
-        found = columns(document, kind, everything=everything)
+        found = columns(document, rubric, everything=everything)
         self._by = next((each for each in found if each.key == sort.removeprefix("-")), found[0])
         self._reverse = sort == f"-{self._by.key}"
         self._banded = self._by.key in ("rank", "group", document["metric"]) and not self._reverse
@@ -133,19 +133,34 @@ def matrix(
     return [(runs[at], names[at], [verdict(at, other) for other in places]) for at in places]
 
 
+def disputed(document: Document, other: Document) -> int:
+    """How many runs have a verdict in one document of a board that the other does not give."""
+
+    def verdicts(source: Document) -> set[str]:
+        matrix = dict(enumerate(source.get("matrix") or []))
+        return {
+            repr(
+                (row["id"], row["group"], row["rank_range"], row["beats_baseline"], matrix.get(at))
+            )
+            for at, row in enumerate(board_rows.runs(source))
+        }
+
+    return len(verdicts(document) - verdicts(other))
+
+
 def method_name(method: str) -> str:
     return _("2005 rule") if method == "binomial" else _("Bootstrap")
 
 
-def method_sentence(method: str, kind: AnyKind, metric: str) -> str:
+def method_sentence(method: str, rubric: Rubric, metric: str) -> str:
     """When two runs count as different."""
     if method == "binomial":
         return _(
             "By the 2005 rule, two runs differ when their 95% binomial intervals do not overlap "
             "on at least one of: {metrics}."
-        ).format(metrics=", ".join(_(kind.metric(name).label) for name in kind.margins))
+        ).format(metrics=", ".join(_(rubric.metric(name).label) for name in rubric.margins))
     return _("Two runs differ when a paired bootstrap test of {metric} gives p < 0.05.").format(
-        metric=_(kind.metric(metric).label)
+        metric=_(rubric.metric(metric).label)
     )
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from bakeoff.findings import board_rows
 from bakeoff.findings.board_rows import Document, Row
 from scoring import Metric
-from scoring.kind import AnyKind
+from scoring.rubric import Rubric
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Column:
         return "" if value is None else self.show(value)
 
 
-def columns(document: Document, kind: AnyKind, *, everything: bool = False) -> list[Column]:
+def columns(document: Document, rubric: Rubric, *, everything: bool = False) -> list[Column]:
     """Rank and name, then the other columns that hold anything, the ranking metric first."""
     ranking, *others = board_rows.shown_metrics(
-        kind, kind.metric(document["metric"]), everything=everything
+        rubric, rubric.metric(document["metric"]), everything=everything
     )
     optional = [
         _score(ranking, document),

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from scoring import Metric
-from scoring.kind import AnyKind
+from scoring.rubric import Rubric
 
 Document = dict[str, Any]
 Row = dict[str, Any]
@@ -72,9 +72,9 @@ def best_of(values: Iterable[float | None], metric: Metric) -> float | None:
     return pick((value for value in values if value is not None), default=None)
 
 
-def shown_metrics(kind: AnyKind, ranking: Metric, *, everything: bool = False) -> list[Metric]:
+def shown_metrics(rubric: Rubric, ranking: Metric, *, everything: bool = False) -> list[Metric]:
     """The ranking metric, then the kind's other headline metrics, or all its others."""
-    return [ranking, *(m for m in kind.metrics if m != ranking and (everything or m.headline))]
+    return [ranking, *(m for m in rubric.metrics if m != ranking and (everything or m.headline))]
 
 
 def number(value: float | None, metric: Metric) -> str:

@@ -16,6 +16,7 @@ from bakeoff.findings.board_rows import Document, Row
 from scoring import File, Result, Scorer
 from scoring.ranking import Contender, Ranking
 from scoring.results import contender
+from scoring.rubric import rubric_of
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -30,7 +31,7 @@ class _Run:
 
 def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str:
     """The report on a leaderboard `document` of these `files`, by their rows' names."""
-    engine, kind = _engine(), scorer.kind
+    engine, kind, rubric = _engine(), scorer.kind, rubric_of(scorer.kind)
     runs = _read(scorer, document, files)
     ranked = [runs[row["name"]] for row in board_rows.runs(document)]
     pairs = {
@@ -43,20 +44,20 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         return f"#{pair['anchor']}" if pair else ""
 
     def table(*, everything: bool) -> dict[str, Any]:
-        made = board.Table(document, kind, everything=everything)
+        made = board.Table(document, rubric, everything=everything)
         bands = made.bands(made.rows, lambda row: f"#{runs[row['name']].anchor}")
         return {"headers": made.headers, "bands": bands}
 
-    order = Ranking(kind, document["metric"], [run.contender for run in ranked])
+    order = Ranking(rubric, document["metric"], [run.contender for run in ranked])
     differ = order.matrix(document["significance"])
     context = {
         "styles": mark_safe(_styles()),
-        "kind": kind,
+        "rubric": rubric,
         "document": document,
-        "method": board.method_sentence(document["significance"], kind, document["metric"]),
+        "method": board.method_sentence(document["significance"], rubric, document["metric"]),
         "table": table(everything=False),
         "full_table": table(everything=True),
-        "figures": charts.inline(document, kind),
+        "figures": charts.inline(document, rubric),
         "matrix": board.matrix(document | {"matrix": differ}, pair_link),
         "comparisons": pairs.values(),
         "errors": [
@@ -89,13 +90,14 @@ def _pairs(
 
 
 def _compare(scorer: Scorer, document: Document, first: _Run, second: _Run) -> dict[str, Any]:
-    kind, metric = scorer.kind, document["metric"]
+    kind, metric = scorer.kind, scorer.kind.metric(document["metric"])
+    pair = comparison.Pair(rubric_of(kind), metric, first.contender, second.contender)
     statistics = [first.result.statistics, second.result.statistics]
     parsed = [first.parsed, second.parsed]
     items = comparison.differing_items(kind, metric, statistics, parsed, scorer.gold)
     return {
         "anchor": f"{first.anchor}-{second.anchor}",
-        "finding": comparison.compare(kind, metric, first.contender, second.contender),
+        "finding": comparison.compare(pair, document["significance"]),
         "items": analysis.present(items),
     }
 

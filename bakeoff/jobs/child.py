@@ -11,7 +11,7 @@ from multiprocessing import parent_process
 from multiprocessing.connection import Connection
 
 from scoring import File, InputError, Scorer
-from scoring.registry import get_kind
+from scoring.registry import installed_kind
 
 _PREPARED = 8
 
@@ -21,6 +21,7 @@ NEEDS_DATA = "needs data"
 SCORED = "scored"
 REFUSED = "refused"
 OUTDATED = "outdated"
+NOT_INSTALLED = "not installed"
 OUT_OF_MEMORY = "out of memory"
 CRASHED = "crashed"
 
@@ -65,9 +66,13 @@ def _answer(
 ) -> tuple[str, object]:
     scorer = prepared.pop(request.signature, None)
     if scorer is None:
+        kind = installed_kind(request.kind)
+        if kind is None:
+            return NOT_INSTALLED, None
+        if not request.signature.endswith(f"|version:{kind.version}"):
+            return OUTDATED, f"version:{kind.version}"  # It might not even read this data.
         pipe.send((NEEDS_DATA, None))
-        dataset = pipe.recv()
-        scorer = Scorer(get_kind(request.kind), dataset)
+        scorer = Scorer(kind, pipe.recv())
     if scorer.signature != request.signature:
         return OUTDATED, scorer.signature
     prepared[request.signature] = scorer

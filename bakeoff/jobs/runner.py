@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, LifoQueue
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, close_old_connections, connections
 
-from bakeoff.domain import corrections, workers
+from bakeoff.domain import upgrades, workers
 from bakeoff.jobs import work
 from bakeoff.jobs.sandbox import Sandbox
+from bakeoff.jobs.timers import every, guarded
 
 _SWEEP_SECONDS = 1
 _BEAT_SECONDS = 4
@@ -38,7 +38,7 @@ class Runner:
             self._idle.put(sandbox)
         self._every(_SWEEP_SECONDS, self.wake)
         self._every(_BEAT_SECONDS, lambda: workers.beat(self.name, self.slots))
-        self._every(_BEAT_SECONDS, corrections.follow_scorers)
+        self._every(_BEAT_SECONDS, upgrades.follow_scorers)
         log.info("worker started", extra={"worker": self.name, "slots": self.slots})
 
     def interrupt(self) -> None:
@@ -52,7 +52,7 @@ class Runner:
         self._threads.shutdown(cancel_futures=True)
         for _ in self._sandboxes:
             self._idle.get().stop()
-        _guarded(lambda: workers.leave(self.name))
+        guarded(lambda: workers.leave(self.name))
 
     def wake(self) -> None:
         """Look for work in the background."""
@@ -66,28 +66,9 @@ class Runner:
         except Empty:
             return
         try:
-            _guarded(lambda: work.drain(sandbox, self._stopping))
+            guarded(lambda: work.drain(sandbox, self._stopping))
         finally:
             self._idle.put(sandbox)
 
     def _every(self, seconds: float, job: Callable[[], object]) -> None:
-        def repeat() -> None:
-            _guarded(job)
-            while not self._stopping.wait(seconds):
-                _guarded(job)
-
-        self._timers.append(threading.Thread(target=repeat, daemon=True))
-        self._timers[-1].start()
-
-
-def _guarded(job: Callable[[], object]) -> None:
-    """No failure ends a thread. The next turn starts with a fresh connection."""
-    try:
-        close_old_connections()
-        job()
-    except (OperationalError, InterfaceError) as error:
-        log.error("database unavailable", extra={"error": str(error).strip()})
-        connections.close_all()
-    except Exception:
-        log.exception("a job failed")
-        connections.close_all()
+        self._timers.append(every(seconds, job, self._stopping))

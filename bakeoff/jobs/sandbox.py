@@ -21,6 +21,7 @@ _CRASHED = gettext_noop("The scorer crashed on this run.")
 _TOO_SLOW = gettext_noop("The scorer did not finish this run in the time allowed.")
 _TOO_BIG = gettext_noop("The scorer ran out of memory on this run.")
 _OUTDATED = gettext_noop("This board's results were made by another version of the scorer.")
+_NOT_INSTALLED = gettext_noop("This task's scorer is not installed on the worker.")
 
 
 class ScoringFailed(Exception):
@@ -32,7 +33,7 @@ class ScoringFailed(Exception):
 
 
 class OtherScorer(ScoringFailed):
-    """The data was prepared for another version of the scorer than this worker's."""
+    """This worker does not have the version of the scorer that the data was prepared for."""
 
 
 class Sandbox:
@@ -87,6 +88,8 @@ class Sandbox:
             return Scores(*value)
         if outcome == child.REFUSED:
             raise ScoringFailed(value, final=True)
+        if outcome == child.NOT_INSTALLED:
+            raise OtherScorer(_NOT_INSTALLED)
         if outcome == child.OUTDATED:
             raise OtherScorer(_OUTDATED, f"This worker's signature is {value}.")
         self.stop()

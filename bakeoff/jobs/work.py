@@ -62,9 +62,8 @@ def _score_next(sandbox: Sandbox, stopping: threading.Event) -> bool:
     except _GivenUp:
         evaluations.hand_back(evaluation)
     except OtherScorer as failure:
-        # During an upgrade, a newer worker or the board's next version will take the run.
-        end = evaluations.fail if version.test_set.phase.is_frozen else evaluations.postpone
-        end(evaluation, failure.reason, failure.trace)
+        # During an upgrade, a newer worker or the test set's next version will take the run.
+        evaluations.postpone(evaluation, failure.reason, failure.trace)
     except ScoringFailed as failure:
         evaluations.fail(evaluation, failure.reason, failure.trace, final=failure.final)
     except Unavailable:

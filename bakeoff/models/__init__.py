@@ -6,6 +6,7 @@ from bakeoff.models.entry import Entry
 from bakeoff.models.evaluation import Evaluation, Vector
 from bakeoff.models.event import Event
 from bakeoff.models.file import StoredFile
+from bakeoff.models.grant import Grant
 from bakeoff.models.invitation import Invitation
 from bakeoff.models.phase import Phase
 from bakeoff.models.submission import Submission
@@ -14,7 +15,7 @@ from bakeoff.models.team import Membership, Team
 from bakeoff.models.testset import TestSet, Version
 from bakeoff.models.track import Track
 from bakeoff.models.user import Token, User
-from bakeoff.models.worker import Worker
+from bakeoff.models.worker import Server, Worker
 
 __all__ = [
     "Acceptance",
@@ -24,11 +25,13 @@ __all__ = [
     "Entry",
     "Evaluation",
     "Event",
+    "Grant",
     "Invitation",
     "Membership",
     "Page",
     "Phase",
     "Ranking",
+    "Server",
     "StoredFile",
     "Submission",
     "Task",

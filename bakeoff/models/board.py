@@ -1,17 +1,31 @@
-from typing import TYPE_CHECKING
+from copy import copy
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import models
 from django.urls import reverse
 
+from scoring import Metric
+from scoring.rubric import Rubric
+
 if TYPE_CHECKING:
-    from bakeoff.models import Corpus, Phase
+    from bakeoff.models import Corpus, Phase, Track
+
+
+class Place(NamedTuple):
+    phase: "Phase"
+    track: "Track"
+    corpus: "Corpus"
 
 
 class BoardQuerySet(models.QuerySet["Board"]):
     def whole(self) -> "BoardQuerySet":
         """With all that a board's name, address and rules need."""
         return self.select_related(
-            "track", "test_set__corpus", "test_set__phase__task", "test_set__active"
+            "track",
+            "test_set__corpus",
+            "test_set__phase__task",
+            "test_set__active",
+            "test_set__later",
         )
 
 
@@ -25,6 +39,8 @@ class Board(models.Model):
     ranked_revision = models.PositiveBigIntegerField(default=0)
     #: While this lies ahead, a worker is ranking the board.
     ranking_until = models.DateTimeField(null=True)
+    #: The `current_terms` under which it was last ranked. A freeze makes them final.
+    terms = models.JSONField(default=dict)
 
     objects = BoardQuerySet.as_manager()
 
@@ -33,7 +49,7 @@ class Board(models.Model):
         constraints = [models.UniqueConstraint("test_set", "track", name="board_unique")]
 
     def __str__(self) -> str:
-        return f"{self.phase} · {self.track} · {self.corpus}"
+        return " · ".join(map(str, self.place))
 
     def get_absolute_url(self) -> str:
         return reverse("board", args=self.slugs)
@@ -50,6 +66,45 @@ class Board(models.Model):
     def slugs(self) -> list[str]:
         """Task, phase, track and corpus, as routes take them."""
         return [self.phase.task.slug, self.phase.slug, self.track.slug, self.corpus.slug]
+
+    def current_terms(self) -> dict[str, str]:
+        """What a ranking made now would state about itself."""
+        if self.phase.is_frozen:
+            return self.terms
+        task = self.phase.task
+        return {
+            "metric": task.ranking_metric,
+            "significance": task.significance,
+            "phase": self.phase.name,
+            "track": self.track.name,
+            "track_kind": self.track.kind,
+            "corpus": self.corpus.name,
+        }
+
+    @property
+    def place(self) -> Place:
+        """Its phase, track and corpus, to show. On a frozen board they are as they were then."""
+        if not self.phase.is_frozen:
+            return Place(self.phase, self.track, self.corpus)
+        place = Place(copy(self.phase), copy(self.track), copy(self.corpus))
+        for part in place._fields:
+            getattr(place, part).name = self.terms[part]
+        place.track.kind = self.terms["track_kind"]
+        return place
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.test_set.version.rubric
+
+    @property
+    def metric(self) -> Metric:
+        """The metric that its rows are ranked by, which may no longer be the task's."""
+        return self.rubric.metric((self.terms or self.current_terms())["metric"])
+
+    @property
+    def method(self) -> str:
+        """The significance method that its verdicts rest on."""
+        return (self.terms or self.current_terms())["significance"]
 
     @property
     def lags(self) -> bool:

@@ -15,6 +15,10 @@ class Corpus(models.Model):
     training = models.ForeignKey(
         "bakeoff.StoredFile", models.PROTECT, null=True, blank=True, related_name="+"
     )
+    #: The file that takes its place at a correction's switch.
+    proposed_training = models.ForeignKey(
+        "bakeoff.StoredFile", models.PROTECT, null=True, blank=True, related_name="+"
+    )
 
     class Meta:
         ordering = ["id"]

@@ -27,10 +27,13 @@ class Event(models.Model):
         MEMBER_ADDED = "member-added", _("Added a member")
         MEMBER_REMOVED = "member-removed", _("Removed a member")
         GRANTED = "granted", _("Granted runs or time")
+        GRANT_TAKEN_BACK = "grant-taken-back", _("Took back a grant")
         UPLOADED = "uploaded", _("Uploaded for a team")
         MOVED = "moved", _("Moved a run")
         DISQUALIFIED = "disqualified", _("Disqualified a run")
         REINSTATED = "reinstated", _("Reinstated a run")
+        PRIMARY_SET = "primary-set", _("Set a team's primary run")
+        PRIMARY_UNSET = "primary-unset", _("Undid a choice of primary run")
         RETRIED = "retried", _("Retried scoring")
         ANNOUNCED = "announced", _("Posted an announcement")
 

@@ -8,6 +8,9 @@ class StoredFile(models.Model):
     sha256 = models.CharField(max_length=64, db_index=True)
     size = models.PositiveBigIntegerField()
 
+    def __str__(self) -> str:
+        return self.name
+
     @property
     def key(self) -> str:
         return f"{self.sha256[:2]}/{self.sha256}"

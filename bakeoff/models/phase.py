@@ -1,12 +1,16 @@
 import secrets
 from datetime import datetime
 
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.task import slug_unique_in_task
+
+#: The highest quota.
+MOST_RUNS = 1_000_000
 
 
 def new_secret() -> str:
@@ -30,14 +34,24 @@ class Phase(models.Model):
     name = models.CharField(_("name"), max_length=100)
     opens = models.DateTimeField(_("opens"), null=True, blank=True)
     closes = models.DateTimeField(_("closes"), null=True, blank=True)
-    runs_total = models.PositiveIntegerField(_("runs in total"), null=True, blank=True)
-    runs_per_day = models.PositiveIntegerField(_("runs in 24 hours"), null=True, blank=True)
+    #: The zone in which those two are typed and shown: a name that `bakeoff.zones` knows.
+    zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    runs_total = models.PositiveIntegerField(
+        _("runs in total"), null=True, blank=True, validators=[MaxValueValidator(MOST_RUNS)]
+    )
+    runs_per_day = models.PositiveIntegerField(
+        _("runs in 24 hours"), null=True, blank=True, validators=[MaxValueValidator(MOST_RUNS)]
+    )
     primary = models.CharField(_("default primary run"), max_length=10, choices=Primary)
     results = models.CharField(_("results"), max_length=20, choices=Results, default=Results.PUBLIC)
     anonymous = models.BooleanField(_("keep team names anonymous"), default=False)
     gold_released = models.BooleanField(_("release the gold"), default=False)
+    #: When the gold was first released. Hiding it again does not make it secret.
+    gold_out_since = models.DateTimeField(null=True, blank=True)
     frozen_at = models.DateTimeField(null=True, blank=True)
     post_evaluation = models.BooleanField(_("accept post-evaluation runs"), default=True)
+    #: The most closed value that `results`, `anonymous` and `post_evaluation` each had before.
+    most_closed = models.JSONField(default=dict, blank=True)
     #: Keys the aliases of anonymous teams, so that they match no other phase's.
     salt = models.CharField(max_length=32, default=new_secret)
 

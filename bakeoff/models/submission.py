@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.evaluation import Evaluation
+from scoring import Metric
 
 if TYPE_CHECKING:
     from bakeoff.models import Board, Team
@@ -15,9 +16,11 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
         """With all that a list of runs shows."""
         return self.select_related(
             "file",
-            "current",
+            "current__version",
+            "moved_from",
             "entry__team__task",
             "entry__board__track",
+            "entry__board__test_set__active",
             "entry__board__test_set__corpus",
             "entry__board__test_set__phase__task",
         )
@@ -46,7 +49,15 @@ class Submission(models.Model):
     warnings = models.JSONField(default=list)
     post_evaluation = models.BooleanField(default=False)
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.COUNTED)
+    #: Why it is disqualified.
     reason = models.TextField(blank=True)
+    #: It is disqualified only because its team is barred from the corpus.
+    barred = models.BooleanField(default=False)
+    #: The track that it was sent to, while an organizer has it on another, and why.
+    moved_from = models.ForeignKey(
+        "bakeoff.Track", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    move_reason = models.TextField(blank=True)
 
     objects = SubmissionQuerySet.as_manager()
 
@@ -74,6 +85,11 @@ class Submission(models.Model):
         return self.current
 
     @property
+    def metric(self) -> Metric:
+        """The metric that ranks it, as its scorer defined it."""
+        return self.evaluation.version.rubric.metric(self.board.metric.name)
+
+    @property
     def state(self) -> Evaluation.State:
         """A run is not called scored until its board shows it, so the two never disagree."""
         if self.evaluation.revision > self.board.ranked_revision:
@@ -87,3 +103,14 @@ class Submission(models.Model):
     @property
     def is_counted(self) -> bool:
         return self.standing == self.Standing.COUNTED
+
+    @property
+    def is_frozen(self) -> bool:
+        """Whether it came before its phase's freeze, after which nothing about it changes."""
+        return self.board.phase.is_frozen and not self.post_evaluation
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether its board has a place for it: it counts, and its team is admitted."""
+        admitted = self.entry.official_id is not None if self.is_frozen else self.team.is_approved
+        return self.is_counted and admitted

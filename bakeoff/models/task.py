@@ -1,9 +1,13 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from bakeoff.errors import Unavailable
+from bakeoff.models.testset import Version
 from scoring.kind import AnyKind, Metric
-from scoring.registry import get_kind
+from scoring.registry import installed_kind
+from scoring.rubric import Rubric, rubric_of
 
 
 def slug_unique_in_task(noun: str) -> models.UniqueConstraint:
@@ -29,6 +33,8 @@ class Task(models.Model):
     options = models.JSONField(default=dict, blank=True)
     ranking_metric = models.CharField(max_length=100)
     significance = models.CharField(max_length=20)
+    #: New values of those three fields, which wait for a correction's switch.
+    proposed_scoring = models.JSONField(null=True, blank=True)
     registration = models.CharField(
         _("registration"), max_length=20, choices=Registration, default=Registration.OPEN
     )
@@ -46,12 +52,30 @@ class Task(models.Model):
         return reverse("task", args=[self.slug])
 
     @property
+    def is_scorable(self) -> bool:
+        """Whether its kind's plug-in is installed. Stored results can be read without it."""
+        return installed_kind(self.kind_name) is not None
+
+    @property
     def kind(self) -> AnyKind:
-        return get_kind(self.kind_name)
+        if kind := installed_kind(self.kind_name):
+            return kind
+        message = gettext(
+            "This task's scorer, “{name}”, is not installed. Tell this site's operator."
+        )
+        raise Unavailable(message.format(name=self.kind_name))
+
+    @property
+    def rubric(self) -> Rubric:
+        """How new runs are scored. For scores that exist, ask their board."""
+        if self.is_scorable:
+            return rubric_of(self.kind)
+        newest = Version.objects.filter(test_set__phase__task=self).last()
+        return newest.rubric if newest else Rubric(title="")
 
     @property
     def metric(self) -> Metric:
-        return self.kind.metric(self.ranking_metric)
+        return self.rubric.metric(self.ranking_metric)
 
 
 class Page(models.Model):

@@ -1,6 +1,10 @@
+from functools import cached_property
+
 from django.db import models
 
 from bakeoff.models.file import StoredFile
+from scoring.registry import installed_kind
+from scoring.rubric import Rubric, rubric_of
 
 
 class TestSet(models.Model):
@@ -11,6 +15,8 @@ class TestSet(models.Model):
     active = models.OneToOneField("bakeoff.Version", models.SET_NULL, null=True, related_name="+")
     #: A correction against which runs are being rescored.
     pending = models.OneToOneField("bakeoff.Version", models.SET_NULL, null=True, related_name="+")
+    #: The frozen data as a newer scorer prepared it, for post-evaluation runs alone.
+    later = models.OneToOneField("bakeoff.Version", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["phase_id", "corpus_id"]
@@ -25,6 +31,10 @@ class TestSet(models.Model):
         assert self.active is not None
         return self.active
 
+    def version_for(self, *, post_evaluation: bool) -> "Version":
+        """The version that such runs are scored against."""
+        return self.later if post_evaluation and self.later else self.version
+
 
 class Version(models.Model):
     """Input, gold, training data and options, fixed for good."""
@@ -34,6 +44,9 @@ class Version(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     #: Made for a new scorer, so it takes over without waiting for an organizer.
     automatic = models.BooleanField(default=False)
+
+    #: Its gold has been released, here or on the site that exported it.
+    gold_exposed = models.BooleanField(default=False)
 
     # As the organizer gave them.
     gold = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
@@ -49,6 +62,8 @@ class Version(models.Model):
 
     scorer_version = models.PositiveIntegerField()
     signature = models.TextField()
+    #: The `rubric`, as JSON.
+    definitions = models.JSONField(default=dict)
     #: Pairs of label and value, in the kind's order.
     statistics = models.JSONField(default=list)
     #: These may quote gold, so they are for organizers alone.
@@ -57,3 +72,14 @@ class Version(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint("test_set", "number", name="version_number_unique")]
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        """The metrics as its scorer defined them, whatever is installed now.
+
+        One with no title has only their names: the plug-in was missing when they were first
+        stored, in an upgrade from 1.0.0.
+        """
+        stored = Rubric.model_validate(self.definitions)
+        kind = None if stored.title else installed_kind(self.test_set.phase.task.kind_name)
+        return rubric_of(kind) if kind else stored

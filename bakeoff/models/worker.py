@@ -10,3 +10,13 @@ class Worker(models.Model):
 
     class Meta:
         ordering = ["name"]
+
+
+class Server(models.Model):
+    """The heartbeat of a process that takes uploads. Times are in seconds, by its own clock."""
+
+    name = models.CharField(max_length=300, unique=True)
+    seen_at = models.DateTimeField()
+    as_of = models.FloatField()
+    #: By task's slug, when the oldest upload came that it was then still checking.
+    oldest = models.JSONField()

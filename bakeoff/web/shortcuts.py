@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
+from django.db import transaction
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -16,6 +17,7 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.errors import Refusal, SignInNeeded
 from bakeoff.models import Submission
+from bakeoff.web.forms.guard import Guard, Repeated, Watch
 from scoring import InputError
 
 View = Callable[..., HttpResponseBase]
@@ -90,6 +92,28 @@ def refusals(place: BaseForm | HttpRequest) -> Iterator[None]:
             messages.error(place, str(error))
 
 
+def carry_out(
+    request: HttpRequest,
+    viewer: Viewer | None,
+    guard: Guard,
+    act: Callable[[], object],
+    done: str = "",
+) -> None:
+    """Do the act and say `done`, unless the guard refuses it or knows it to be done already."""
+    try:
+        if viewer is None:
+            with transaction.atomic():
+                guard.check()
+                act()
+        else:
+            viewer.preconditions.append(guard.check)
+            act()
+    except Repeated:
+        messages.info(request, _("This form was sent twice, and took effect once."))
+    else:
+        messages.success(request, done)
+
+
 def form_page(
     request: HttpRequest,
     viewer: Viewer | None,
@@ -98,18 +122,19 @@ def form_page(
     *,
     back: str,
     done: str = "",
+    watch: Watch = dict,
     **context: Any,
 ) -> HttpResponse:
     """A page that is one form: call `act` with what was typed, then go `back` and say `done`.
 
-    The context takes a `title`, and may take an `intro`, a `button` and `danger`.
+    The context takes a `title`, and may take an `intro`, `warnings`, a `button` and `danger`.
     """
+    guard = Guard(request, form, watch)
     if form.is_valid():
         with refusals(form):
-            act(**form.cleaned_data)
-            messages.success(request, done)
+            carry_out(request, viewer, guard, partial(act, **form.cleaned_data), done)
             return redirect(back)
-    return page(request, viewer, "forms/page.html", form=form, back=back, **context)
+    return page(request, viewer, "forms/page.html", form=form, guard=guard, back=back, **context)
 
 
 def confirm(
@@ -134,12 +159,21 @@ def confirm_deletion(
 
 
 def perform(
-    request: HttpRequest, act: Callable[[], object], *, back: str, done: str = ""
+    request: HttpRequest,
+    act: Callable[[], object],
+    *,
+    back: str,
+    done: str = "",
+    viewer: Viewer | None = None,
+    watch: Watch = dict,
 ) -> HttpResponse:
-    """The work of a single button."""
+    """The work of a single button. One that has a `Guard` on its page needs the `viewer`."""
     with refusals(request):
-        act()
-        messages.success(request, done)
+        if viewer:
+            carry_out(request, viewer, Guard(request, watch=watch), act, done)
+        else:
+            act()
+            messages.success(request, done)
     return redirect(back)
 
 

@@ -1,6 +1,6 @@
 """Template tags and filters that every template has."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 import nh3
@@ -13,7 +13,7 @@ from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
-from bakeoff import access
+from bakeoff import access, zones
 from scoring import Metric
 
 register = template.Library()
@@ -33,14 +33,14 @@ def markdown(source: str) -> SafeString:
 
 
 @register.filter
-def when(instant: datetime | str | None) -> SafeString:
-    """A time in UTC. The page's script adds the reader's local time."""
+def when(instant: datetime | str | None, zone: str = "UTC") -> SafeString:
+    """A time in the zone named. The page's script adds the reader's local time."""
     if not instant:
         return mark_safe("–")
     moment = datetime.fromisoformat(instant) if isinstance(instant, str) else instant
-    moment = moment.astimezone(UTC)
-    shown = f"{moment:%Y-%m-%d %H:%M}\N{NO-BREAK SPACE}UTC"
-    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), shown)
+    shown = "\N{NO-BREAK SPACE}".join(zones.spell(moment, zone).rsplit(" ", 1))
+    exact = moment.astimezone(zones.named(zone)).isoformat()
+    return format_html('<time datetime="{}">{}</time>', exact, shown)
 
 
 @register.filter

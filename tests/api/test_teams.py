@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from bakeoff.domain import teams
+from bakeoff.domain import grants
 from tests.api.calls import Caller, answer, refusal
 from tests.world import GOOD, POOR
 
@@ -40,7 +40,7 @@ def test_the_grid_shows_runs_quotas_and_deadlines(cast):
     world = cast.start({"runs_total": 2, "closes": "2100-01-01T00:00:00Z"})
     best, latest = world.submit(world.alice, GOOD), world.submit(world.alice, POOR)
     until = datetime(2100, 1, 2, tzinfo=UTC)
-    teams.grant(world.viewer(), world.alpha, [world.board("open")], extra_runs=1, until=until)
+    grants.grant(world.viewer(), world.alpha, [world.board("open")], extra_runs=1, until=until)
     grid = answer(Caller(world.alice).get(f"tasks/cws/teams/{world.alpha.pk}/grid"))
     full, empty = grid["cells"]
     assert (full["track"], full["runs"], full["primary"]) == (

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bakeoff.domain import archives, quotas, release, runs, teams, uploads
+from bakeoff.domain import archives, grants, quotas, release, runs, uploads
 from bakeoff.errors import Forbidden, TooMany
 from bakeoff.models import Submission
 from scoring import File, InputError
@@ -99,7 +99,7 @@ def test_a_grant_gives_one_team_more_runs_and_time(cast):
     world.upload(world.alice, GOOD)
     world.close()
     until = timezone.now() + HOUR
-    teams.grant(world.viewer(), world.alpha, [world.board()], extra_runs=1, until=until)
+    grants.grant(world.viewer(), world.alpha, [world.board()], extra_runs=1, until=until)
     world.upload(world.alice, POOR)
     with pytest.raises(TooMany):
         world.upload(world.alice, variant(1))

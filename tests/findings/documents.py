@@ -2,8 +2,10 @@
 
 from examples.labels.bakeoff_labels import LabelOptions, Labels
 from scoring import File, Scorer, leaderboard
+from scoring.rubric import rubric_of
 
 KIND = Labels()
+RUBRIC = rubric_of(KIND)
 SIZE = 200
 
 

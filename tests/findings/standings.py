@@ -5,11 +5,13 @@ from itertools import count
 from bakeoff.findings.overview import Standing, Standings
 from bakeoff.models import Board, Corpus, Phase, Task, TestSet, Track, Version
 from scoring.registry import get_kind
+from scoring.rubric import rubric_of
 
+RUBRIC = rubric_of(get_kind("segmentation"))
 _ids = count(1)
 
 
-def make(boards, metric="f"):
+def make(boards, metric="f", rubric=RUBRIC):
     """`boards` maps "track/corpus" to scores by team, best first. Roles are named in lower case."""
     task = Task(slug="task", title="Task", kind_name="segmentation")
     phase = Phase(task=task, slug="test", name="Test")
@@ -18,14 +20,16 @@ def make(boards, metric="f"):
         t, c = place.split("/")
         track = tracks.setdefault(t, Track(pk=next(_ids), slug=t, name=t.title(), kind=t))
         corpus = corpora.setdefault(c, Corpus(pk=next(_ids), slug=c, name=c.upper()))
-        test_set = TestSet(phase=phase, corpus=corpus, active=Version(statistics=[]))
+        test_set = TestSet(
+            phase=phase, corpus=corpus, active=Version(definitions=rubric.model_dump())
+        )
         made.append(Standing(Board(track=track, test_set=test_set), document(scores, metric)))
     return Standings(phase, made)
 
 
 def document(scores, metric):
     rows, ranks = [], count(1)
-    undefined = {each.name: None for each in get_kind("segmentation").metrics}
+    undefined = {each.name: None for each in RUBRIC.metrics}
     for name, score in scores.items():
         metrics = undefined | (score if isinstance(score, dict) else {metric: score})
         row = {"name": name, "role": name, "metrics": metrics, "interval": None}

@@ -1,13 +1,13 @@
 import pytest
 
 from bakeoff.findings.board import Table, matrix
-from tests.findings.documents import KIND, document
+from tests.findings.documents import RUBRIC, document
 
 BOARD = document({"best": 10, "Zed": 79, "Ａlike": 81, "worst": 160})
 
 
 def bands(**view):
-    table = Table(BOARD, KIND, **view)
+    table = Table(BOARD, RUBRIC, **view)
     return table.bands(table.rows, lambda row: "")
 
 
@@ -21,14 +21,14 @@ def test_a_baseline_between_two_runs_of_a_group_does_not_split_its_band():
 
 
 def test_a_baseline_at_the_edge_of_a_group_stands_outside_it():
-    table = Table(document({"good": 10, "bad": 160}), KIND)
+    table = Table(document({"good": 10, "bad": 160}), RUBRIC)
     assert [band.group for band in table.bands(table.rows, str)] == [1, None, 2]
 
 
 def test_the_lowest_value_is_best_where_lower_is_better():
     lines = [line for band in bands() for line in band.lines]
     assert [text for line in lines for text, _, best in line.cells[:1] if best] == ["0.050"]
-    header = Table(BOARD, KIND, sort="error_rate").headers[2]
+    header = Table(BOARD, RUBRIC, sort="error_rate").headers[2]
     assert (header.order, header.next_sort) == ("ascending", "-error_rate")
     assert header.column.description.endswith("Lower is better.")
 
@@ -50,7 +50,7 @@ def test_any_column_sorts_and_rows_without_a_value_go_last(sort, expected):
 
 def test_groups_become_a_column_when_the_order_would_break_their_bands():
     def keys(**view):
-        return [header.column.key for header in Table(BOARD, KIND, **view).headers]
+        return [header.column.key for header in Table(BOARD, RUBRIC, **view).headers]
 
     assert "group" not in keys()
     assert "group" in keys(sort="team")

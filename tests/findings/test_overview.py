@@ -5,8 +5,7 @@ import pytest
 from bakeoff.findings import overview
 from bakeoff.findings.overview import boards, methods
 from scoring import Metric
-from scoring.registry import get_kind
-from tests.findings.standings import make, texts
+from tests.findings.standings import RUBRIC, make, texts
 
 TASK = {
     "closed/pku": {"topline": 0.99, "A": 0.95, "B": 0.91, "C": 0.90, "baseline": 0.87},
@@ -29,17 +28,16 @@ def bold(table):
 
 
 @pytest.fixture
-def errors(monkeypatch):
+def errors():
     """A task ranked by a metric on which less is better."""
-    kind = get_kind("segmentation")
     metric = Metric("errors", "Errors", "", higher_is_better=False)
-    monkeypatch.setattr(type(kind), "metrics", (*kind.metrics, metric))
+    rubric = RUBRIC.model_copy(update={"metrics": (*RUBRIC.metrics, metric)})
     scores = {
         "closed/pku": {"topline": 0.01, "A": 0.10, "B": 0.30},
         "closed/msr": {"B": 0.20, "A": 0.30},
         "open/pku": {"B": 0.05},
     }
-    return make(scores, "errors")
+    return make(scores, "errors", rubric)
 
 
 def test_the_summary_has_best_mean_median_and_the_gap_to_the_topline():

@@ -15,6 +15,7 @@ from bakeoff.domain import (
     downloads,
     evaluations,
     files,
+    grants,
     parts,
     primaries,
     rankings,
@@ -93,7 +94,7 @@ def closed(copy):
     worse = min(pair, key=lambda run: Submission.objects.get(pk=run.pk).current.metrics["f"])
     primaries.choose(copy.member(worse), worse)
     until = datetime(2100, 1, 1, tzinfo=UTC)
-    teams.grant(copy.organizer, late.team, [late.board], extra_runs=3, until=until)
+    grants.grant(copy.organizer, late.team, [late.board], extra_runs=3, until=until)
     parts.put_phase(copy.organizer, copy.phase, closes=timezone.now())
     primaries.settle(copy.task)
 

@@ -6,7 +6,16 @@ from tests.releases.served import pinned_answers
 
 #: Boards that are meant to differ from a release's, as {"1.0.0": {"task/phase/track/corpus": why}}.
 #: Each must really differ, and needs a test of its own for what it shows instead.
-CORRECTED_ON_PURPOSE = {"1.0.0": {}}
+CORRECTED_ON_PURPOSE = {
+    "1.0.0": {
+        "not-admitted/test/closed/news": "A team that is not admitted is not ranked.",
+        **{
+            f"frozen/test/{track}/{corpus}": "Post-evaluation runs are ranked by the frozen metric."
+            for track in ("closed", "open")
+            for corpus in ("news", "cooking")
+        },
+    }
+}
 
 RANK_AGAIN = "from bakeoff.domain import boards; boards.touch()"
 

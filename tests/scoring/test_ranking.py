@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from examples.labels.bakeoff_labels import Labels
 from scoring.ranking import Contender, Ranking, compare_replicates
+from scoring.rubric import rubric_of
 from scoring.significance import bootstrap
 
 
@@ -15,7 +16,7 @@ def entrant(name, score, role="run", seed=None):
 
 
 def board(contenders, *columns, metric="accuracy", **settings):
-    rows = Ranking(Labels(), metric, contenders).rows("bootstrap", **settings)
+    rows = Ranking(rubric_of(Labels()), metric, contenders).rows("bootstrap", **settings)
     return [tuple(row[column] for column in columns) for row in rows]
 
 

@@ -24,7 +24,7 @@ EVERYTHING = """
         return hashlib.sha256(value).hexdigest() if is_binary else str(value)
     models = apps.get_app_config("bakeoff").get_models(include_auto_created=True)
     tables = {m.__name__: list(m.objects.order_by("pk").values()) for m in models}
-    del tables["Worker"]
+    del tables["Worker"], tables["Server"]
     print(json.dumps(tables, default=exact))
 """
 EVERY_BOARD = """

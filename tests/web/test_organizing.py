@@ -98,7 +98,8 @@ def test_an_export_comes_back_as_a_draft_under_a_new_name(organizer, world):
     assert not Task.objects.get(slug="next").published
 
 
-def test_each_act_on_runs_and_teams_is_in_the_audit_log(organizer, world):
+def test_each_act_on_runs_and_teams_is_in_the_audit_log(organizer, cast):
+    world = cast.start({"runs_total": 5})
     run, team = world.submit(world.alice, GOOD), f"{MANAGE}teams/{world.alpha.pk}/"
     board = {"phase": "test", "track": "closed", "corpus": "news", "affirm": "on"}
     for path, fields in {

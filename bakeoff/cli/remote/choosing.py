@@ -54,9 +54,13 @@ def board(task: Task, phase: str, track: str | None, corpus: str | None) -> dict
     return {"phase": phase, "track": track, "corpus": corpus}
 
 
-def metrics(task: Task) -> list["Metric"]:
-    """The server's own account of them, so that the task's kind need not be installed here."""
+def metrics(task: Task, board: dict[str, Any] | None = None) -> list["Metric"]:
+    """The server's own account of them, so that the task's kind need not be installed here.
+
+    A `board` has an account of its own, unless the server is of release 1.0.0.
+    """
     from scoring import Metric
 
     names = {field.name for field in fields(Metric)}
-    return [Metric(**{k: v for k, v in each.items() if k in names}) for each in task["metrics"]]
+    defined = (board or {}).get("metric_definitions") or task["metrics"]
+    return [Metric(**{k: v for k, v in each.items() if k in names}) for each in defined]

@@ -1,5 +1,6 @@
 """`bakeoff download`."""
 
+import hashlib
 import re
 import sys
 import tempfile
@@ -75,7 +76,8 @@ def _accept(client: "Client", task: str, corpus: dict[str, Any], *, without_aski
     tell(f"The licence of {corpus['name']}:\n{corpus['licence']}")
     if not (without_asking or (sys.stdin.isatty() and typer.confirm("Accept it?", err=True))):
         raise Forbidden(f"To download {corpus['name']}, accept its licence with --accept-licence.")
-    client.send("POST", "tasks", task, "corpora", corpus["slug"], "licence")
+    as_read = {"sha256": hashlib.sha256(corpus["licence"].encode()).hexdigest()}
+    client.send("POST", "tasks", task, "corpora", corpus["slug"], "licence", params=as_read)
 
 
 def _fetch(client: "Client", task: str, offer: dict[str, Any]) -> tuple[str, bytes]:

@@ -36,4 +36,4 @@ def leaderboard(
         print(json.dumps(board, indent=2))
         return
     tell(f"Board: {'/'.join(slugs)}")
-    print_leaderboard(board, choosing.metrics(described))
+    print_leaderboard(board, choosing.metrics(described, board))

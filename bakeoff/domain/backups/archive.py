@@ -16,7 +16,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 
 # Sessions are signed with a key that is no part of a backup, and heartbeats are soon stale.
-_LEFT_OUT = {"sessions.session", "bakeoff.worker"}
+_LEFT_OUT = {"sessions.session", "bakeoff.server", "bakeoff.worker"}
 
 
 class Table(BaseModel):

@@ -9,11 +9,13 @@ import yaml
 from django.db.models import Model
 from pydantic import BaseModel
 
+from bakeoff import zones
 from bakeoff.access import Viewer
-from bakeoff.domain import files
+from bakeoff.domain import files, release
 from bakeoff.domain.bundles import spec
 from bakeoff.domain.writes import record
-from bakeoff.models import Event, Phase, StoredFile, Task
+from bakeoff.models import Event, Phase, StoredFile, Task, TestSet
+from bakeoff.models.phase import MOST_RUNS
 from scoring import File
 
 Members = dict[str, bytes]
@@ -27,7 +29,10 @@ def export_task(viewer: Viewer) -> File:
 
 
 def bundle(task: Task) -> File:
-    """Settings, pages and data. Teams, runs, freezes and the release of gold stay behind."""
+    """Settings, pages and data as the boards use them, with every phase at its most closed.
+
+    Teams, runs, freezes and a waiting correction stay behind.
+    """
     members: Members = {f"pages/{page.slug}.md": page.body.encode() for page in task.pages.all()}
     described = _describe(
         spec.TaskSpec,
@@ -42,11 +47,10 @@ def bundle(task: Task) -> File:
             _describe(spec.CorpusSpec, c, training=_add(members, f"training/{c.slug}", c.training))
             for c in task.corpora.all()
         ],
-        phases=[
-            _describe(spec.PhaseSpec, phase, data=_data(members, phase))
-            for phase in task.phases.all()
-        ],
+        phases=[_phase(members, phase) for phase in task.phases.all()],
     )
+    if released := _released_gold(task):
+        members[spec.RELEASED_GOLD] = "".join(f"{digest}\n" for digest in released).encode()
     plain = described.model_dump(mode="json", exclude_none=True)
     text = yaml.safe_dump(plain, allow_unicode=True, sort_keys=False)
     buffer = io.BytesIO()
@@ -63,10 +67,26 @@ def _describe(schema: type[BaseModel], row: Model, **given: Any) -> BaseModel:
     return schema(**rest, **given)
 
 
+def _phase(members: Members, phase: Phase) -> BaseModel:
+    given = release.most_closed(phase) | {"data": _data(members, phase)}
+    for name in ("opens", "closes"):
+        instant = getattr(phase, name)
+        given[name] = instant and instant.astimezone(zones.named(phase.zone))
+    for name in ("runs_total", "runs_per_day"):  # The forms of 1.0.0 took any number.
+        quota = getattr(phase, name)
+        given[name] = quota and min(quota, MOST_RUNS)
+    return _describe(spec.PhaseSpec, phase, **given)
+
+
+def _released_gold(task: Task) -> list[str]:
+    exposed = TestSet.objects.filter(phase__task=task, active__gold_exposed=True)
+    return sorted(set(exposed.values_list("active__gold__sha256", flat=True)))
+
+
 def _data(members: Members, phase: Phase) -> dict[str, dict[str, str | None]]:
     data = {}
     for test_set in phase.test_sets.all():
-        version = test_set.pending or test_set.version
+        version = test_set.version
         folder = f"data/{phase.slug}/{test_set.corpus.slug}"
         data[test_set.corpus.slug] = {
             "input": _add(members, f"{folder}/input", version.input),

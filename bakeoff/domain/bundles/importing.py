@@ -51,6 +51,8 @@ def import_task(
         for phase in spec.phases
         for corpus, data in phase.data.items()
     }
+    for each in drafts.values():
+        each.version.gold_exposed = each.version.gold.sha256 in bundle.released_gold
     notes = [f"{'/'.join(at)}: {note}" for at, d in drafts.items() for note in d.version.notes]
     with transaction.atomic():
         fields = spec.model_dump(include={"title", "description", "registration"})
@@ -75,7 +77,7 @@ def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) 
         stored = files.saved(training.get(corpus.slug))
         parts.put(viewer, Corpus(), **_fields(corpus) | {"training": stored})
     for phase in spec.phases:
-        parts.put_phase(viewer, Phase(), **_fields(phase))
+        parts.put_phase(viewer, Phase(), zone=phase.zone, **_fields(phase))
 
 
 def _markdown(file: File) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,8 @@ class Bundle:
     task: spec.TaskSpec
     #: Reads a file by its path in the task file.
     read: Callable[[str], File]
+    #: The digests of those of its gold files that an earlier edition released.
+    released_gold: Collection[str] = ()
 
 
 def from_path(path: Path) -> Bundle:
@@ -30,7 +33,7 @@ def from_path(path: Path) -> Bundle:
         names = [each.relative_to(path).as_posix() for depth in near for each in path.glob(depth)]
         return _locate(names, lambda root: _folder(path / root))
     if path.suffix.lower() in _YAML:
-        return Bundle(_parse(File.read(path)), _folder(path.parent))
+        return _open(File.read(path), _folder(path.parent))
     return from_archive(File.read(path))
 
 
@@ -56,12 +59,19 @@ def _locate(names: Collection[str], reader: Callable[[str], Callable[[str], File
         raise Invalid(message.format(names=", ".join(sorted(top))))
     if top:
         root, name = posixpath.split(top[0])
-        return Bundle(_parse(reader(root)(name)), reader(root))
+        return _open(reader(root)(name), reader(root))
     if release := icwb2.recognise(names):
         return Bundle(release.task, reader(release.root))
     raise Invalid(
         _("This holds no task.yaml, and is not the 2005 release. Zip the task file with its data.")
     )
+
+
+def _open(task_file: File, read: Callable[[str], File]) -> Bundle:
+    described, listed = _parse(task_file), File("", b"")
+    with suppress(Invalid):  # Most bundles have none.
+        listed = read(spec.RELEASED_GOLD)
+    return Bundle(described, read, frozenset(listed.data.decode("latin-1").split()))
 
 
 def _parse(file: File) -> spec.TaskSpec:

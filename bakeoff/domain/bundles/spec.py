@@ -18,10 +18,14 @@ from pydantic import (
     model_validator,
 )
 
+from bakeoff import zones
 from bakeoff.errors import Invalid
+from bakeoff.models.phase import MOST_RUNS
 
 FORMAT = 1
 TASK_FILE = "task.yaml"
+#: An optional file beside it: the SHA-256 digests of the gold files that have been released.
+RELEASED_GOLD = "released-gold.txt"
 _ZONES = {"UTC": "Z", "AoE": "-12:00"}
 
 
@@ -37,7 +41,7 @@ def _instant(value: object) -> datetime:
 
 Instant = Annotated[datetime, BeforeValidator(_instant)]
 Slug = Annotated[str, StringConstraints(pattern=r"^[-a-zA-Z0-9_]+$", max_length=50)]
-Count = Annotated[int, Field(ge=0, le=1_000_000)]
+Count = Annotated[int, Field(ge=0, le=MOST_RUNS)]
 
 
 class _Spec(BaseModel):
@@ -82,6 +86,12 @@ class PhaseSpec(_Spec):
     runs_per_day: Count | None = None
     post_evaluation: bool = True
     data: dict[str, DataSpec] = {}
+
+    @property
+    def zone(self) -> str:
+        """The one in which its deadline is written."""
+        instant = self.closes or self.opens
+        return zones.name_of(instant) if instant else "UTC"
 
 
 class TaskSpec(_Spec):

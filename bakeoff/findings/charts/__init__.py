@@ -11,7 +11,7 @@ from bakeoff.findings import board_rows
 from bakeoff.findings.board_rows import Document
 from bakeoff.findings.charts import intervals, matrix, progress, scatter
 from bakeoff.findings.charts.canvas import Canvas
-from scoring.kind import AnyKind
+from scoring.rubric import Rubric
 
 __all__ = ["Figure", "figure", "inline", "standalone"]
 
@@ -30,20 +30,24 @@ class Figure:
     narrow: SafeString
 
 
-def standalone(document: Document, kind: AnyKind) -> dict[str, str]:
+def standalone(document: Document, rubric: Rubric) -> dict[str, str]:
     """Self-contained SVG files by stem: "intervals", "Y-against-X" for each plot, "matrix".
 
     A document of all runs has "progress" in place of "matrix".
     """
     history = None if board_rows.is_primary(document) else document
-    drawn = {stem: draw(_WIDE) for stem, (draw, _note) in _charts(document, kind, history).items()}
+    drawn = {
+        stem: draw(_WIDE) for stem, (draw, _note) in _charts(document, rubric, history).items()
+    }
     drawn["matrix"] = matrix.draw(document)
     return {stem: canvas.svg(standalone=True) for stem, canvas in drawn.items() if canvas}
 
 
-def inline(document: Document, kind: AnyKind, history: Document | None = None) -> dict[str, Figure]:
+def inline(
+    document: Document, rubric: Rubric, history: Document | None = None
+) -> dict[str, Figure]:
     """Figures by the same stems. `history` lists all runs, for the best score over time."""
-    charts = _charts(document, kind, history).items()
+    charts = _charts(document, rubric, history).items()
     return {stem: drawn for stem, (draw, note) in charts if (drawn := figure(draw, note))}
 
 
@@ -54,9 +58,9 @@ def figure(draw: Draw, note: str = "") -> Figure | None:
 
 
 def _charts(
-    document: Document, kind: AnyKind, history: Document | None
+    document: Document, rubric: Rubric, history: Document | None
 ) -> dict[str, tuple[Draw, str]]:
-    metric = kind.metric(document["metric"])
+    metric = rubric.metric(document["metric"])
     cut = []
     if len(board_rows.runs(document)) > intervals.MOST_RUNS:
         cut = [_("The top {count} runs are shown.").format(count=intervals.MOST_RUNS)]
@@ -68,8 +72,8 @@ def _charts(
         "intervals": (partial(intervals.draw, document, metric), " ".join([note, *cut]))
     }
     note = " ".join([_("Each dot is a run. Where names would crowd, dots show their ranks."), *cut])
-    for across, up in kind.plots:
-        draw = partial(scatter.draw, document, kind.metric(across), kind.metric(up))
+    for across, up in rubric.plots:
+        draw = partial(scatter.draw, document, rubric.metric(across), rubric.metric(up))
         charts[f"{up}-against-{across}"] = (draw, note)
     if history:
         note = _("The line follows the best of all runs so far, primary or not.")

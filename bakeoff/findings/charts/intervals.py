@@ -17,7 +17,9 @@ _GAP = 8
 
 def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     def scored(rows: Sequence[Row]) -> list[tuple[Row, float]]:
-        return [(row, score) for row in rows if (score := row["metrics"][metric.name]) is not None]
+        return [
+            (row, score) for row in rows if (score := row["metrics"].get(metric.name)) is not None
+        ]
 
     runs = scored(board_rows.runs(document))[:MOST_RUNS]
     references = scored(board_rows.references(document))

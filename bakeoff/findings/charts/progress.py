@@ -23,7 +23,7 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
         (
             (datetime.fromisoformat(row["received_at"]).timestamp(), score, board_rows.label(row))
             for row in board_rows.runs(document)
-            if (score := row["metrics"][metric.name]) is not None
+            if (score := row["metrics"].get(metric.name)) is not None
         ),
         key=lambda run: run[0],
     )
@@ -39,7 +39,7 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     lines = {
         row["role"]: score
         for row in board_rows.references(document)
-        if (score := row["metrics"][metric.name]) is not None
+        if (score := row["metrics"].get(metric.name)) is not None
     }
     canvas = Canvas(_("Best {metric} over time").format(metric=_(metric.label)), width, 340)
     bottom = canvas.height - axes.BOTTOM

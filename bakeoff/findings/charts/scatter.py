@@ -17,7 +17,7 @@ def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas |
     rows = [
         row
         for row in board_rows.references(document) + board_rows.runs(document)[:MOST_RUNS]
-        if None not in (row["metrics"][across.name], row["metrics"][up.name])
+        if None not in (row["metrics"].get(across.name), row["metrics"].get(up.name))
     ]
     if all(row["role"] != "run" for row in rows):
         return None

@@ -26,7 +26,7 @@ def board(standing: Standing, format: str) -> File:
     if format == "json":
         text = json.dumps(document, ensure_ascii=False, indent=1) + "\n"
     elif format in _WRITERS:
-        table = boards.table(standing)
+        table = boards.table(standing, alone=True)
         signed = _("Signature: {signature}").format(signature=document["signature"])
         text = _WRITERS[format](replace(table, note=f"{table.note} {signed}"))
     else:

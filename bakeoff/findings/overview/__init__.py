@@ -30,7 +30,7 @@ def sections(
     """
     if not standings.boards:
         return []
-    highlights = [standings.kind.metric(name) for name in standings.kind.highlights]
+    highlights = [standings.rubric.metric(name) for name in standings.rubric.highlights]
     summary = [
         summaries.spread(standings),
         summaries.open_against_closed(standings),

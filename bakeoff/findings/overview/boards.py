@@ -1,7 +1,6 @@
 """One board as a table."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -27,8 +26,11 @@ from scoring import Metric
 Field = tuple[Column, list[Cell]]
 
 
-def table(standing: Standing, limit: int | None = None) -> Table:
-    """The board, a band for each group. `limit` keeps only so many of the best runs."""
+def table(standing: Standing, limit: int | None = None, *, alone: bool = False) -> Table:
+    """The board, a band for each group. `limit` keeps only so many of the best runs.
+
+    One that stands `alone`, with no page or paper around it, names its phase.
+    """
     board = standing.board
     kept = {run["id"] for run in standing.runs[:limit]}
     rows = [row for row in standing.document["rows"] if row["role"] != "run" or row["id"] in kept]
@@ -38,6 +40,8 @@ def table(standing: Standing, limit: int | None = None) -> Table:
         for at, row in enumerate(rows)
     ]
     title, runs = [name(board)], standing.document["runs"]
+    if alone:
+        title.insert(0, standing.place.phase.name)
     if runs != Ranking.Runs.PRIMARY:
         title.append(_("All runs") if runs == Ranking.Runs.ALL else _("Post-evaluation runs"))
     note = methods.of_board(standing)
@@ -55,7 +59,8 @@ def table(standing: Standing, limit: int | None = None) -> Table:
 
 
 def name(board: Board) -> str:
-    return f"{board.corpus} · {board.track}"
+    place = board.place
+    return f"{place.corpus} · {place.track}"
 
 
 def _bands(rows: Sequence[Run], lines: Sequence[Row]) -> list[Band]:
@@ -101,7 +106,7 @@ def _count(value: int | None) -> Cell:
 
 def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
     """Every metric. Beside those shown stands the uncertainty that the groups rest on."""
-    kind, by_margins = standing.kind, standing.document["significance"] == "binomial"
+    rubric, by_margins = standing.rubric, standing.document["significance"] == "binomial"
 
     def field(metric: Metric, *, contested: bool = False, detail: bool = False) -> Field:
         best = best_of(scores(standing.runs, metric), metric) if contested else None
@@ -112,26 +117,41 @@ def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
         return heading(metric, detail=detail), cells
 
     fields = {}
-    for metric in board_rows.shown_metrics(kind, standing.metric):
+    for metric in board_rows.shown_metrics(rubric, standing.metric):
         fields[metric.name] = field(metric, contested=metric.ranks and len(standing.runs) > 1)
-        if by_margins and (margin := kind.margins.get(metric.name)):
-            fields[margin] = field(kind.metric(margin))
+        if by_margins and (margin := rubric.margins.get(metric.name)):
+            fields[margin] = field(rubric.metric(margin))
         elif metric == standing.metric and not by_margins:
             ends = [[score(end, metric).text for end in row["interval"] or ()] for row in rows]
             column = Column(_("95% interval"), _("The bootstrap interval of the score before it."))
             fields["interval"] = column, [Cell("–".join(pair) or "–") for pair in ends]
-    rest = [field(metric, detail=True) for metric in kind.metrics if metric.name not in fields]
+    rest = [field(metric, detail=True) for metric in rubric.metrics if metric.name not in fields]
     return [*fields.values(), *rest]
 
 
 def _details(standing: Standing, rows: Sequence[Run]) -> list[Field]:
-    verdicts = {True: _("yes"), False: _("no"), None: ""}
+    """What a spreadsheet holds besides. Of these, the two verdicts are printed too."""
+    answers = {True: _("yes"), False: _("no"), None: ""}
     ends = [row["interval"] or (None, None) for row in rows]
-    fields = [
-        (Column(_("Interval from")), [score(low, standing.metric) for low, _high in ends]),
-        (Column(_("Interval to")), [score(high, standing.metric) for _low, high in ends]),
-        (words(_("Beats the baseline")), [Cell(verdicts[row["beats_baseline"]]) for row in rows]),
-        (words(_("Received")), [Cell(row.get("received_at", "")) for row in rows]),
-        (words(_("Signature")), [Cell(standing.document["signature"])] * len(rows)),
+
+    def detail(label: str, texts: Iterable[str]) -> Field:
+        return Column(label, numeric=False, detail=True), [Cell(text) for text in texts]
+
+    def answer(label: str, key: str, *, is_detail: bool = False) -> Field:
+        column = Column(label, numeric=False, detail=is_detail, minor=True)
+        return column, [Cell(answers[row.get(key)]) for row in rows]
+
+    titles = (_("Phase"), _("Track"), _("Corpus"))
+    return [
+        (Column(_("Interval from"), detail=True), [score(e[0], standing.metric) for e in ends]),
+        (Column(_("Interval to"), detail=True), [score(e[1], standing.metric) for e in ends]),
+        answer(_("Beats the baseline"), "beats_baseline"),
+        detail(_("Received"), (row.get("received_at", "") for row in rows)),
+        detail(_("Signature"), [standing.document["signature"]] * len(rows)),
+        # Where all runs are primary, or none is, the mark tells a reader nothing.
+        answer(_("Primary"), "primary", is_detail=standing.document["runs"] != Ranking.Runs.ALL),
+        *(
+            detail(title, [str(part)] * len(rows))
+            for title, part in zip(titles, standing.place, strict=True)
+        ),
     ]
-    return [(replace(column, detail=True), cells) for column, cells in fields]

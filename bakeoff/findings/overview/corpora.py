@@ -35,14 +35,14 @@ def statistics(standings: Standings) -> Table:
 
 def reference(standings: Standings, role: str) -> Table:
     """The scores of the "baseline" or the "topline", which are the same on every track."""
-    metrics = shown_metrics(standings.kind, standings.metric)
+    metrics = shown_metrics(standings.rubric, standings.metric)
     rows = [
         Row([Cell(corpus.name), *(score(found.get(metric.name), metric) for metric in metrics)])
         for corpus, boards in standings.by_corpus.items()
         if (found := max((each.reference(role) for each in boards), key=len))
     ]
     columns = [words(_("Corpus")), *map(heading, metrics)]
-    method = standings.kind.methods.get(role)
+    method = standings.rubric.methods.get(role)
     return Table(role, role_name(role), columns, [Band(rows)], _(method) if method else "")
 
 

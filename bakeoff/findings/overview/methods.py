@@ -8,7 +8,7 @@ from scoring.significance.bootstrap import ALPHA
 
 def paragraph(standings: Standings) -> str:
     """The metrics, the reference systems that the phase has, the ranking and the test."""
-    leading, own = standings.leading, standings.kind.methods
+    leading, own = standings.leading, standings.rubric.methods
     roles = [r for r in ("baseline", "topline") if any(s.reference(r) for s in standings.boards)]
     sentences = [
         *(_(own[topic]) for topic in ("metrics", *roles) if topic in own),
@@ -50,9 +50,9 @@ def _order(standing: Standing) -> str:
 
 
 def _test(standing: Standing) -> str:
-    kind, document = standing.kind, standing.document
+    rubric, document = standing.rubric, standing.document
     if document["significance"] == "binomial":
-        metrics = _(" or ").join(_(kind.metric(name).label) for name in kind.margins)
+        metrics = _(" or ").join(_(rubric.metric(name).label) for name in rubric.margins)
         return _(
             "Two runs differ when their 95% binomial intervals on {metrics} do not overlap."
         ).format(metrics=metrics)

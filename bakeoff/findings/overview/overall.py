@@ -65,8 +65,8 @@ def table(boards: Sequence[Standing], metric: Metric) -> Table:
         (team for team in teams if team.mean is None),
         key=lambda team: (-len(team.known), team.name.casefold()),
     )
-    track = boards[0].board.track
-    corpora = [Column(each.board.corpus.name) for each in boards]
+    track = boards[0].place.track
+    corpora = [Column(each.place.corpus.name) for each in boards]
     note = _(
         "Teams are ranked by the unweighted mean of their primary runs' {metric} over all corpora. "
         "Equal means share a rank, and differences are not tested for significance. "

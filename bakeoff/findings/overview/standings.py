@@ -10,8 +10,9 @@ from bakeoff.domain import leaderboards
 from bakeoff.domain.rankings import Document
 from bakeoff.findings import board_rows
 from bakeoff.models import Board, Corpus, Phase, Track
+from bakeoff.models.board import Place
 from scoring import Metric
-from scoring.kind import AnyKind
+from scoring.rubric import Rubric
 
 Run = dict[str, Any]
 
@@ -23,13 +24,17 @@ class Standing:
     board: Board
     document: Document
 
+    @cached_property
+    def place(self) -> Place:
+        return self.board.place
+
     @property
-    def kind(self) -> AnyKind:
-        return self.board.phase.task.kind
+    def rubric(self) -> Rubric:
+        return leaderboards.version_of(self.board, self.document["runs"]).rubric
 
     @property
     def metric(self) -> Metric:
-        return self.kind.metric(self.document["metric"])
+        return self.rubric.metric(self.document["metric"])
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -52,8 +57,13 @@ class Standings:
         return cls(phase, [Standing(board, leaderboards.read(viewer, board)) for board in boards])
 
     @property
-    def kind(self) -> AnyKind:
-        return self.phase.task.kind
+    def name(self) -> str:
+        """The phase's, as its boards show it."""
+        return (self.leading.place.phase if self.boards else self.phase).name
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.leading.rubric
 
     @cached_property
     def leading(self) -> Standing:
@@ -66,13 +76,13 @@ class Standings:
 
     @cached_property
     def by_track(self) -> dict[Track, list[Standing]]:
-        tracks = dict.fromkeys(each.board.track for each in self.boards)
-        return {track: [s for s in self.boards if s.board.track == track] for track in tracks}
+        tracks = dict.fromkeys(each.place.track for each in self.boards)
+        return {track: [s for s in self.boards if s.place.track == track] for track in tracks}
 
     @cached_property
     def by_corpus(self) -> dict[Corpus, list[Standing]]:
-        corpora = dict.fromkeys(each.board.corpus for each in self.boards)
-        return {corpus: [s for s in self.boards if s.board.corpus == corpus] for corpus in corpora}
+        corpora = dict.fromkeys(each.place.corpus for each in self.boards)
+        return {corpus: [s for s in self.boards if s.place.corpus == corpus] for corpus in corpora}
 
     @property
     def runs(self) -> list[Run]:

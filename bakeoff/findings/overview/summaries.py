@@ -64,7 +64,7 @@ def highlight(standings: Standings, metric: Metric) -> Table:
     """Each board's best value of a metric, with the best of each track marked."""
 
     def cells(standing: Standing) -> list[Cell]:
-        rivals = runs_of(standings.by_track[standing.board.track])
+        rivals = runs_of(standings.by_track[standing.place.track])
         best, of_track = (best_of(scores(runs, metric), metric) for runs in (standing.runs, rivals))
         return [_leader(standing.runs, metric), score(best, metric, of_track)]
 
@@ -79,7 +79,7 @@ def open_against_closed(standings: Standings) -> Table:
     metric, rows = standings.metric, []
     for corpus, boards in standings.by_corpus.items():
         sides = [
-            runs_of(each for each in boards if each.board.track.is_closed == wanted)
+            runs_of(each for each in boards if each.place.track.is_closed == wanted)
             for wanted in (True, False)
         ]
         closed, opened = (best_of(scores(runs, metric), metric) for runs in sides)
@@ -115,7 +115,7 @@ def _per_board(
     """A band for each track that has runs, and in it a row for each corpus."""
     bands = [
         Band(
-            [Row([Cell(each.board.corpus.name), *cells(each)]) for each in boards],
+            [Row([Cell(each.place.corpus.name), *cells(each)]) for each in boards],
             track.name if len(standings.by_track) > 1 else "",
         )
         for track, boards in standings.by_track.items()

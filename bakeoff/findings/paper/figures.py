@@ -21,7 +21,7 @@ class Figure:
 
 def of_board(standing: Standing) -> list[Figure]:
     board = standing.board
-    plots = charts.standalone(standing.document, standing.kind) if standing.runs else {}
+    plots = charts.standalone(standing.document, standing.rubric) if standing.runs else {}
     return [
         Figure(
             f"figures/{board.track.slug}/{board.corpus.slug}/{slugify(stem)}",

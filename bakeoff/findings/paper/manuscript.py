@@ -28,7 +28,7 @@ def main(standings: Standings, sections: Sequence[Section], figures: Sequence[Fi
     body.append(r"\input{systems.tex}")
     context = {
         "title": escape(phase.task.title),
-        "subtitle": escape(state.format(phase=phase)),
+        "subtitle": escape(state.format(phase=standings.name)),
         "table_name": escape(_("Table")),
         "figure_name": escape(_("Figure")),
         "body": "\n".join(body),
@@ -73,7 +73,7 @@ def _resources(entrant: Entrant) -> list[str]:
     """Each declaration once, with the boards that it was made for."""
     declared: dict[str, list[str]] = {}
     for run in entrant.runs:
-        if run.resources or not run.board.track.is_closed:
+        if run.resources or not run.board.place.track.is_closed:
             text = run.resources or _("None declared.")
             declared.setdefault(text, []).append(boards.name(run.board))
     blocks = []

@@ -1,4 +1,4 @@
-// Adds the reader's local time beside each UTC time. Pages work without it.
+// Adds the reader's local time beside each time in another zone. Pages work without it.
 function showLocalTimes() {
   const format = new Intl.DateTimeFormat(document.documentElement.lang, {
     month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
@@ -6,7 +6,8 @@ function showLocalTimes() {
   });
   for (const time of document.querySelectorAll("time[datetime]:not(:has(.local))")) {
     const instant = new Date(time.dateTime);
-    if (instant.getTimezoneOffset() !== 0) {
+    const asIfLocal = new Date(time.dateTime.replace(/[-+][\d:]+$/, ""));
+    if (asIfLocal.getTime() !== instant.getTime()) {
       const local = document.createElement("span");
       local.className = "local";
       local.textContent = format.format(instant);

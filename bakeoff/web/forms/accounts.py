@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from bakeoff import access
 from bakeoff.domain import accounts
 from bakeoff.errors import Invalid
+from bakeoff.web.forms.base import EditForm
 
 
 class SignupForm(allauth.SignupForm):
@@ -66,8 +67,11 @@ class EmailForm(PasswordForm):
             del self.fields["name"]
 
 
-class RolesForm(forms.Form):
+class RolesForm(EditForm):
     organizer = forms.BooleanField(label=_("Organizer: may create tasks"), required=False)
     is_admin = forms.BooleanField(
         label=_("Admin: manages users, and organizes every task"), required=False
     )
+
+    def stored(self) -> dict[str, Any]:
+        return {"organizer": self.row.is_organizer, "is_admin": self.row.is_superuser}

@@ -1,23 +1,18 @@
 """How forms are built and drawn."""
 
-import re
-from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
-from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from bakeoff.domain import files
+from bakeoff.domain import files, writes
 from bakeoff.errors import TooLarge
 from scoring import File
-
-_ANYWHERE_ON_EARTH = "AoE"
 
 MARKDOWN = _("You can use Markdown.")
 
@@ -26,21 +21,68 @@ class Renderer(TemplatesSetting):
     form_template_name = "forms/fields.html"
 
 
-class RowForm(forms.Form):
+class EditForm(forms.Form):
+    """A form whose fields open with what is stored of a `row`, if it has one."""
+
+    def __init__(self, row: Any = None, **kwargs: Any) -> None:
+        self.row = row
+        known = self.for_display(self.stored()) if row else {}
+        super().__init__(initial=known | kwargs.pop("initial", {}), **kwargs)
+
+    def stored(self) -> dict[str, Any]:
+        """The row's values, by field."""
+        raise NotImplementedError
+
+    def typed(self) -> dict[str, Any]:
+        """The same values as they were sent back, in the same form."""
+        return {name: self.cleaned_data.get(name) for name in self.stored()}
+
+    def for_display(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Such values as the fields show them."""
+        return dict(values)
+
+    def reload(self) -> None:
+        writes.fresh(self.row)
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """Show what is stored in these fields, and what was typed in the others."""
+        stored, data = self.stored(), QueryDict(mutable=True)
+        data.update(self.data)
+        merged = self.typed() | {name: stored[name] for name in names}
+        for name, value in self.for_display(merged).items():
+            field = self.fields[name]
+            shown: Any = field.widget.format_value(field.prepare_value(value))
+            if isinstance(field, forms.BooleanField):
+                shown = ["on"] if value else []
+            data.setlist(name, shown if isinstance(shown, list) else [shown or ""])
+        self.data = data
+
+    def in_words(self, name: str, value: Any) -> str:
+        """A stored value as its field words it."""
+        choices = getattr(self.fields[name], "choices", ())
+        labels = {str(key): str(label) for key, label in choices}
+        if isinstance(value, list):
+            return writes.in_words(", ".join(labels.get(str(each), "?") for each in value))
+        return writes.in_words(labels.get(str(value), value))
+
+
+class RowForm(EditForm):
     """A form with some of a model's fields. Unlike a ModelForm, it leaves the row untouched."""
 
     model: ClassVar[type[Model]]
-    names: ClassVar[Sequence[str]]
+    names: Sequence[str]
     help: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, row: Model | None = None, **kwargs: Any) -> None:
-        known = forms.model_to_dict(row, self.names) if row else {}
-        super().__init__(initial=known | kwargs.pop("initial", {}), **kwargs)
+        super().__init__(row, **kwargs)
         own = forms.fields_for_model(self.model, list(self.names), help_texts=dict(self.help))
         self.fields = {name: self.fields.pop(name, None) or own[name] for name in own} | self.fields
         for field in self.fields.values():
             if isinstance(field.widget, forms.Textarea):
                 field.widget.attrs["rows"] = 5
+
+    def stored(self) -> dict[str, Any]:
+        return forms.model_to_dict(self.row, self.names)
 
 
 class FileField(forms.FileField):
@@ -55,53 +97,3 @@ class FileField(forms.FileField):
             return files.receive(upload) if upload else None
         except TooLarge as error:
             raise forms.ValidationError(str(error)) from None
-
-
-class WallTimeField(forms.DateTimeField):
-    """A date and time. Unless it is typed with an offset, `ZonedForm` gives it its zone."""
-
-    widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
-
-    def to_python(self, value: Any) -> datetime | None:
-        parsed = super().to_python(value)
-        if parsed and not 1970 < parsed.year < 9000:
-            raise forms.ValidationError(self.error_messages["invalid"])
-        has_offset = re.search(r":\d\d(\.\d+)?\s*(Z|[-+][\d:]+)\s*$", str(value))
-        return parsed if parsed is None or has_offset else parsed.replace(tzinfo=None)
-
-
-@cache
-def _zone_choices() -> list[tuple[str, Any]]:
-    places = sorted(name for name in available_timezones() if "/" in name and "Etc/" not in name)
-    return [
-        ("UTC", "UTC"),
-        (_ANYWHERE_ON_EARTH, _("Anywhere on Earth (UTC−12)")),
-        *((name, name.replace("_", " ")) for name in places),
-    ]
-
-
-class ZonedForm(forms.Form):
-    """Turns each `WallTimeField` into an exact instant, by the zone chosen beside them."""
-
-    zone = forms.ChoiceField(
-        label=_("Time zone"),
-        choices=_zone_choices,
-        initial="UTC",
-        help_text=_("The zone in which you typed the times above."),
-    )
-
-    def clean(self) -> dict[str, Any]:
-        name = self.cleaned_data.pop("zone", "UTC")
-        zone = timezone(timedelta(hours=-12)) if name == _ANYWHERE_ON_EARTH else ZoneInfo(name)
-        for key, field in self.fields.items():
-            typed = self.cleaned_data.get(key)
-            if isinstance(field, WallTimeField) and typed and typed.tzinfo is None:
-                self._place(key, zone)
-        return self.cleaned_data
-
-    def _place(self, key: str, zone: tzinfo) -> None:
-        local: datetime = self.cleaned_data[key].replace(tzinfo=zone)
-        if local.utcoffset() == local.replace(fold=1).utcoffset():
-            self.cleaned_data[key] = local.astimezone(UTC)
-        else:
-            self.add_error(key, _("The clocks change at that time in this zone. Give it in UTC."))

@@ -1,10 +1,14 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer
-from bakeoff.models import Board, Phase, Submission, Track
+from bakeoff.models import Board, Phase, Submission, Team, Track
 from bakeoff.web.forms.base import FileField, RowForm
 
 _RESOURCES = _("For an open track: the data, models and tools that the system used.")
@@ -17,23 +21,30 @@ class _SendForm(RowForm):
 
     affirm = forms.BooleanField(label=_AFFIRM, required=False)
 
-    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
+    def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.viewer = viewer
         task = viewer.task
         phases = list(task.phases.all())
-        usual = next((p for p in reversed(phases) if p.has_opened() and not p.has_closed()), None)
-        self._choice("phase", _("Phase"), phases, usual)
+        self.likeliest = max(reversed(phases), key=partial(_fitness, team), default=None)
+        self._choice("phase", _("Phase"), phases, self.likeliest, describe=_phase_label)
         self.fields["resources"].widget.attrs["rows"] = 2
         for name, kind in [("affirm", Track.Kind.CLOSED), ("resources", Track.Kind.OPEN)]:
             if not task.tracks.filter(kind=kind).exists():
                 del self.fields[name]
 
-    def _choice(self, name: str, label: Any, rows: list[Any], usual: Any = None) -> None:
+    def _choice(
+        self,
+        name: str,
+        label: Any,
+        rows: list[Any],
+        usual: Any = None,
+        describe: Callable[[Any], str] = str,
+    ) -> None:
         only = len(rows) == 1
         self.fields[name] = forms.ChoiceField(
             label=label,
-            choices=[("", "–")] + [(row.slug, row.name) for row in rows],
+            choices=[("", "–")] + [(row.slug, describe(row)) for row in rows],
             initial=rows[0].slug if only else usual and usual.slug,
             widget=forms.HiddenInput if only else forms.Select,
         )
@@ -41,9 +52,27 @@ class _SendForm(RowForm):
     def phase(self) -> Phase:
         return self.viewer.phase(self.cleaned_data["phase"])
 
-    def _require_affirmation(self) -> None:
-        if not self.cleaned_data.get("affirm"):
-            self.add_error("affirm", _("Tick this to upload to a closed track."))
+
+def _fitness(team: Team, phase: Phase) -> tuple[bool, ...]:
+    """How likely a run is meant for this phase. A slip costs most in a blind one."""
+    extensions = team.entries.filter(
+        board__test_set__phase=phase, extended_until__gte=timezone.now()
+    )
+    is_in_time = not phase.has_closed() or (not phase.gold_released and extensions.exists())
+    is_running = phase.has_opened() and is_in_time and not phase.is_frozen
+    return (
+        phase.test_sets.exists(),
+        is_running,
+        is_running and not phase.is_blind,
+        phase.is_frozen and phase.post_evaluation,
+        phase.has_opened(),
+    )
+
+
+def _phase_label(phase: Phase) -> str:
+    if phase.is_frozen:
+        return gettext("{phase} (post-evaluation)").format(phase=phase)
+    return gettext("{phase} (blind)").format(phase=phase) if phase.is_blind else phase.name
 
 
 class UploadForm(_SendForm):
@@ -52,8 +81,8 @@ class UploadForm(_SendForm):
 
     file = FileField(label=_("File"))
 
-    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
-        super().__init__(viewer, **kwargs)
+    def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
+        super().__init__(viewer, team, **kwargs)
         self._choice("track", _("Track"), list(viewer.task.tracks.all()))
         self._choice("corpus", _("Corpus"), list(viewer.task.corpora.all()))
         self.fields["name"].required = False
@@ -70,8 +99,8 @@ class UploadForm(_SendForm):
             if not (board := boards.first()):
                 raise forms.ValidationError(_("That phase has no data for that corpus."))
             self.board = board
-            if board.track.is_closed:
-                self._require_affirmation()
+            if board.track.is_closed and not data.get("affirm"):
+                self.add_error("affirm", _("Tick this to upload to a closed track."))
         return data
 
 
@@ -80,10 +109,12 @@ class ArchiveForm(_SendForm):
 
     file = FileField(label=_("Archive"), help_text=_("A zip or tar file."))
 
-    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
-        super().__init__(viewer, **kwargs)
-        if "affirm" in self.fields:
-            self.fields["affirm"].required = True
+    def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
+        super().__init__(viewer, team, **kwargs)
+        if "resources" in self.fields:
+            self.fields["resources"].help_text = _(
+                "The data, models and tools that the system used. Only open-track runs get this."
+            )
         self.order_fields(["phase", "file", "resources", "affirm"])
 
 
@@ -103,11 +134,15 @@ class ReasonForm(forms.Form):
 
 
 class MoveForm(forms.Form):
-    reason = forms.CharField(label=_("Reason"), max_length=2000, required=False)
+    reason = forms.CharField(
+        label=_("Reason"), max_length=2000, required=False, help_text=_("The team will see it.")
+    )
 
     def __init__(self, run: Submission, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        others = run.team.task.tracks.exclude(pk=run.board.track_id)
+        others = Track.objects.filter(boards__test_set=run.board.test_set_id)
+        if not self.is_bound:  # If it has been moved meanwhile, the guard says so.
+            others = others.exclude(pk=run.board.track_id)
         self.fields["track"] = forms.ModelChoiceField(others, label=_("To track"), empty_label=None)
         self.order_fields(["track"])
 

@@ -4,28 +4,34 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bakeoff.models import Announcement, Corpus, Page, Phase, Task, Track
-from bakeoff.web.forms.base import MARKDOWN, FileField, RowForm, WallTimeField, ZonedForm
-from scoring.registry import get_kind, kind_names
+from bakeoff.domain import corrections
+from bakeoff.models import Announcement, Corpus, Page, Task, Track
+from bakeoff.web.forms.base import MARKDOWN, EditForm, FileField, RowForm
+from scoring.registry import installed_kind, kind_names
 
-_SLUG = _("Letters, digits and hyphens, for addresses and scripts. Changing it breaks old links.")
-_NO_LIMIT = _("For each team and board. Leave it empty for no limit.")
+SLUG = _("Letters, digits and hyphens, for addresses and scripts. Changing it breaks old links.")
 _METHODS = {
     "binomial": _("The 2005 rule: binomial intervals that do not overlap"),
-    "bootstrap": _("Paired bootstrap, p < 0.05"),
+    "bootstrap": _("Paired bootstrap, p < 0.05 (recommended)"),
 }
+_ON_THE_RULE = _(
+    "We recommend the bootstrap. The 2005 rule can split equally good systems far more often than "
+    "5% of the time; choose it only to compare with results that were published by it."
+)
 
 
 class TaskForm(RowForm):
     model = Task
     names = ["title", "slug", "description", "registration"]
-    help = {"slug": _SLUG, "description": MARKDOWN}
+    help = {"slug": SLUG, "description": MARKDOWN}
 
 
 class NewTaskForm(TaskForm):
     kind = forms.ChoiceField(
         label=_("Kind"),
-        choices=lambda: [(name, gettext(get_kind(name).title)) for name in kind_names()],
+        choices=lambda: [
+            (name, gettext(kind.title)) for name in kind_names() if (kind := installed_kind(name))
+        ],
         help_text=_("This decides how runs are scored, and cannot be changed later."),
     )
 
@@ -42,34 +48,44 @@ class BundleForm(forms.Form):
     )
 
 
-class ScoringForm(forms.Form):
-    """The ranking, and a field for each option that the task's kind declares."""
+class ScoringForm(EditForm):
+    """The ranking, and a field for each option that the task's kind declares.
+
+    While a change waits for its switch, the form opens with that.
+    """
 
     def __init__(self, task: Task, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+        super().__init__(task, **kwargs)
         kind = task.kind
         self.fields["metric"] = forms.ChoiceField(
             label=_("Rank by"),
             choices=[(each.name, gettext(each.label)) for each in kind.metrics if each.ranks],
-            initial=task.ranking_metric,
         )
         self.fields["significance"] = forms.ChoiceField(
             label=_("Significance method"),
             choices=[(name, _METHODS[name]) for name in kind.significance],
-            initial=task.significance,
+            help_text=_ON_THE_RULE if "binomial" in kind.significance else "",
         )
         for name, schema in kind.options.model_json_schema()["properties"].items():
-            self.fields[f"option-{name}"] = _option_field(schema, task.options.get(name))
+            self.fields[f"option-{name}"] = _option_field(schema)
 
-    def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
+    def stored(self) -> dict[str, Any]:
+        task = corrections.intended(self.row)
+        return {"metric": task.ranking_metric, "significance": task.significance} | {
+            f"option-{name}": task.options.get(name)
+            for name in task.kind.options.model_json_schema()["properties"]
+        }
+
+    def settings(self) -> dict[str, Any]:
+        """What was typed, as `tasks.set_scoring` takes it."""
+        data = dict(self.cleaned_data)
         typed = {key: data.pop(key) for key in list(data) if key.startswith("option-")}
         options = {key.removeprefix("option-"): x for key, x in typed.items() if x != ""}
         return data | {"options": options}
 
 
-def _option_field(schema: dict[str, Any], value: object) -> forms.Field:
-    common: dict[str, Any] = {"label": gettext(schema.get("title", "")), "initial": value}
+def _option_field(schema: dict[str, Any]) -> forms.Field:
+    common: dict[str, Any] = {"label": gettext(schema.get("title", ""))}
     if description := schema.get("description"):
         common["help_text"] = gettext(description)
     if "enum" in schema:
@@ -82,20 +98,20 @@ def _option_field(schema: dict[str, Any], value: object) -> forms.Field:
 class PageForm(RowForm):
     model = Page
     names = ["title", "slug", "body"]
-    help = {"slug": _SLUG, "body": MARKDOWN}
+    help = {"slug": SLUG, "body": MARKDOWN}
 
 
 class TrackForm(RowForm):
     model = Track
     names = ["name", "slug", "kind", "rules"]
-    help = {"slug": _SLUG, "rules": MARKDOWN}
+    help = {"slug": SLUG, "rules": MARKDOWN}
 
 
 class CorpusForm(RowForm):
     model = Corpus
     names = ["name", "slug", "description", "licence"]
     help = {
-        "slug": _SLUG,
+        "slug": SLUG,
         "description": MARKDOWN,
         "licence": _("People must accept this before they download the corpus's data."),
     }
@@ -105,41 +121,6 @@ class CorpusForm(RowForm):
         required=False,
         help_text=_("Participants can download it. A new file replaces the present one."),
     )
-
-
-class PhaseForm(RowForm, ZonedForm):
-    """Who sees results is asked of a new phase only. Later it belongs to the release page."""
-
-    model = Phase
-    names = ["name", "slug", "opens", "closes", "runs_total", "runs_per_day", "results", "primary"]
-    help = {"slug": _SLUG, "runs_total": _NO_LIMIT, "runs_per_day": _NO_LIMIT}
-
-    opens = WallTimeField(label=_("Opens"), required=False, help_text=_("Empty: from the start."))
-    closes = WallTimeField(label=_("Closes"), required=False, help_text=_("Empty: never."))
-    primary = forms.ChoiceField(
-        label=_("Default primary run"),
-        required=False,
-        choices=[("", _("The latest in a blind phase, else the best")), *Phase.Primary.choices],
-        help_text=_("Which run counts for a team that picks none."),
-    )
-
-    def __init__(self, row: Phase | None = None, **kwargs: Any) -> None:
-        super().__init__(row, **kwargs)
-        self.order_fields(["name", "slug", "opens", "closes", "zone"])
-        if row:
-            del self.fields["results"]
-
-
-class ReleaseForm(RowForm):
-    model = Phase
-    names = ["results", "anonymous", "gold_released", "post_evaluation"]
-    help = {
-        "anonymous": _("Others see aliases in place of team names, run names and descriptions."),
-        "gold_released": _(
-            "Whoever has accepted a corpus's licence can download its gold and read error analyses."
-        ),
-        "post_evaluation": _("Once results are frozen, later runs are scored and shown apart."),
-    }
 
 
 class DataForm(forms.Form):

@@ -5,7 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer
 from bakeoff.models import Team
-from bakeoff.web.forms.base import RowForm, WallTimeField, ZonedForm
+from bakeoff.web.forms.base import RowForm
+from bakeoff.web.forms.times import WallTimeField, ZonedForm
 
 
 class TeamForm(RowForm):
@@ -19,14 +20,25 @@ class DecisionForm(RowForm):
     names = ["status"]
 
     def __init__(self, team: Team, **kwargs: Any) -> None:
-        super().__init__(team, initial={"barred_from": team.barred_from.all()}, **kwargs)
+        super().__init__(team, **kwargs)
         self.fields["barred_from"] = forms.ModelMultipleChoiceField(
             team.task.corpora.all(),
             label=_("Barred from"),
             required=False,
             widget=forms.CheckboxSelectMultiple,
-            help_text=_("Such as its own institution's corpus. Its runs there are disqualified."),
+            help_text=_(
+                "Such as its own institution's corpus. "
+                "Its runs there are disqualified until you lift the bar."
+            ),
         )
+        self.fields["status"].help_text = _("Only an approved team's runs are on the boards.")
+
+    def stored(self) -> dict[str, Any]:
+        return super().stored() | {"barred_from": [each.pk for each in self.row.barred_from.all()]}
+
+    def typed(self) -> dict[str, Any]:
+        barred_from = [corpus.pk for corpus in self.cleaned_data["barred_from"]]
+        return super().typed() | {"barred_from": barred_from}
 
 
 class GrantForm(ZonedForm):
@@ -41,10 +53,16 @@ class GrantForm(ZonedForm):
     field_order = ["extra_runs", "until", "zone"]
 
     def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+        last = viewer.task.phases.exclude(closes=None).order_by("closes").last()
+        super().__init__(initial={"zone": last.zone} if last else {}, **kwargs)
         self.fields["chosen"] = forms.ModelMultipleChoiceField(
             viewer.boards(), label=_("Boards"), widget=forms.CheckboxSelectMultiple
         )
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        data.pop("zone", None)
+        return data
 
     def clean_extra_runs(self) -> int:
         return self.cleaned_data["extra_runs"] or 0

@@ -26,6 +26,7 @@ _on_run = [
     path("receipt", downloads.receipt, name="receipt"),
     path("edit/", runs.edit, name="edit-run"),
     path("primary/", runs.make_primary, name="make-primary"),
+    path("primary/clear/", runs.clear_primary, name="clear-primary"),
     path("withdraw/", runs.withdraw, name="withdraw"),
 ]
 

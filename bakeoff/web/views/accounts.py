@@ -102,11 +102,7 @@ def users(request: HttpRequest) -> HttpResponse:
 def user(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.require_admin(request.user)
     found = access.find(User.objects.all(), pk=pk)
-    roles = {"organizer": found.is_organizer, "is_admin": found.is_superuser}
-    form, change = (
-        bind(request, RolesForm, initial=roles),
-        partial(accounts.set_roles, admin, found),
-    )
+    form, change = bind(request, RolesForm, found), partial(accounts.set_roles, admin, found)
     return form_page(request, None, form, change, back=reverse("users"), title=found.username)
 
 

@@ -1,5 +1,6 @@
 """Where one run goes wrong, and where all do."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -7,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from bakeoff.access import Viewer
 from bakeoff.domain import leaderboards
 from bakeoff.errors import Forbidden, SignInNeeded
-from bakeoff.findings import analysis, analysis_stored, board_rows
-from bakeoff.models import Evaluation, TestSet
+from bakeoff.findings import analysis, analysis_stored, board_rows, comparison_stored
+from bakeoff.models import Board, Evaluation
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import boards
 
@@ -16,12 +17,19 @@ from bakeoff.web.views import boards
 @in_task
 def of_run(request: HttpRequest, viewer: Viewer, phase: str, corpus: str, key: str) -> HttpResponse:
     test_set = viewer.test_set(phase, corpus)
-    scored = viewer.scored(test_set, key)
-    context = gold_access(viewer, test_set)
-    if context["sees_gold"]:
-        context["analysis"] = analysis_stored.of_run(viewer, test_set, scored)
-    metrics = [m for m in viewer.task.kind.metrics if m.headline or m == viewer.task.metric]
-    context |= {"key": key, "scored": scored, "name": name(viewer, scored), "metrics": metrics}
+    (scored,) = viewer.scored(test_set, key)
+    board = comparison_stored.board_of(viewer, test_set, [scored])
+    context = gold_access(viewer, board, [scored])
+    if context["may_analyse"]:
+        context["analysis"] = analysis_stored.of_run(viewer, board, scored)
+    rubric = scored.version.rubric
+    context |= {
+        "key": key,
+        "scored": scored,
+        "name": comparison_stored.name(viewer, scored),
+        "rubric": rubric,
+        "metrics": [m for m in rubric.metrics if m.headline or m.name == board.metric.name],
+    }
     return page(request, viewer, "analysis/run.html", tab="boards", **context)
 
 
@@ -32,24 +40,17 @@ def of_board(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse
         return boards.hidden(request, viewer, board)
     runs = [row["id"] for row in board_rows.runs(leaderboards.read(viewer, board))]
     top = runs[: analysis.MOST_RUNS]
-    context = gold_access(viewer, board.test_set) | {"count": len(top), "total": len(runs)}
-    if context["sees_gold"]:
-        context["analysis"] = analysis_stored.of_all(viewer, board.test_set, top)
+    context = gold_access(viewer, board) | {"count": len(top), "total": len(runs)}
+    if context["may_analyse"]:
+        context["analysis"] = analysis_stored.of_all(viewer, board, top)
     context |= boards.frame(request, viewer, board, "board-errors")
     return page(request, viewer, "analysis/board.html", **context)
 
 
-def name(viewer: Viewer, scored: Evaluation) -> str:
-    """What this viewer may call a run, the baseline or the topline."""
-    if scored.submission is None:
-        return board_rows.role_name(scored.role)
-    names = leaderboards.names(viewer, scored.submission)
-    return board_rows.full_name(names.team, names.run)
-
-
-def gold_access(viewer: Viewer, test_set: TestSet) -> dict[str, Any]:
-    """Whether the gold is open to the viewer and, for analysis/locked.html, what would open it."""
-    context: dict[str, Any] = {"test_set": test_set, "sees_gold": False}
+def gold_access(viewer: Viewer, board: Board, scored: Sequence[Evaluation] = ()) -> dict[str, Any]:
+    """Whether errors can be shown to the viewer and, for analysis/locked.html, what is lacking."""
+    test_set, task = board.test_set, viewer.task
+    context: dict[str, Any] = {"board": board, "test_set": test_set, "may_analyse": False}
     try:
         viewer.require_gold(test_set)
     except SignInNeeded:
@@ -57,5 +58,9 @@ def gold_access(viewer: Viewer, test_set: TestSet) -> dict[str, Any]:
     except Forbidden as refusal:
         context["obstacle"] = str(refusal)
     else:
-        context["sees_gold"] = True
+        version = scored[0].version if scored else test_set.version
+        context["may_analyse"] = task.is_scorable
+        context["by_newer_scorer"] = (
+            task.is_scorable and task.kind.version != version.scorer_version
+        )
     return context | {"needs_licence": not viewer.has_licence(test_set.corpus)}

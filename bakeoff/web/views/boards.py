@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer
 from bakeoff.domain import leaderboards
 from bakeoff.findings import board_rows, charts, exports
-from bakeoff.findings.board import Table, matrix, method_name, method_sentence
+from bakeoff.findings.board import Table, disputed, matrix, method_name, method_sentence
 from bakeoff.findings.board_rows import Document, Row
 from bakeoff.models import Board, Ranking, Submission
 from bakeoff.web.shortcuts import in_task, page, paginate
@@ -46,11 +46,14 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         return hidden(request, viewer, board)
     if board.lags and request.headers.get("HX-Trigger") == f"revision-{board.ranked_revision}":
         return HttpResponse(status=204)  # The page that asks is still the latest.
-    kind, query = viewer.task.kind, request.GET
+    query = request.GET
     runs, method = query.get("runs") or "primary", query.get("significance", "")
     document = leaderboards.read(viewer, board, runs=runs, method=method)
+    rubric = leaderboards.version_of(board, runs).rubric
     search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
-    table = Table(document, kind, everything=everything, sort=query.get("sort", ""), search=search)
+    table = Table(
+        document, rubric, everything=everything, sort=query.get("sort", ""), search=search
+    )
     rows = paginate(request, table.rows)
     view = {name: query[name] for name in ("runs", "significance") if query.get(name)}
     context = {
@@ -60,9 +63,12 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "table": _shown(board, table, list(rows)),
         "search": search,
         "everything": everything,
-        "has_more_columns": not all(metric.headline for metric in kind.metrics),
-        "methods": [(each, method_name(each)) for each in kind.significance],
-        "method": method_sentence(document["significance"], kind, document["metric"]),
+        "has_more_columns": not all(metric.headline for metric in rubric.metrics),
+        "methods": [(each, method_name(each)) for each in rubric.significance],
+        "method": method_sentence(document["significance"], rubric, document["metric"]),
+        "rubric": rubric,
+        "disputes": _disputes(viewer, board, document),
+        "compare": _comparison(board, document),
         "kept": [(name, query[name]) for name in (*view, "columns", "sort") if name in query],
         "formats": exports.LABELS.items(),
         "export_query": f"?{urlencode(view)}" if view else "",
@@ -99,25 +105,47 @@ def frame(
         choices = []
         for choice in sorted({getattr(each, part) for each in boards}, key=lambda each: each.pk):
             nearest = max((each for each in boards if getattr(each, part) == choice), key=nearness)
-            choices.append((choice, reverse(route, args=nearest.slugs) + query, nearest == board))
+            link = reverse(route, args=nearest.slugs) + query
+            choices.append((getattr(nearest.place, part), link, nearest == board))
         if len(choices) > 1:
             switches.append((title, choices))
     return {"tab": "boards", "board": board, "switches": switches}
 
 
+def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[str, str, int]]:
+    """Each other method that gives some runs another verdict, with its name and their number."""
+    others = [each for each in board.rubric.significance if each != document["significance"]]
+    counts = (
+        (each, disputed(document, leaderboards.read(viewer, board, method=each)))
+        for each in (others if board_rows.is_primary(document) else [])
+    )
+    return [(method, method_name(method), count) for method, count in counts if count]
+
+
+def _comparison(board: Board, document: Document, **runs: int) -> str:
+    """The address that compares runs by the method of this view, and leads back to it."""
+    task, phase, track, corpus = board.slugs
+    query: dict[str, Any] = {**runs, "track": track}
+    if document["significance"] != board.method:
+        query["significance"] = document["significance"]
+    return reverse("compare", args=[task, phase, corpus], query=query)
+
+
 def _findings(viewer: Viewer, board: Board, document: Document) -> dict[str, Any]:
     """What stands beneath the table: charts, and on a frozen board the runs that came later."""
-    kind, primary = viewer.task.kind, board_rows.is_primary(document)
+    rubric = leaderboards.version_of(board, document["runs"]).rubric
+    primary = board_rows.is_primary(document)
     history = leaderboards.read(viewer, board, runs=Ranking.Runs.ALL) if primary else document
-    compare = reverse("compare", args=[viewer.task.slug, board.phase.slug, board.corpus.slug])
     found: dict[str, Any] = {
-        "figures": charts.inline(document, kind, history),
-        "matrix": matrix(document, lambda a, b: f"{compare}?a={a['id']}&b={b['id']}"),
+        "figures": charts.inline(document, rubric, history),
+        "matrix": matrix(document, lambda a, b: _comparison(board, document, a=a["id"], b=b["id"])),
     }
     if board.phase.is_frozen and document["runs"] != Ranking.Runs.POST_EVALUATION:
         later = leaderboards.read(viewer, board, runs=Ranking.Runs.POST_EVALUATION)
         if runs := board_rows.runs(later):
-            found["later"] = _shown(board, Table(later, kind), runs[:_LATER_RUNS])
+            table = Table(later, board.test_set.version_for(post_evaluation=True).rubric)
+            found["later"] = _shown(board, table, runs[:_LATER_RUNS])
+            found["later_signature"] = later["signature"]
             found["later_count"] = len(runs)
     return found
 

@@ -1,18 +1,19 @@
 """Two runs side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
-from bakeoff.domain import leaderboards, vectors
-from bakeoff.findings import analysis_stored, board_rows, comparison
-from bakeoff.models import Evaluation, Ranking, TestSet
+from bakeoff.domain import leaderboards
+from bakeoff.errors import Invalid
+from bakeoff.findings import analysis_stored, board_rows, comparison, comparison_stored
+from bakeoff.models import Board, Evaluation, Ranking, TestSet
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import analyses
-from scoring.ranking import Contender
+from scoring import Metric
 
 #: The picker offers every primary run, and each board's other runs down to this place.
 _CHOICES = 200
@@ -22,30 +23,37 @@ _CHOICES = 200
 def compare(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
     test_set = viewer.test_set(phase, corpus)
     keys = [request.GET.get(side, "") for side in "ab"]
-    chosen = {key: viewer.scored(test_set, key) for key in keys if key}
-    names = {key: analyses.name(viewer, scored) for key, scored in chosen.items()}
-    choices = _choices(viewer, test_set, names)
-    context = analyses.gold_access(viewer, test_set) | {
+    chosen = list(filter(None, keys))
+    scored = viewer.scored(test_set, *chosen)
+    board = comparison_stored.board_of(viewer, test_set, scored, request.GET.get("track", ""))
+    method = leaderboards.method_of(board, request.GET.get("significance", ""))
+    names = (comparison_stored.name(viewer, each) for each in scored)
+    choices = _choices(viewer, test_set, dict(zip(chosen, names, strict=True)))
+    context = analyses.gold_access(viewer, board, scored) | {
         "sides": list(zip("ab", keys, strict=True)),
         "choices": choices,
         "can_choose": all(keys) or len({key for runs in choices.values() for key in runs}) > 1,
         "sees_board": viewer.sees_board(test_set.phase),
+        "other_method": method if method != board.method else "",
+        "kept": [
+            (key, request.GET[key]) for key in ("track", "significance") if key in request.GET
+        ],
     }
     if all(keys):
-        context |= _compared(viewer, test_set, [(names[key], chosen[key]) for key in keys])
+        context |= _compared(viewer, board, method, scored, analyse=context["may_analyse"])
     return page(request, viewer, "analysis/compare.html", tab="boards", **context)
 
 
 def _compared(
-    viewer: Viewer, test_set: TestSet, pair: list[tuple[str, Evaluation]]
+    viewer: Viewer, board: Board, method: str, scored: Sequence[Evaluation], *, analyse: bool
 ) -> dict[str, Any]:
-    kind, metric = viewer.task.kind, viewer.task.ranking_metric
-    scored = [each for _name, each in pair]
-    replicates = vectors.replicates([each.pk for each in scored], metric)
-    runs = [Contender(name, each.metrics or {}, replicates.get(each.pk)) for name, each in pair]
-    found: dict[str, Any] = {"finding": comparison.compare(kind, metric, *runs)}
-    if viewer.sees_gold(test_set):
-        found["analysis"] = analysis_stored.of_pair(viewer, test_set, *scored)
+    try:
+        pair = comparison_stored.pair(viewer, board, *scored)
+    except Invalid as refusal:
+        return {"incomparable": str(refusal)}
+    found: dict[str, Any] = {"finding": comparison.compare(pair, method)}
+    if analyse:
+        found["analysis"] = analysis_stored.of_pair(viewer, board, *scored)
     return found
 
 
@@ -69,7 +77,7 @@ def _own(viewer: Viewer, test_set: TestSet) -> dict[str, str]:
         entry__board__test_set=test_set,
         current__state=Evaluation.State.SCORED,
     )
-    return {str(run.pk): _label(viewer, str(run), run.evaluation.metrics) for run in runs}
+    return {str(run.pk): _label(str(run), run.evaluation.metrics, run.metric) for run in runs}
 
 
 def _on_boards(viewer: Viewer, test_set: TestSet) -> dict[str, dict[str, str]]:
@@ -79,16 +87,15 @@ def _on_boards(viewer: Viewer, test_set: TestSet) -> dict[str, dict[str, str]]:
     groups: dict[str, dict[str, str]] = {_("Baseline and topline"): {}}
     for board in viewer.boards().filter(test_set=test_set):
         for view, heading in views.items():
-            group = groups.setdefault(heading.format(track=board.track), {})
+            group = groups.setdefault(heading.format(track=board.place.track), {})
             for place, row in enumerate(leaderboards.read(viewer, board, runs=view)["rows"]):
-                label = _label(viewer, board_rows.label(row, with_run=True), row["metrics"])
+                label = _label(board_rows.label(row, with_run=True), row["metrics"], board.metric)
                 if row["role"] != "run":
-                    groups[_("Baseline and topline")][row["role"]] = label
+                    groups[_("Baseline and topline")].setdefault(row["role"], label)
                 elif (row["primary"] or place < _CHOICES) and not viewer.belongs_to(row["team_id"]):
                     group[str(row["id"])] = label
     return groups
 
 
-def _label(viewer: Viewer, name: str, metrics: Any) -> str:
-    metric = viewer.task.metric
-    return f"{name} ({board_rows.number(metrics[metric.name], metric)})"
+def _label(name: str, metrics: Any, metric: Metric) -> str:
+    return f"{name} ({board_rows.number(metrics.get(metric.name), metric)})"

@@ -1,21 +1,31 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from bakeoff.access import Viewer
-from bakeoff.domain import downloads
+from bakeoff.domain import downloads, files
 from bakeoff.models import Submission
 from bakeoff.responses import attachment
-from bakeoff.web.shortcuts import in_task, on_run, page
+from bakeoff.web.shortcuts import in_task, on_run, page, refusals
 
 
 @in_task
 def licence(request: HttpRequest, viewer: Viewer, corpus: str) -> HttpResponse:
-    found = viewer.corpus(corpus)
+    found, back = viewer.corpus(corpus), request.GET.get("next", "")
+    if not url_has_allowed_host_and_scheme(back, allowed_hosts=None):
+        back = viewer.task.get_absolute_url() + "#data"
     if request.method == "POST":
-        downloads.accept_licence(viewer, found)
-        return redirect(viewer.task.get_absolute_url() + "#data")
-    accepted = viewer.has_licence(found)
-    return page(request, viewer, "tasks/licence.html", corpus=found, accepted=accepted)
+        with refusals(request):
+            downloads.accept_licence(viewer, found, sha256=request.POST.get("sha256"))
+            return HttpResponseRedirect(back)
+    return page(
+        request,
+        viewer,
+        "tasks/licence.html",
+        corpus=found,
+        sha256=files.digest(found.licence.encode()),
+        accepted=viewer.has_licence(found),
+        back=back,
+    )
 
 
 @in_task

@@ -94,6 +94,7 @@ def _visible_phases(viewer: Viewer) -> list[Phase]:
 
 def _show(request: HttpRequest, viewer: Viewer, standings: Standings) -> HttpResponse:
     context = {"tab": "results", "phases": _visible_phases(viewer), "phase": standings.phase}
+    context["name"] = standings.name
     if not standings.boards:
         return page(request, viewer, "results/phase.html", **context)
     form = PreviousEditionForm(standings, request.GET)

@@ -6,9 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from bakeoff.access import Viewer, allows
+from bakeoff.access import Viewer, allows, find
 from bakeoff.domain import evaluations, leaderboards, primaries, runs, uploads, workers
 from bakeoff.models import Evaluation, Submission
+from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.runs import DetailsForm
 from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, on_run, page, paginate, perform
 
@@ -23,7 +24,9 @@ def table(viewer: Viewer, listed: Iterable[Submission]) -> dict[str, Any]:
     """The context of runs/table.html."""
     shown = list(listed)
     chosen = {primaries.as_seen(viewer, entry) for entry in {run.entry for run in shown}}
+    metrics = {run.metric for run in shown}
     return {
+        "metric": metrics.pop() if len(metrics) == 1 else None,
         "rows": [(run, _scores(viewer, run), run.pk in chosen) for run in shown],
         "is_waiting": not all(run.is_finished for run in shown),
     }
@@ -42,14 +45,27 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
         "may_choose": allows(viewer.require_choice, run) and run.is_counted,
         "may_edit": allows(viewer.require_details, run),
         "scores": scores,
+        "rubric": run.evaluation.version.rubric,
     }
+    if is_insider:
+        context["guard"] = Guard(request, watch=partial(state_of, run.pk))
     if scores:
-        context |= {"sees_gold": viewer.sees_gold(run.board.test_set), "row": _row(viewer, run)}
+        context["row"] = _row(viewer, run)
     if not run.is_finished:
         context["place"] = evaluations.place_in_queue(run.evaluation)
         context["no_worker"] = not workers.alive().exists()
     tab = "runs" if viewer.belongs_to(run.entry.team_id) else "boards"
     return page(request, viewer, "runs/detail.html", tab=tab, **context)
+
+
+def state_of(pk: int) -> dict[str, object]:
+    """What someone who acts on a run takes for granted. Only its insiders may be shown it."""
+    run = find(Submission.objects.whole(), pk=pk)
+    return {
+        _("Track"): run.board.track,
+        _("Standing"): " ".join([run.get_standing_display(), run.reason]),
+        _("The primary run that an organizer set"): run.entry.appointed,
+    }
 
 
 def _scores(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
@@ -75,8 +91,17 @@ def edit(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
 @require_POST
 @on_run
 def make_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    viewer.require_member(run.team)
     choose, done = partial(primaries.choose, viewer, run), _("This is now your primary run.")
-    return perform(request, choose, back=run.get_absolute_url(), done=done)
+    back, watch = run.get_absolute_url(), partial(state_of, run.pk)
+    return perform(request, choose, back=back, done=done, viewer=viewer, watch=watch)
+
+
+@require_POST
+@on_run
+def clear_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    clear, done = partial(primaries.clear, viewer, run), _("This run is not your team's pick.")
+    return perform(request, clear, back=run.get_absolute_url(), done=done)
 
 
 @on_run
@@ -90,4 +115,5 @@ def withdraw(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespo
         title=_("Withdraw {run}?").format(run=run),
         intro=_("It leaves the board, and its place in your quota stays used."),
         button=_("Withdraw"),
+        watch=partial(state_of, run.pk),
     )

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer, find, require_account
-from bakeoff.domain import grid, teams
+from bakeoff.domain import grants, grid, teams
 from bakeoff.models import Team
 from bakeoff.web.forms.teams import TeamForm
 from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, page, perform, refusals
@@ -42,21 +42,22 @@ def detail(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
         has_runs=teams.has_runs(found),
         invitation=request.build_absolute_uri(invitation),
         grids=_grids(viewer, found),
+        grants=[(each, grants.describe(each)) for each in found.grants.all()],
     )
 
 
 def _grids(viewer: Viewer, team: Team) -> list[dict[str, Any]]:
     """For each phase, its cells in rows by corpus and columns by track."""
     grids = []
-    for phase, group in groupby(grid.cells(viewer, team), lambda cell: cell.board.phase):
+    for phase, group in groupby(grid.cells(viewer, team), lambda cell: cell.board.place.phase):
         cells = list(group)
         rows: dict[Any, list[grid.Cell]] = {}
         for cell in cells:
-            rows.setdefault(cell.board.corpus, []).append(cell)
+            rows.setdefault(cell.board.place.corpus, []).append(cell)
         grids.append(
             {
                 "phase": phase,
-                "tracks": list(dict.fromkeys(cell.board.track for cell in cells)),
+                "tracks": list(dict.fromkeys(cell.board.place.track for cell in cells)),
                 "rows": list(rows.items()),
                 "missing": sum(cell.is_missing for cell in cells),
                 "shows_scores": viewer.sees_own_scores(phase),

@@ -1,14 +1,26 @@
+"""Sending runs: one file, or an archive of them."""
+
+import secrets
+from itertools import groupby
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
+from bakeoff import zones
 from bakeoff.access import Viewer, require_account
 from bakeoff.domain import archives, grid, uploads
 from bakeoff.middleware import arrival
-from bakeoff.models import Team
+from bakeoff.models import Phase, Team
 from bakeoff.web.forms.runs import ArchiveForm, UploadForm
 from bakeoff.web.shortcuts import bind, in_task, page, refusals
 from scoring.files import limits
+
+#: The session key of what became of the last archive's files.
+_OUTCOMES = "archive"
 
 
 @in_task
@@ -20,7 +32,7 @@ def one_file(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> HttpResponse:
     """The upload form, for the viewer's own team or, from an organizer, `for_team`."""
     chosen = {key: request.GET[key] for key in ("phase", "track", "corpus") if key in request.GET}
-    form = bind(request, UploadForm, viewer, initial=chosen)
+    form = bind(request, UploadForm, viewer, for_team or viewer.require_team(), initial=chosen)
     if form.is_valid():
         with refusals(form):
             receipt = uploads.submit(
@@ -37,8 +49,6 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
                 if warning not in shown:
                     messages.warning(request, warning)
             return redirect(receipt.run)
-    cells = [] if for_team else grid.cells(viewer, viewer.require_team())
-    obstacles = [cell.obstacle for cell in cells]
     return page(
         request,
         viewer,
@@ -46,20 +56,65 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
         tab="manage" if for_team else "upload",
         form=form,
         for_team=for_team,
-        obstacle=obstacles[-1] if obstacles and all(obstacles) else "",
         megabytes=limits().sent >> 20,
+        **({} if for_team else _openings(viewer, form.likeliest)),
     )
 
 
 @in_task
 def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    viewer.require_team()
-    form, outcomes = bind(request, ArchiveForm, viewer), None
+    """The outcomes have an address of their own, so that reloading them sends nothing."""
+    form = bind(request, ArchiveForm, viewer, viewer.require_team())
     if form.is_valid():
         with refusals(form):
-            upload = uploads.Upload(
-                viewer, arrival(request), form.cleaned_data.get("resources", "")
-            )
-            outcomes = archives.submit(upload, form.phase(), form.cleaned_data["file"])
-    context = {"form": form, "outcomes": outcomes, "example": viewer.boards().first()}
+            data = form.cleaned_data
+            upload = uploads.Upload(viewer, arrival(request), data.get("resources", ""))
+            affirmed = bool(data.get("affirm"))
+            outcomes = archives.submit(upload, form.phase(), data["file"], affirmed=affirmed)
+            key = secrets.token_hex(4)
+            request.session[_OUTCOMES] = {key: [_remembered(each) for each in outcomes]}
+            return redirect(reverse("upload-archive", args=[viewer.task.slug], query={"sent": key}))
+    context = {"form": form, "example": viewer.boards().first()}
+    if not form.is_bound:
+        context["outcomes"] = request.session.get(_OUTCOMES, {}).get(request.GET.get("sent"))
+    context |= _openings(viewer, form.likeliest)
     return page(request, viewer, "runs/archive.html", tab="upload", **context)
+
+
+def _remembered(outcome: archives.Outcome) -> dict[str, Any]:
+    if outcome.receipt is None:
+        return {"name": outcome.name, "error": outcome.error}
+    run = outcome.receipt.run
+    told = {"run": run.pk, "board": str(run.board), "warnings": outcome.receipt.warnings}
+    return {"name": outcome.name, "is_repeat": outcome.receipt.is_repeat, **told}
+
+
+def _openings(viewer: Viewer, likeliest: Phase | None) -> dict[str, Any]:
+    """For runs/openings.html: in each phase, what the team may send, and to which boards."""
+    cells, openings = grid.cells(viewer, viewer.require_team()), []
+    for phase, group in groupby(cells, lambda cell: cell.board.phase):
+        boards: dict[str, list[str]] = {}
+        for cell in group:
+            place = cell.board.place
+            boards.setdefault(_allowance(cell), []).append(f"{place.track} · {place.corpus}")
+        openings.append((phase, list(boards.items())))
+    obstacles = [cell.obstacle for cell in cells if cell.board.phase == likeliest]
+    is_shut = obstacles and all(cell.obstacle for cell in cells)
+    return {"openings": openings, "obstacle": obstacles[0] if is_shut else ""}
+
+
+def _allowance(cell: grid.Cell) -> str:
+    if cell.obstacle:
+        return cell.obstacle
+    quota, phase, deadline = cell.quota, cell.board.phase, cell.entry.deadline
+    sentences = [
+        sentence.format(count=count)
+        for count, sentence in [
+            (quota.total, _("Runs left in total: {count}.")),
+            (quota.today, _("Runs left in these 24 hours: {count}.")),
+        ]
+        if count is not None
+    ] or [_("There is no limit on runs.")]
+    if deadline and not phase.is_frozen:
+        sentences.append(_("Deadline: {time}.").format(time=zones.spell(deadline, phase.zone)))
+    return " ".join(sentences)

@@ -1,8 +1,10 @@
 """Test sets, and corrections to them."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -11,8 +13,11 @@ from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
 from bakeoff.domain import corrections, parts
+from bakeoff.domain.writes import in_words
+from bakeoff.models import TestSet
+from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.tasks import DataForm
-from bakeoff.web.shortcuts import bind, confirm_deletion, for_organizers, page, perform, refusals
+from bakeoff.web.shortcuts import bind, carry_out, confirm_deletion, for_organizers, page, refusals
 
 
 @for_organizers
@@ -33,11 +38,15 @@ def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Htt
     where: dict[str, Any] = {"phase": viewer.phase(phase), "corpus": viewer.corpus(corpus)}
     test_set = viewer.test_sets().filter(**where).first()
     form = bind(request, DataForm, is_new=test_set is None)
+    guard = Guard(request, form, lambda: _newest(viewer.test_sets().filter(**where)))
     if form.is_valid():
         with refusals(form):
-            parts.put_data(viewer, **where, **form.cleaned_data)
+            put = partial(parts.put_data, viewer, **where, **form.cleaned_data)
+            carry_out(request, viewer, guard, put)
             if corrections.pending(viewer.task).filter(**where).exists():
                 return redirect("correction", viewer.task.slug)
+            if test_set and viewer.test_sets().filter(active=test_set.active).exists():
+                messages.info(request, _("That is the data that the boards already use."))
             return redirect(request.path)
     references = list(test_set.version.evaluations.filter(submission=None)) if test_set else []
     return page(
@@ -45,6 +54,7 @@ def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Htt
         viewer,
         "manage/test_set.html",
         form=form,
+        guard=guard,
         test_set=test_set,
         references=sorted(references, key=lambda each: each.role),
         is_waiting=any(each.state in each.UNFINISHED for each in references),
@@ -61,26 +71,73 @@ def delete(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Htt
 
 @for_organizers
 def correction(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    test_sets = list(corrections.pending(viewer.task))
+    test_sets, future = list(corrections.pending(viewer.task)), corrections.intended(viewer.task)
     progress = corrections.progress(test_sets)
     boards = viewer.boards().filter(test_set__in=test_sets, entries__submissions__isnull=False)
     shifts = [
         (board, corrections.shifts(viewer, board))
         for board in (boards.distinct() if progress.is_complete else [])
     ]
-    context = {"test_sets": test_sets, "progress": progress, "shifts": shifts}
-    return page(request, viewer, "manage/correction.html", **context)
+    reviewed = _newest(test_sets) | _proposals(viewer)
+    return page(
+        request,
+        viewer,
+        "manage/correction.html",
+        test_sets=test_sets,
+        progress=progress,
+        shifts=shifts,
+        metric=future.metric,
+        proposals=_proposals(viewer),
+        guard=Guard(request, watch=lambda: reviewed),
+    )
 
 
 @require_POST
 @for_organizers
 def switch(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    back, done = reverse("data", args=[viewer.task.slug]), _("The boards now show the new version.")
-    return perform(request, partial(corrections.switch, viewer), back=back, done=done)
+    return _decide(request, viewer, corrections.switch, _("The boards now show the new version."))
 
 
 @require_POST
 @for_organizers
 def discard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    back, done = reverse("data", args=[viewer.task.slug]), _("The correction is discarded.")
-    return perform(request, partial(corrections.discard, viewer), back=back, done=done)
+    return _decide(request, viewer, corrections.discard, _("The correction is discarded."))
+
+
+def _decide(
+    request: HttpRequest, viewer: Viewer, act: Callable[[Viewer], None], done: str
+) -> HttpResponse:
+    """Act on the correction that was reviewed. If another is waiting, show that one."""
+    guard = Guard(
+        request, watch=lambda: _newest(corrections.pending(viewer.task)) | _proposals(viewer)
+    )
+    with refusals(request):
+        carry_out(request, viewer, guard, partial(act, viewer), done)
+    is_waiting = corrections.pending(viewer.task).exists()
+    return redirect("correction" if is_waiting else "data", viewer.task.slug)
+
+
+def _newest(test_sets: Iterable[TestSet]) -> dict[str, object]:
+    versions = {each: each.pending or each.version for each in test_sets}
+    return {
+        f"{each.phase.slug}/{each.corpus.slug}": f"{version.gold}, {version.signature}"
+        for each, version in versions.items()
+    }
+
+
+def _proposals(viewer: Viewer) -> dict[str, object]:
+    """The settings that change with the switch."""
+    task, future = viewer.task, corrections.intended(viewer.task)
+    both = {
+        _("Ranked by"): (_(task.metric.label), _(future.metric.label)),
+        _("Significance method"): (task.significance, future.significance),
+        **{name: (task.options.get(name), value) for name, value in future.options.items()},
+    }
+    for corpus in task.corpora.exclude(proposed_training=None):
+        label = _("Training data of {corpus}").format(corpus=corpus)
+        both[label] = (corpus.training, corpus.proposed_training)
+    return {
+        label: f"{in_words(old)} → {in_words(new)}"
+        for label, (old, new) in both.items()
+        if old != new
+    }

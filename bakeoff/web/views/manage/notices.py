@@ -10,18 +10,20 @@ from django.views.decorators.http import require_POST
 from bakeoff.access import Viewer
 from bakeoff.domain import tasks
 from bakeoff.models import Acceptance
+from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.tasks import AnnouncementForm
-from bakeoff.web.shortcuts import bind, for_organizers, page, paginate, perform, refusals
+from bakeoff.web.shortcuts import bind, carry_out, for_organizers, page, paginate, perform, refusals
 
 
 @for_organizers
 def announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = bind(request, AnnouncementForm)
+    guard = Guard(request, form)
     if form.is_valid():
         with refusals(form):
-            tasks.announce(viewer, **form.cleaned_data)
+            carry_out(request, viewer, guard, partial(tasks.announce, viewer, **form.cleaned_data))
             return redirect(request.path)
-    return page(request, viewer, "manage/announcements.html", form=form)
+    return page(request, viewer, "manage/announcements.html", form=form, guard=guard)
 
 
 @require_POST

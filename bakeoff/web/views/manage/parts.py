@@ -11,8 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer, find
 from bakeoff.domain import corrections, parts
+from bakeoff.domain.writes import fresh
+from bakeoff.models import Corpus
 from bakeoff.web.forms.base import RowForm
-from bakeoff.web.forms.tasks import CorpusForm, PageForm, PhaseForm, TrackForm
+from bakeoff.web.forms.phases import PhaseForm
+from bakeoff.web.forms.tasks import CorpusForm, PageForm, TrackForm
 from bakeoff.web.shortcuts import bind, confirm_deletion, for_organizers, form_page, page
 
 
@@ -48,6 +51,7 @@ def edit(request: HttpRequest, viewer: Viewer, part: str, pk: int | None = None)
         partial(described.put, viewer, row or described.form.model()),
         back=reverse("setup", args=[viewer.task.slug]),
         title=str(row or described.adding),
+        watch=partial(_training, row) if isinstance(row, Corpus) else dict,
     )
 
 
@@ -55,6 +59,10 @@ def edit(request: HttpRequest, viewer: Viewer, part: str, pk: int | None = None)
 def delete(request: HttpRequest, viewer: Viewer, part: str, pk: int) -> HttpResponse:
     row, back = _row(viewer, part, pk), reverse("setup", args=[viewer.task.slug])
     return confirm_deletion(request, viewer, row, partial(parts.delete, viewer, row), back=back)
+
+
+def _training(corpus: Corpus) -> dict[str, object]:
+    return {str(_("Training data")): fresh(corpus).proposed_training or corpus.training}
 
 
 def _described(part: str) -> _Part:

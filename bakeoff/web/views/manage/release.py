@@ -1,6 +1,7 @@
 """Who sees a phase's results and gold, and freezing them."""
 
 from functools import partial
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -8,7 +9,9 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain import release
-from bakeoff.web.forms.tasks import ReleaseForm
+from bakeoff.domain.writes import fresh
+from bakeoff.models import Phase
+from bakeoff.web.forms.phases import ReleaseForm
 from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, page
 
 
@@ -20,12 +23,15 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_organizers
 def edit(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
     found = viewer.phase(phase)
-    form, act = bind(request, ReleaseForm, found), partial(release.release, viewer, found)
-    title, back = (
-        _("Release {phase}").format(phase=found),
-        reverse("release", args=[found.task.slug]),
-    )
-    return form_page(request, viewer, form, act, back=back, title=title)
+    form = bind(request, ReleaseForm, found)
+
+    def change(**settings: Any) -> None:
+        viewer.preconditions.append(form.require_warned)
+        release.release(viewer, found, **settings)
+
+    title = _("Release {phase}").format(phase=found)
+    back = reverse("release", args=[viewer.task.slug])
+    return form_page(request, viewer, form, change, back=back, title=title)
 
 
 @for_organizers
@@ -42,5 +48,15 @@ def freeze(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
             "This cannot be undone. Its boards become official: no correction, disqualification "
             "or later run will change them. Who may see them is still yours to decide."
         ),
+        warnings=release.freeze_warnings(found),
+        watch=lambda: _at_stake(viewer, fresh(found)),
         button=_("Freeze"),
     )
+
+
+def _at_stake(viewer: Viewer, phase: Phase) -> dict[str, object]:
+    return {
+        _("Ranked by"): viewer.task.ranking_metric,
+        _("Significance method"): viewer.task.significance,
+        _("Warning"): " ".join(release.freeze_warnings(phase)),
+    }

@@ -1,17 +1,21 @@
 """Every team's runs, and the queue that scores them."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import evaluations, runs, workers
+from bakeoff.domain import evaluations, primaries, runs, workers
+from bakeoff.models import Submission
 from bakeoff.web.forms.runs import FilterForm, MoveForm, ReasonForm
 from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform
-from bakeoff.web.views.runs import table
+from bakeoff.web.views.runs import state_of, table
 
 
 @for_organizers
@@ -27,24 +31,57 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_organizers
 def move(request: HttpRequest, viewer: Viewer, run: int) -> HttpResponse:
     found = find(viewer.runs(), pk=run)
-    form, act = bind(request, MoveForm, found), partial(runs.move, viewer, found)
-    title, back = _("Move {run}").format(run=found), found.get_absolute_url()
-    return form_page(request, viewer, form, act, back=back, title=title, button=_("Move"))
+    form, title = bind(request, MoveForm, found), _("Move {run}").format(run=found)
+    return _run_form(request, viewer, found, form, runs.move, title=title, button=_("Move"))
 
 
 @for_organizers
 def disqualify(request: HttpRequest, viewer: Viewer, run: int) -> HttpResponse:
     found = find(viewer.runs(), pk=run)
-    form, act = bind(request, ReasonForm), partial(runs.disqualify, viewer, found)
-    title, back = _("Disqualify {run}").format(run=found), found.get_absolute_url()
-    return form_page(request, viewer, form, act, back=back, title=title, button=_("Disqualify"))
+    words = {"title": _("Disqualify {run}").format(run=found), "button": _("Disqualify")}
+    return _run_form(request, viewer, found, bind(request, ReasonForm), runs.disqualify, **words)
 
 
 @require_POST
 @for_organizers
 def reinstate(request: HttpRequest, viewer: Viewer, run: int) -> HttpResponse:
+    return _run_button(request, viewer, find(viewer.runs(), pk=run), runs.reinstate)
+
+
+@for_organizers
+def appoint(request: HttpRequest, viewer: Viewer, run: int) -> HttpResponse:
     found = find(viewer.runs(), pk=run)
-    return perform(request, partial(runs.reinstate, viewer, found), back=found.get_absolute_url())
+    words = {
+        "title": _("Make {run} primary").format(run=found),
+        "intro": _("It takes the place of the team's own choice, until you take it back."),
+        "button": _("Make it primary"),
+    }
+    return _run_form(request, viewer, found, bind(request, ReasonForm), primaries.appoint, **words)
+
+
+@require_POST
+@for_organizers
+def unappoint(request: HttpRequest, viewer: Viewer, run: int) -> HttpResponse:
+    return _run_button(request, viewer, find(viewer.runs(), pk=run), primaries.unappoint)
+
+
+def _run_form(
+    request: HttpRequest,
+    viewer: Viewer,
+    run: Submission,
+    form: BaseForm,
+    act: Callable[..., None],
+    **words: Any,
+) -> HttpResponse:
+    shown = {"back": run.get_absolute_url(), "watch": partial(state_of, run.pk), **words}
+    return form_page(request, viewer, form, partial(act, viewer, run), **shown)
+
+
+def _run_button(
+    request: HttpRequest, viewer: Viewer, run: Submission, act: Callable[..., None]
+) -> HttpResponse:
+    back, watch = run.get_absolute_url(), partial(state_of, run.pk)
+    return perform(request, partial(act, viewer, run), back=back, viewer=viewer, watch=watch)
 
 
 @for_organizers

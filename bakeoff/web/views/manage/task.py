@@ -13,12 +13,15 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.domain import checklist, corrections, evaluations, tasks
 from bakeoff.domain.bundles import exporting, importing, sources
+from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
 from bakeoff.responses import attachment
 from bakeoff.web import shortcuts
+from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.tasks import BundleForm, NewTaskForm, ScoringForm, TaskForm
 from bakeoff.web.shortcuts import (
     bind,
+    carry_out,
     confirm_deletion,
     for_organizers,
     form_page,
@@ -96,26 +99,30 @@ def delete(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_organizers
 def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = bind(request, TaskForm, viewer.task)
+    guard = Guard(request, form)
     if form.is_valid():
         with refusals(form):
-            tasks.edit(viewer, **form.cleaned_data)
-            return redirect("setup", form.cleaned_data["slug"])
-    back = reverse("setup", args=[viewer.task.slug])
-    return page(request, viewer, "forms/page.html", form=form, back=back, title=_("Settings"))
+            carry_out(request, viewer, guard, partial(tasks.edit, viewer, **form.cleaned_data))
+            return redirect("setup", fresh(viewer.task).slug)
+    context = {"back": reverse("setup", args=[viewer.task.slug]), "title": _("Settings")}
+    return page(request, viewer, "forms/page.html", form=form, guard=guard, **context)
 
 
 @for_organizers
 def scoring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = bind(request, ScoringForm, viewer.task)
+    waiting = _("A change is waiting for its switch. This form shows it; the boards do not.")
     return form_page(
         request,
         viewer,
-        bind(request, ScoringForm, viewer.task),
-        partial(tasks.set_scoring, viewer),
+        form,
+        lambda **_typed: tasks.set_scoring(viewer, **form.settings()),
+        warnings=[waiting] if viewer.task.proposed_scoring else [],
         back=reverse("setup", args=[viewer.task.slug]),
         title=_("Scoring"),
         intro=_(
             "A new metric or method reranks the boards at once. New options rescore every run, "
-            "and you see the effect before you switch. Frozen results do not change."
+            "and then the whole change waits until you switch. Frozen results do not change."
         ),
     )
 

@@ -9,8 +9,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
-from bakeoff.domain import teams
+from bakeoff.domain import grants, teams
+from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
+from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.teams import DecisionForm, GrantForm
 from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform
 from bakeoff.web.views import uploads
@@ -20,16 +22,21 @@ from bakeoff.web.views import uploads
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     rows = viewer.task.teams.annotate(runs=Count("entries__submissions"))
     waiting_first = rows.order_by("-status", "id").prefetch_related("memberships__user")
-    return page(request, viewer, "manage/teams.html", page=paginate(request, waiting_first))
+    listed = paginate(request, waiting_first)
+    rows_shown = [(team, Guard(request, watch=partial(_status, team))) for team in listed]
+    return page(request, viewer, "manage/teams.html", page=listed, rows=rows_shown)
 
 
 @require_POST
 @for_organizers
 def approve(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
-    found = viewer.inside_team(team)
-    barred = list(found.barred_from.all())
-    admit = partial(teams.decide, viewer, found, status=Team.Status.APPROVED, barred_from=barred)
-    return perform(request, admit, back=reverse("teams", args=[viewer.task.slug]))
+    found, back = viewer.inside_team(team), reverse("teams", args=[viewer.task.slug])
+    admit = partial(teams.decide, viewer, found, status=Team.Status.APPROVED)
+    return perform(request, admit, back=back, viewer=viewer, watch=lambda: _status(fresh(found)))
+
+
+def _status(team: Team) -> dict[str, object]:
+    return {_("Status"): team.get_status_display()}
 
 
 @for_organizers
@@ -42,10 +49,27 @@ def decide(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
 @for_organizers
 def grant(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
     found = viewer.inside_team(team)
-    form, act = bind(request, GrantForm, viewer), partial(teams.grant, viewer, found)
+    form, act = bind(request, GrantForm, viewer), partial(grants.grant, viewer, found)
     title = _("More runs or time for {team}").format(team=found)
     back = found.get_absolute_url()
-    return form_page(request, viewer, form, act, back=back, title=title, button=_("Grant"))
+    return form_page(
+        request,
+        viewer,
+        form,
+        act,
+        back=back,
+        title=title,
+        button=_("Grant"),
+        watch=lambda: {_("Grants"): " ".join(map(grants.describe, found.grants.reverse()))},
+    )
+
+
+@require_POST
+@for_organizers
+def take_back(request: HttpRequest, viewer: Viewer, team: int, pk: int) -> HttpResponse:
+    found, done = viewer.inside_team(team), _("The grant is taken back. Runs sent under it stay.")
+    undo = partial(grants.take_back, viewer, found, pk)
+    return perform(request, undo, back=found.get_absolute_url(), done=done)
 
 
 @for_organizers

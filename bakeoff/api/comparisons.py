@@ -1,0 +1,55 @@
+"""Two runs side by side."""
+
+from ninja import Router
+from pydantic import Field
+
+from bakeoff import access
+from bakeoff.api.auth import OPTIONAL, Request
+from bakeoff.api.shapes import Answer
+from bakeoff.domain import leaderboards
+from bakeoff.findings import comparison_stored
+from bakeoff.findings.comparison import Pair
+
+router = Router(tags=["Leaderboards"])
+
+
+class Verdict(Answer):
+    significance: str = Field(description="The method.")
+    significant: bool
+    p_value: float | None = Field(description="Null by the binomial rule, which has none.")
+
+
+class Comparison(Verdict):
+    metric: str
+    signature: str
+    difference: float | None = Field(description="a minus b. Null if either score is undefined.")
+    interval: tuple[float, float] | None = Field(description="95%, by the paired bootstrap.")
+    others: list[Verdict] = Field(description="What the kind's other methods say.")
+
+
+@router.get("tasks/{task}/compare/{phase}/{corpus}", response=Comparison, auth=OPTIONAL)
+def compare_runs(
+    request: Request, task: str, phase: str, corpus: str, a: str, b: str, significance: str = ""
+) -> Comparison:
+    """By the board's own metric and method. `a` and `b` are run ids, "baseline" or "topline"."""
+    viewer = access.task(request.auth, task)
+    test_set = viewer.test_set(phase, corpus)
+    scored = viewer.scored(test_set, a, b)
+    board = comparison_stored.board_of(viewer, test_set, scored)
+    method = leaderboards.method_of(board, significance)
+    pair = comparison_stored.pair(viewer, board, *scored)
+    test = pair.bootstrap
+    return Comparison(
+        **dict(_verdict(pair, method)),
+        metric=pair.metric.name,
+        signature=scored[0].version.signature,
+        difference=test.difference if test else None,
+        interval=test.interval if test else None,
+        others=[_verdict(pair, each) for each in pair.rubric.significance if each != method],
+    )
+
+
+def _verdict(pair: Pair, method: str) -> Verdict:
+    test = pair.bootstrap if method == "bootstrap" else None
+    p_value = test.p_value if test else None
+    return Verdict(significance=method, significant=pair.differs(method), p_value=p_value)

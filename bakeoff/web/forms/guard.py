@@ -1,0 +1,114 @@
+"""Keeps a form from acting twice, or on something other than what was on the screen.
+
+A page carries two hidden fields: a random `once`, and in `seen` the facts that it showed. A script
+that sends neither is not held to them.
+"""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.core.cache import cache
+from django.forms import BaseForm
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from pydantic import TypeAdapter, ValidationError
+
+from bakeoff.domain.writes import in_words
+from bakeoff.errors import Conflict
+from bakeoff.web.forms.base import EditForm
+from scoring import File
+
+#: Gives what a page shows outside its form's fields, by label, reading it afresh each time.
+Watch = Callable[[], Mapping[str, object]]
+
+#: By field name or label: a value's digest, and how it reads.
+_Facts = dict[str, tuple[str, str]]
+_FACTS = TypeAdapter(_Facts)
+_REMEMBERED_SECONDS = 7 * 24 * 3600
+
+
+class Repeated(Exception):
+    """The very same form has been carried out already."""
+
+
+class Guard:
+    """Put it inside the page's form, and have `check` called under the lock of the act."""
+
+    def __init__(self, request: HttpRequest, form: BaseForm | None = None, watch: Watch = dict):
+        self._request, self._form, self._watch = request, form, watch
+        self._edited = form if isinstance(form, EditForm) and form.row else None
+        self._once = request.POST.get("once", "")
+        try:
+            self._seen: _Facts | None = _FACTS.validate_json(request.POST.get("seen", ""))
+        except ValidationError:
+            self._seen = None
+
+    def __str__(self) -> SafeString:
+        return format_html(
+            '<input type="hidden" name="once" value="{}">'
+            '<input type="hidden" name="seen" value="{}">',
+            self._once or secrets.token_urlsafe(12),
+            json.dumps(self._facts() if self._seen is None else self._seen, ensure_ascii=False),
+        )
+
+    def check(self) -> None:
+        """Call it in the act's transaction, so that a refusal leaves the form unspent."""
+        if self._once and not cache.add(f"form:{self._fingerprint()}", True, _REMEMBERED_SECONDS):
+            raise Repeated
+        if self._seen is not None:
+            self._require_as_seen(self._seen)
+
+    def _require_as_seen(self, seen: _Facts) -> None:
+        form, absent = self._edited, (_digest(None), in_words(None))
+        if form:
+            form.reload()
+        self._seen = now = self._facts()
+        typed = {name: _digest(value) for name, value in (form.typed() if form else {}).items()}
+        both = {key: (seen.get(key, absent), now.get(key, absent)) for key in seen | now}
+        changes = [
+            _("{label} was “{old}” and is now “{new}”.").format(
+                label=form.fields[key].label if form and key in typed else key,
+                old=old[1],
+                new=new[1],
+            )
+            for key, (old, new) in both.items()
+            if new[0] not in (old[0], typed.get(key))
+        ]
+        if not changes:
+            return
+        if form:
+            form.adopt([name for name in typed if typed[name] == both[name][0][0]])
+        message = _(
+            "Nothing was done, because something has changed since this page was opened. "
+            "{changes} Check the page, and send it again if you still mean to."
+        )
+        raise Conflict(message.format(changes=" ".join(changes)))
+
+    def _facts(self) -> _Facts:
+        facts = {str(label): (_digest(x), in_words(x)) for label, x in self._watch().items()}
+        if form := self._edited:
+            stored = form.stored().items()
+            facts |= {name: (_digest(value), form.in_words(name, value)) for name, value in stored}
+        return facts
+
+    def _fingerprint(self) -> str:
+        """A form that was gone back to and filled in differently is no repeat."""
+        sent = self._request.POST.copy()
+        for name in ("csrfmiddlewaretoken", "seen"):
+            sent.pop(name, None)
+        cleaned = getattr(self._form, "cleaned_data", {}).values()
+        files = [
+            hashlib.sha256(each.data).hexdigest() for each in cleaned if isinstance(each, File)
+        ]
+        return _digest([self._request.user.pk, self._request.path, sorted(sent.lists()), files])
+
+
+def _digest(value: Any) -> str:
+    """Alike for a stored value and for the same value as a browser sends it back."""
+    spelled = "" if value is None else str(value).replace("\r\n", "\n").strip()
+    return hashlib.sha256(spelled.encode(errors="replace")).hexdigest()[:24]
