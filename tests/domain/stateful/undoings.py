@@ -1,0 +1,91 @@
+"""Acts with their undoing.
+
+Each takes the stage, the ledger and a run, which also stands for its team and its phase. It returns
+the act and its undoing, or None where the one would not undo the other. The act may be refused.
+"""
+
+from datetime import timedelta
+from functools import partial
+
+from bakeoff.models import Submission
+from tests.domain.stateful.stage import other_track
+
+#: No correction of this size is ever switched to, so one always has to wait.
+_DISCARDED_SIZE = 5
+
+
+def disqualify(stage, ledger, run):
+    if stage.run_row(run).standing == Submission.Standing.DISQUALIFIED or stage.is_barred(run.team):
+        return None
+    return partial(stage.disqualify, run), partial(stage.reinstate, run)
+
+
+def move(stage, ledger, run):
+    track = stage.run_row(run).board.track.slug
+    return partial(stage.move, run, other_track(track)), partial(stage.move, run, track)
+
+
+def withdraw(stage, ledger, run):
+    row = stage.run_row(run)
+    entry = (run.team, run.phase, row.board.track.slug)
+    if not (row.is_counted and ledger.is_open(entry) and ledger.twins(entry, run.file) == [run]):
+        return None
+    return partial(stage.withdraw, run), partial(stage.send, *entry, run.file)
+
+
+def pick(stage, ledger, run):
+    if stage.run_row(run).entry.chosen_id:
+        return None
+    return partial(stage.pick, run), partial(stage.clear_pick, run)
+
+
+def appoint(stage, ledger, run):
+    if stage.run_row(run).entry.appointed_id:
+        return None
+    return partial(stage.appoint, run), partial(stage.unappoint, run)
+
+
+def grant(stage, ledger, run):
+    until = stage.now + timedelta(days=3) if run.phase == "test" else None
+    give = partial(stage.grant, *run.entry, extra_runs=1, until=until)
+    return give, partial(stage.take_back_last_grant, run.team)
+
+
+def bar(stage, ledger, run):
+    if stage.is_barred(run.team):
+        return None
+    return partial(stage.bar, run.team, True), partial(stage.bar, run.team, False)
+
+
+def turn_away(stage, ledger, run):
+    if not stage.team_row(run.team).is_approved:
+        return None
+    return partial(stage.admit, run.team, False), partial(stage.admit, run.team, True)
+
+
+def rerank(stage, ledger, run):
+    if stage.has_correction():
+        return None
+    task = stage.task
+    used = (task.ranking_metric, task.significance)
+    other = next(each for each in stage.material.rankings if each != used)
+    return partial(stage.rank_by, *other), partial(stage.rank_by, *used)
+
+
+def correct_gold(stage, ledger, run):
+    return _correct(stage, run.phase, of_gold=True)
+
+
+def correct_settings(stage, ledger, run):
+    return _correct(stage, run.phase, of_gold=False)
+
+
+def _correct(stage, phase, of_gold):
+    if stage.has_correction() or stage.phase_row(phase).is_frozen:
+        return None
+    correction = stage.material.correction(of_gold, _DISCARDED_SIZE)
+    return partial(stage.correct, phase, **correction), stage.discard
+
+
+UNDOINGS = [disqualify, move, withdraw, pick, appoint, grant, bar, turn_away, rerank]
+UNDOINGS += [correct_gold, correct_settings]
