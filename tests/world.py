@@ -5,7 +5,7 @@ import threading
 from django.utils import timezone
 
 from bakeoff.access import Viewer
-from bakeoff.domain import accounts, parts, teams, uploads
+from bakeoff.domain import accounts, leaderboards, parts, release, teams, uploads
 from bakeoff.domain.bundles import importing, sources, spec
 from bakeoff.jobs import work
 from bakeoff.models import Submission, Task
@@ -95,3 +95,22 @@ class World:
         """Let the phase's deadline pass."""
         parts.put_phase(self.viewer(), self.phase, closes=timezone.now())
         self.work()
+
+    def correct(self, gold):
+        """Start a correction of the gold, and let it be scored."""
+        board, file = self.board(), File("gold.txt", gold.encode())
+        parts.put_data(self.viewer(), board.phase, board.corpus, gold=file, input=None)
+        self.work()
+
+    def freeze(self):
+        release.freeze(self.viewer(), self.phase)
+
+    def ranked(self, track="closed", **view):
+        """The ids of a board's runs, best first, once all is scored."""
+        self.work()
+        rows = leaderboards.read(self.viewer(), self.board(track), **view)["rows"]
+        return [row["id"] for row in rows if row["role"] == "run"]
+
+    def logged(self):
+        """The audit log's actions, oldest first."""
+        return [event.action for event in self.task.events.reverse()]

@@ -88,7 +88,7 @@ def warnings(run: Submission) -> list[str]:
     found = list(run.warnings)
     if run.post_evaluation:
         found.append(_("This run came after the freeze, so it is no part of the official results."))
-    if not (run.board.track.is_closed or run.resources or run.is_frozen):
+    if not (run.board.place.track.is_closed or run.resources or run.is_frozen):
         found.append(
             _("This open-track run declares no resources. Add them before results are frozen.")
         )

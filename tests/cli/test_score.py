@@ -7,6 +7,7 @@ import pytest
 from bakeoff.cli.output import print_leaderboard
 from scoring import Metric
 from tests.cli.command import bakeoff, scored_rows
+from tests.stack.contest import PLUGIN
 
 SEGMENT = ("segmentation", "--gold", "gold.txt")
 SUMMARIZE = ("summarization", "--gold", "references.txt")
@@ -168,3 +169,21 @@ def test_the_realsumm_board_has_the_expected_scores_and_ties_the_identical_syste
     for name, metrics in json.loads((folder / "expected.json").read_text())["defaults"].items():
         assert {key: rows[name]["metrics"][key] for key in metrics} == pytest.approx(metrics)
     assert rows["abs_bart"] | {"name": "ext_bart"} == rows["ext_bart"]
+
+
+def test_a_run_with_no_score_is_named_and_the_others_are_ranked(tmp_path):
+    for name, run in {
+        "mute": '"silent": true',
+        "low": '"right": 20',
+        "high": '"right": 90',
+    }.items():
+        (tmp_path / f"{name}.json").write_text(f'{{"right": 0, {run}}}')
+    runs = ("mute.json", "low.json", "high.json", "--json", "--report", "report.html")
+    done = bakeoff("score", "trial", "--gold", "gold.txt", *runs, PYTHONPATH=str(PLUGIN))
+    assert "Warning: mute.json: Its Score is undefined" in done.stderr and done.returncode == 0
+    rows = json.loads(done.stdout)["rows"]
+    assert [(row["name"], row["group"]) for row in rows] == [
+        ("high", 1),
+        ("low", 2),
+        ("mute", None),
+    ]

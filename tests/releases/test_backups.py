@@ -1,8 +1,9 @@
 """An earlier release's backup restores, and shows the results that it showed."""
 
+import httpx
 import pytest
 
-from tests.releases.served import pinned_answers
+from tests.releases.served import ServedSite, pinned_answers
 
 #: Boards that are meant to differ from a release's, as {"1.0.0": {"task/phase/track/corpus": why}}.
 #: Each must really differ, and needs a test of its own for what it shows instead.
@@ -63,6 +64,84 @@ def test_every_board_results_and_run_page_opens(restored, release):
     pages = pinned_answers(release)["pages"]
     statuses = {page: restored.organizer.get(page).status_code for page in pages}
     assert {page: status for page, status in statuses.items() if status != 200} == {}
+
+
+def test_the_corrected_boards_lose_only_what_was_wrong(restored, release):
+    def rows(answer):
+        return {row.get("team", row["role"]): row["metrics"] for row in answer["json"]["rows"]}
+
+    old = pinned_answers(release)["boards"]
+    for slugs in CORRECTED_ON_PURPOSE[release.name]:
+        for query, answers in old[slugs].items():
+            now, then = restored.board(slugs, query), answers["organizer"]
+            if slugs.startswith("not-admitted"):
+                assert rows(now) == {k: v for k, v in rows(then).items() if k != "Perceptron"}
+            elif "post-evaluation" in query:
+                assert (rows(now), now["json"]["metric"]) == (rows(then), "f")
+            else:
+                assert list(differences(then, now)) == []
+
+
+def test_what_release_1_stored_can_be_undone(restored):
+    restored.python("""
+        from django.db import transaction
+        from bakeoff import access
+        from bakeoff.domain import accounts, corrections, grants, teams
+        from bakeoff.domain.bundles import exporting, sources
+        from bakeoff.models import Entry, Event
+
+        def open_task(slug):
+            return access.task(accounts.named("demo-organizer"), slug)
+
+        transaction.set_autocommit(False)  # Other tests read this site too.
+        viewer = open_task("moderated")
+        barred = viewer.task.teams.get(name="Perceptron")
+        teams.decide(viewer, barred, status="approved", barred_from=[])
+        assert viewer.runs().get(standing="disqualified").name == "backward-matching"
+        assert viewer.runs().exclude(moved_from=None).get().moved_from.slug == "closed"
+
+        viewer = open_task("closed")
+        assert Entry.objects.filter(team__task=viewer.task, preference__isnull=False).count() == 2
+        team = viewer.task.teams.get(name="Hidden Markov")
+        grants.take_back(viewer, team, team.grants.get().pk)
+        assert list(team.entries.values_list("extra_runs", "extended_until")) == [(0, None)]
+
+        for slug in ("new-options", "new-training"):
+            viewer = open_task(slug)
+            waiting = exporting.bundle(viewer.task)
+            with transaction.atomic():
+                corrections.discard(viewer)
+                assert exporting.bundle(open_task(slug).task) == waiting
+                transaction.set_rollback(True)
+            corrections.switch(viewer)
+            assert exporting.bundle(open_task(slug).task) != waiting
+        assert open_task("new-options").task.options["stem"] is True
+        assert not Event.objects.filter(note__contains="StoredFile").exists()
+
+        bundle = sources.from_archive(exporting.bundle(open_task("released").task))
+        assert bundle.task.phases[0].results == "organizers" and bundle.released_gold
+
+        official = open_task("frozen").runs().filter(entry__team__name="Renamed After Freeze").get()
+        assert (official.entry.team_name, official.entry.official) == ("Longest Match", official)
+        assert official.metric.name == "f"
+        transaction.rollback()
+    """)
+
+
+def test_boards_open_after_an_upgrade_without_their_plug_in(release, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys; sys.modules['scoring.segmentation'] = None"
+    )
+    with ServedSite(tmp_path / "site", env={"PYTHONPATH": str(tmp_path)}) as site:
+        site.command("restore", release / "backup.zip")
+        site.start_web()
+        board = f"{site.url}/tasks/frozen/leaderboards/test/closed/news/"
+        for page in (site.url, board, f"{site.url}/tasks/frozen/results/test/"):
+            assert httpx.get(page, trust_env=False).status_code == 200
+        assert ">oov_recall<" in httpx.get(board, trust_env=False).text
+        site.web.stop()
+        site.start_web(env={"PYTHONPATH": ""})
+        assert ">OOV recall<" in httpx.get(board, trust_env=False).text
 
 
 def test_ranking_again_from_the_stored_scores_changes_no_board(restored, release):

@@ -91,3 +91,21 @@ def test_a_board_is_what_testing_every_pair_in_turn_gives(percentages):
         last = len(runs) - sum(differ(run, other) for other in rest)
         expected.append((run.name, rank, group, [first, last]))
     assert board(runs, "name", "rank", "group", "rank_range") == expected
+
+
+@pytest.mark.parametrize("method", ["bootstrap", "binomial"])
+def test_an_undefined_score_is_outside_every_test(method):
+    def scored(name, score, role="run"):
+        run = entrant(name, score or 0, role)
+        return Contender(name, {"accuracy": score, "margin": 0.01}, score and run.replicates, role)
+
+    rubric = rubric_of(Labels()).model_copy(update={"margins": {"accuracy": "margin"}})
+    runs = [scored("x", None), scored("a", 0.9), scored("c", 0.5), scored("b", 0.1, "baseline")]
+    ranking = Ranking(rubric, "accuracy", runs)
+    assert [(r["group"], r["rank_range"], r["beats_baseline"]) for r in ranking.rows(method)] == [
+        (1, [1, 1], True),
+        (2, [2, 2], True),
+        (None, None, None),
+        (None, None, None),
+    ]
+    assert ranking.matrix(method) == [[False, True], [True, False]]

@@ -95,4 +95,7 @@ def test_a_new_scorer_rescores_the_boards_that_are_not_frozen(new_site, mode):
     assert site.scores() == {old: 0.4, during: 0.2}
     assert site.board("past")["rows"] == official
     assert site.scores("past") == {frozen: 0.6}
+    assert site.finished(site.upload(50, phase="past"))["metrics"] == {"score": 0.25}
+    assert site.board("past", "post-evaluation")["signature"].endswith("version:2")
+    assert site.board("past")["signature"].endswith("version:1")
     assert site.query("SELECT id FROM bakeoff_submission WHERE charged_to_id IS NULL") == []

@@ -1,6 +1,7 @@
 """A kind whose runs tell the scorer what to do. With this folder on the path, it is installed.
 
 A run is JSON: {"right": how many of 100 items, "act": what happens first, "gate": a path}.
+What "on_arrival" names happens while it is checked, and a "silent" one has no defined score.
 """
 
 import json
@@ -32,11 +33,14 @@ class Trial(Kind):
         return dataset.gold
 
     def read_run(self, file, input, warn):
-        return json.loads(file.data)
+        run = json.loads(file.data)
+        _act(run.get("on_arrival"), Path(run.get("gate", "")))
+        return run
 
     def count(self, run, gold):
         _act(run.get("act"), Path(run.get("gate", "")))
-        return np.column_stack([np.arange(ITEMS) < run["right"], np.ones(ITEMS)])
+        answered = np.full(ITEMS, not run.get("silent"))
+        return np.column_stack([np.arange(ITEMS) < run["right"], answered])
 
     def measure(self, totals):
         return {"score": totals[:, 0] / totals[:, 1] / self.version}
