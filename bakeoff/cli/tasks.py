@@ -25,6 +25,7 @@ def import_(
     user = accounts.owner(owner)
     user.is_organizer = True  # For this import only: whoever has the shell may name any owner.
     imported = importing.import_task(user, sources.from_path(path), slug=slug)
+    tell(f"Its organizer is {user.username}, who signed up on {user.date_joined:%Y-%m-%d}.")
     for note in imported.notes:
         tell(note)
     print(f"Imported {imported.task.slug} at {imported.task.get_absolute_url()}")

@@ -63,6 +63,10 @@ class Shift:
     def moves(self) -> bool:
         return (self.before or {}).get("rank") != (self.after or {}).get("rank")
 
+    @property
+    def regroups(self) -> bool:
+        return (self.before or {}).get("group") != (self.after or {}).get("group")
+
 
 def overtaken() -> Conflict:
     return Conflict(_("Someone has just changed this data or its scoring. Check, and try again."))

@@ -50,8 +50,7 @@ def for_role(name: str) -> User:
         user = verified.first()
         message = _(
             "No account has verified the address “{name}”, and anyone can sign up with any "
-            "address. Give the person's user name if it is not an address, or send an invitation "
-            "link."
+            "address. Give the person's user name, or send an invitation link."
         )
     else:
         user = by_name(name)

@@ -56,6 +56,11 @@ def _status(twin: Submission, board: Board, *, is_restored: bool) -> str:
             "This very file is run #{id}, which your team had withdrawn. It is back on its "
             "board, at no cost."
         )
+    elif twin.board != board and twin.standing == Standing.WITHDRAWN:
+        message = _(
+            "This very file is run #{id}, which was moved to the track {track} and is withdrawn. "
+            "To bring it back, send the file by itself to that track."
+        )
     elif twin.board != board:
         message = _(
             "This very file is run #{id}, which an organizer has moved to the track {track}. "

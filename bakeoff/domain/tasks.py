@@ -137,6 +137,6 @@ def announce(viewer: Viewer, *, title: str, body: str) -> None:
 
 def retract(viewer: Viewer, pk: int) -> None:
     with organizing(viewer):
-        posted = access.find(viewer.task.announcements.all(), pk=pk)
-        record(viewer, Action.DELETED, posted.title)
-        posted.delete()
+        for posted in viewer.task.announcements.filter(pk=pk):
+            record(viewer, Action.DELETED, posted.title)
+            posted.delete()

@@ -148,8 +148,10 @@ def _enrol(team: Team, user: User) -> None:
 
 
 def _require_free_name(others: QuerySet[Team], name: str) -> None:
+    """Frozen results still show the names that teams had, so those are taken too."""
     names.require_visible(name)
-    if names.key(name) in map(names.key, others.values_list("name", flat=True)):
+    frozen = others.exclude(entries=None).values_list("entries__frozen_name", flat=True).distinct()
+    if names.key(name) in map(names.key, [*others.values_list("name", flat=True), *frozen]):
         raise Invalid(_("Another team has that name. Choose a different one."))
 
 

@@ -195,7 +195,7 @@ def _by_the_rule(*, is_tie: bool, differs: bool) -> str:
         )
     return _(
         "{ahead} is ahead of {behind} by {lead} in {metric}. "
-        "By the 2005 rule, the two runs do not differ."
+        "By the 2005 rule, that is not significant."
     )
 
 

@@ -96,7 +96,7 @@ def test_deleting_a_track_during_an_upload_to_it_is_a_refusal(world, monkeypatch
 def test_releasing_the_gold_during_an_extension_takes_a_second_tick(extended):
     form = Tab(signed_in(extended.organizer), "/tasks/cws/manage/release/test/")
     warned = form.send(gold_released=True)
-    assert "These would end: Alpha (" in words(warned) and not extended.phase.gold_released
+    assert "extensions for good: Alpha (" in words(warned) and not extended.phase.gold_released
 
     grants.grant(extended.viewer(), extended.beta, [extended.board()], until=timezone.now() + HOUR)
     warned = form.again(warned).send(regardless=True)  # That tick was for Alpha alone.
@@ -105,16 +105,28 @@ def test_releasing_the_gold_during_an_extension_takes_a_second_tick(extended):
     assert extended.phase.gold_released
 
 
-def test_released_gold_cannot_be_uploaded_in_an_extension(extended):
-    release.release(extended.viewer(), extended.phase, gold_released=True)
-    with pytest.raises(Forbidden, match="since the gold is released"):
-        extended.upload(extended.alice, GOLD)
-    with pytest.raises(Invalid, match="gold is released"):
-        grants.grant(
-            extended.viewer(), extended.beta, [extended.board()], until=timezone.now() + HOUR
-        )
-    release.release(extended.viewer(), extended.phase, gold_released=False)
-    assert extended.upload(extended.alice, GOOD)
+def test_gold_that_was_ever_released_cannot_be_uploaded_in_an_extension(extended):
+    viewer, before = extended.viewer(), timezone.now()
+    for is_released in (True, False):
+        release.release(viewer, extended.phase, gold_released=is_released)
+        with pytest.raises(Forbidden, match="the gold is out"):
+            extended.upload(extended.alice, GOLD)
+        with pytest.raises(Invalid, match="gold has been released"):
+            grants.grant(viewer, extended.beta, [extended.board()], until=before + HOUR)
+    assert extended.upload(extended.alice, GOOD, received_at=before)
+    form = f"/tasks/cws/manage/setup/phases/{extended.phase.pk}/"
+    assert "If you reopen it, teams can upload" in signed_in(extended.organizer).get(form).text
+
+
+def test_a_freeze_that_would_leave_a_team_out_is_warned_of_and_the_team_is_told(world):
+    run = world.submit(world.alice, GOOD)
+    world.close()
+    teams.decide(world.viewer(), world.alpha, status="waiting")
+    assert release.freeze_warnings(world.phase)[0].endswith("left out for good: Alpha.")
+    world.freeze()
+    teams.decide(world.viewer(), world.alpha, status="approved")
+    page = signed_in(world.alice).get(run.get_absolute_url()).text
+    assert "This run is on no board" in page and ">Primary<" not in page
 
 
 def test_an_ended_phases_gold_is_released_with_no_warning(world):

@@ -94,6 +94,48 @@ def test_a_run_moved_before_the_deadline_and_back_after_it_is_the_best_again(wor
     assert world.ranked() == [best.pk]
 
 
+@pytest.mark.parametrize("is_picked", [False, True])
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_moves_does_not_decide_which_run_is_primary(picked, is_picked, step):
+    if not is_picked:
+        primaries.clear(picked.viewer(picked.alice), picked.pick)
+    picked.close()
+    for run in [picked.best, picked.pick][::step]:
+        move(picked, run, "open")
+    assert picked.ranked("open") == [picked.pick.pk if is_picked else picked.best.pk]
+
+
+@pytest.fixture
+def corrected(world):
+    """`first` was the best at the deadline. A correction has since made `second` the best."""
+    world.first, world.second = (world.submit(world.alice, text) for text in (PERFECT, GOOD))
+    world.close()
+    world.correct(GOOD)
+    corrections.switch(world.viewer())
+    assert world.ranked() == [world.first.pk]
+    return world
+
+
+def test_a_late_run_competes_with_the_primary_one_and_revives_no_other(corrected):
+    for text, is_better in [(POOR, False), (GOOD + "\n", True)]:
+        late = corrected.submit(corrected.organizer, text, for_team=corrected.alpha)
+        assert corrected.ranked() == [late.pk if is_better else corrected.first.pk]
+        runs.disqualify(corrected.viewer(), late, reason="Sent by mistake")
+        assert corrected.ranked() == [corrected.first.pk]
+
+
+def test_the_rule_applies_afresh_only_while_a_deadline_lies_ahead_again(corrected):
+    viewer, closes, later = corrected.viewer(), corrected.phase.closes, timezone.now() + HOUR
+    parts.put_phase(viewer, corrected.phase, closes=later)
+    assert corrected.ranked() == [corrected.second.pk]
+    parts.put_phase(viewer, corrected.phase, closes=closes)
+    assert corrected.ranked() == [corrected.first.pk]
+    made = grants.grant(viewer, corrected.alpha, [corrected.board()], until=later)
+    assert corrected.ranked() == [corrected.second.pk]
+    grants.take_back(viewer, corrected.alpha, made.pk)
+    assert corrected.ranked() == [corrected.first.pk]
+
+
 def test_lifting_a_bar_reinstates_the_runs_that_it_disqualified_and_no_others(picked):
     cheat, withdrawn = (picked.submit(picked.alice, variant(n)) for n in (1, 2))
     runs.disqualify(picked.viewer(), cheat, reason="Saw the gold")
@@ -151,8 +193,9 @@ def test_only_an_organizer_overrules_an_organizers_choice_and_not_once_frozen(pi
     route, organizer = f"submissions/{picked.best.pk}/appointment", Caller(picked.organizer)
     refusal(Caller(picked.alice).post(route, reason="Ours"), 403)
     assert answer(organizer.post(route, reason="Why"))["appointed_reason"] == "Why"
-    with pytest.raises(Forbidden, match="An organizer has set"):
-        primaries.choose(picked.viewer(picked.alice), picked.pick)
+    for act, run in [(primaries.choose, picked.pick), (runs.withdraw, picked.best)]:
+        with pytest.raises(Forbidden, match="An organizer has set"):
+            act(picked.viewer(picked.alice), run)
     picked.freeze()
     assert "frozen" in refusal(organizer.send("DELETE", route), 403)
 

@@ -50,7 +50,7 @@ def test_a_lead_below_the_metrics_precision_is_not_shown_as_zero():
     pair = [contender(name, made.score(run), "f") for name, run in runs.items()]
     found = compared(made.kind, "f", *pair)
     assert "by 0.0001 in F" in found.verdict.sentence
-    assert found.others[0].sentence.endswith("By the 2005 rule, the two runs do not differ.")
+    assert found.others[0].sentence.endswith("By the 2005 rule, that is not significant.")
 
 
 def test_an_undefined_metric_is_not_tested():

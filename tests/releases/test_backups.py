@@ -93,7 +93,7 @@ def test_what_release_1_stored_can_be_undone(restored):
         def open_task(slug):
             return access.task(accounts.named("demo-organizer"), slug)
 
-        transaction.set_autocommit(False)  # Other tests read this site too.
+        transaction.atomic().__enter__()  # It is never committed: other tests read this site.
         viewer = open_task("moderated")
         barred = viewer.task.teams.get(name="Perceptron")
         teams.decide(viewer, barred, status="approved", barred_from=[])
@@ -101,7 +101,7 @@ def test_what_release_1_stored_can_be_undone(restored):
         assert viewer.runs().exclude(moved_from=None).get().moved_from.slug == "closed"
 
         viewer = open_task("closed")
-        assert Entry.objects.filter(team__task=viewer.task, preference__isnull=False).count() == 2
+        assert Entry.objects.filter(team__task=viewer.task, noted_at__isnull=False).count() == 2
         team = viewer.task.teams.get(name="Hidden Markov")
         grants.take_back(viewer, team, team.grants.get().pk)
         assert list(team.entries.values_list("extra_runs", "extended_until")) == [(0, None)]
@@ -119,12 +119,12 @@ def test_what_release_1_stored_can_be_undone(restored):
         assert not Event.objects.filter(note__contains="StoredFile").exists()
 
         bundle = sources.from_archive(exporting.bundle(open_task("released").task))
-        assert bundle.task.phases[0].results == "organizers" and bundle.released_gold
+        (phase,) = bundle.task.phases
+        assert phase.results == "organizers" and phase.anonymous and bundle.released_gold
 
         official = open_task("frozen").runs().filter(entry__team__name="Renamed After Freeze").get()
         assert (official.entry.team_name, official.entry.official) == ("Longest Match", official)
         assert official.metric.name == "f"
-        transaction.rollback()
     """)
 
 

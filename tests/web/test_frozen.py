@@ -9,7 +9,7 @@ from django.db.models.functions import Replace
 from django.utils import timezone
 
 from bakeoff.domain import corrections, leaderboards, parts, release, tasks, teams, upgrades
-from bakeoff.errors import Forbidden, Unavailable
+from bakeoff.errors import Forbidden, Invalid, Unavailable
 from bakeoff.models import Evaluation, Ranking, Task, Version
 from tests.api.calls import Caller, answer, refusal
 from tests.web.tabs import signed_in, words
@@ -91,6 +91,8 @@ def test_a_later_run_on_another_board_has_the_teams_frozen_name(frozen):
     frozen.submit(frozen.alice, PERFECT, "open")
     rows = leaderboards.read(frozen.viewer(), frozen.board("open"), runs="post-evaluation")["rows"]
     assert [row["team"] for row in rows if "team" in row] == ["Alpha"]
+    with pytest.raises(Invalid, match="Another team has that name"):
+        teams.create(frozen.viewer(frozen.carol), name="Alpha")
 
 
 def test_turning_a_team_away_later_leaves_its_official_runs_in_sight(frozen, client):

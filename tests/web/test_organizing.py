@@ -98,6 +98,14 @@ def test_an_export_comes_back_as_a_draft_under_a_new_name(organizer, world):
     assert not Task.objects.get(slug="next").published
 
 
+def test_a_bundle_imported_in_the_browser_makes_nobody_else_an_organizer(organizer, world):
+    world.task.organizers.add(world.carol)
+    bundle = SimpleUploadedFile("cws.zip", organizer.get(MANAGE + "export").content)
+    response = organizer.post("/new-task/bundle/", {"file": bundle, "slug": "next"}, follow=True)
+    assert "names “carol” as an organizer" in response.text
+    assert list(Task.objects.get(slug="next").organizers.all()) == [world.organizer]
+
+
 def test_each_act_on_runs_and_teams_is_in_the_audit_log(organizer, cast):
     world = cast.start({"runs_total": 5})
     run, team = world.submit(world.alice, GOOD), f"{MANAGE}teams/{world.alpha.pk}/"

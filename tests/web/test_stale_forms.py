@@ -171,6 +171,28 @@ def test_two_organizers_who_answer_the_same_plea_do_not_both_grant(cast):
     assert "is now “Extra runs: 2." in words(refused) and stale.again(refused)["extra_runs"] == "2"
 
 
+def test_a_form_sent_again_after_a_colleague_undid_it_takes_effect_again(world):
+    form = tab(world, "release/test/")
+    form.send(anonymous=True)
+    release.release(world.viewer(), world.phase, anonymous=False)
+    assert "took effect once" not in form.send(anonymous=True).text
+    assert world.phase.anonymous
+
+
+def test_a_run_meant_as_official_does_not_become_post_evaluation_unannounced(world):
+    def send(form):
+        file = SimpleUploadedFile("run.txt", GOOD.encode())
+        return form.send(track="closed", affirm=True, name="Kept", file=file)
+
+    stale = Tab(signed_in(world.alice), "/tasks/cws/upload/")
+    world.freeze()
+    refused = send(stale)
+    assert "has been frozen since" in refused.text and "is post-evaluation" in refused.text
+    assert stale.again(refused)["name"] == "Kept" and not world.viewer().runs()
+    send(stale.again(refused))
+    assert world.viewer().runs().get().post_evaluation
+
+
 def test_a_refused_form_is_not_spent_and_one_filled_in_anew_is_no_repeat(world):
     form = tab(world, "announcements/")
     form.send(title="First"), form.send(title="First"), form.send(title="Second")

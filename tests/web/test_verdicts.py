@@ -118,8 +118,10 @@ def test_the_api_refuses_what_it_cannot_compare(cast):
 
 def test_a_board_says_when_its_methods_disagree_and_only_then(world, close_pair, client):
     board = world.board().get_absolute_url()
-    assert "another verdict by the other method: 2. The one shown" in words(client.get(board))
-    assert "That one is the board's own" in words(client.get(board, {"significance": "bootstrap"}))
+    assert "disagree about 2 of these runs. The method shown" in words(client.get(board))
+    assert "The other method is the board's own" in words(
+        client.get(board, {"significance": "bootstrap"})
+    )
     world.submit(world.bob, variant(2) + "\n")
     assert "methods disagree" not in client.get(board).text
 

@@ -28,9 +28,17 @@ class Imported:
 
 
 def import_task(
-    person: access.Person, bundle: Bundle, *, slug: str = "", draft: bool = False
+    person: access.Person,
+    bundle: Bundle,
+    *,
+    slug: str = "",
+    draft: bool = False,
+    alone: bool = False,
 ) -> Imported:
-    """`slug` replaces the bundle's own, and `draft` keeps the task unpublished whatever it says."""
+    """`slug` replaces the bundle's own, and `draft` keeps the task unpublished whatever it says.
+
+    With `alone`, the organizers that it lists are only named, for this person to look up and add.
+    """
     access.require_task_creator(person)
     spec, slug = bundle.task, slug or bundle.task.slug
     if Task.objects.filter(slug=slug.replace("\0", "")).exists():
@@ -60,7 +68,7 @@ def import_task(
         _add_parts(viewer, bundle, training)
         for (phase_slug, corpus), each in drafts.items():
             parts.add_data(viewer, viewer.phase(phase_slug), viewer.corpus(corpus), each)
-        added = _add_organizers(viewer, spec.organizers)
+        added = _add_organizers(viewer, spec.organizers, alone=alone)
         if spec.published and not draft:
             tasks.publish(viewer)
     return Imported(task, notes + added + checklist.warnings(task), added)
@@ -93,10 +101,14 @@ def _fields(part: TrackSpec | CorpusSpec | PhaseSpec) -> dict[str, object]:
     return part.model_dump(exclude={"data"}) | {"name": part.name or part.slug.capitalize()}
 
 
-def _add_organizers(viewer: Viewer, names: list[str]) -> list[str]:
+def _add_organizers(viewer: Viewer, names: list[str], *, alone: bool) -> list[str]:
     notes = []
     for name in names:
         if name.lower() in (viewer.user.username.lower(), viewer.user.email.lower()):
+            continue
+        if alone:
+            message = _("The bundle names “{name}” as an organizer. Add them under Set-up.")
+            notes.append(message.format(name=name))
             continue
         try:
             user = people.for_role(name)

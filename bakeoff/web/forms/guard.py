@@ -58,24 +58,24 @@ class Guard:
 
     def check(self) -> None:
         """Call it in the act's transaction, so that a refusal leaves the form unspent."""
-        if self._once and not cache.add(f"form:{self._fingerprint()}", True, _REMEMBERED_SECONDS):
+        key = f"form:{self._fingerprint()}"
+        was_sent = bool(self._once) and not cache.add(key, True, _REMEMBERED_SECONDS)
+        if self._edited:
+            self._edited.reload()
+        seen, now = self._seen, self._facts()
+        # If all is as the page showed it, whatever this form did has been undone since.
+        if was_sent and not (seen and seen == now):
             raise Repeated
-        if self._seen is not None:
-            self._require_as_seen(self._seen)
+        if seen is not None:
+            self._seen = now
+            self._require_alike(seen, now)
 
-    def _require_as_seen(self, seen: _Facts) -> None:
+    def _require_alike(self, seen: _Facts, now: _Facts) -> None:
         form, absent = self._edited, (_digest(None), in_words(None))
-        if form:
-            form.reload()
-        self._seen = now = self._facts()
         typed = {name: _digest(value) for name, value in (form.typed() if form else {}).items()}
         both = {key: (seen.get(key, absent), now.get(key, absent)) for key in seen | now}
         changes = [
-            _("{label} was “{old}” and is now “{new}”.").format(
-                label=form.fields[key].label if form and key in typed else key,
-                old=old[1],
-                new=new[1],
-            )
+            _change(form.fields[key].label if form and key in typed else key, old[1], new[1])
             for key, (old, new) in both.items()
             if new[0] not in (old[0], typed.get(key))
         ]
@@ -106,6 +106,14 @@ class Guard:
             hashlib.sha256(each.data).hexdigest() for each in cleaned if isinstance(each, File)
         ]
         return _digest([self._request.user.pk, self._request.path, sorted(sent.lists()), files])
+
+
+def _change(label: object, old: str, new: str) -> str:
+    is_short = len(old + new) < 120
+    message = (
+        _("{label} was “{old}” and is now “{new}”.") if is_short else _("{label} is now “{new}”.")
+    )
+    return message.format(label=label, old=old.rstrip("."), new=new.rstrip("."))
 
 
 def _digest(value: Any) -> str:

@@ -11,7 +11,9 @@ from bakeoff.models import User
 class PersonForm(forms.Form):
     name = forms.CharField(
         label=_("User name"),
-        help_text=_("Or an email address, if it is verified. You see whom you found, then decide."),
+        help_text=_(
+            "You see whom you found, then decide. If you know only an address, send a link."
+        ),
     )
 
 

@@ -33,7 +33,7 @@ class PhaseForm(RowForm, ZonedForm):
         label=_("Default primary run"),
         required=False,
         choices=[("", _("The latest in a blind phase, else the best")), *Phase.Primary.choices],
-        help_text=_("Which run counts for a team that picks none."),
+        help_text=_("Which run counts for a team that picks none. It is fixed at the deadline."),
     )
 
     def __init__(self, row: Phase | None = None, **kwargs: Any) -> None:
@@ -94,5 +94,8 @@ class ReleaseForm(RowForm):
                 widget=forms.CheckboxInput({"value": accepted}, check_test=lambda _value: False),
             )
             self.order_fields(["results", "anonymous", "gold_released", "regardless"])
-            message = _("Nothing was changed yet. {warnings} To go on, tick the box below.")
+            message = _(
+                "Nothing was changed yet. {warnings} "
+                "To go on, tick “Release the gold all the same”."
+            )
             raise Conflict(message.format(warnings=warnings))

@@ -20,14 +20,19 @@ class _SendForm(RowForm):
     help = {"resources": _RESOURCES, "name": _("The file's name, if you leave this empty.")}
 
     affirm = forms.BooleanField(label=_AFFIRM, required=False)
+    #: The phases that the page showed as taking official runs.
+    official = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.viewer = viewer
         task = viewer.task
         phases = list(task.phases.all())
-        self.likeliest = max(reversed(phases), key=partial(_fitness, team), default=None)
-        self._choice("phase", _("Phase"), phases, self.likeliest, describe=_phase_label)
+        likeliest = max(reversed(phases), key=partial(_fitness, team), default=None)
+        self._choice("phase", _("Phase"), phases, likeliest, describe=_phase_label)
+        named = (self.data if self.is_bound else self.initial).get("phase")
+        self.selected = next((phase for phase in phases if phase.slug == named), likeliest)
+        self.initial["official"] = " ".join(each.slug for each in phases if not each.is_frozen)
         self.fields["resources"].widget.attrs["rows"] = 2
         for name, kind in [("affirm", Track.Kind.CLOSED), ("resources", Track.Kind.OPEN)]:
             if not task.tracks.filter(kind=kind).exists():
@@ -49,6 +54,14 @@ class _SendForm(RowForm):
             widget=forms.HiddenInput if only else forms.Select,
         )
 
+    def clean(self) -> dict[str, Any]:
+        phase, data = self.selected, self.cleaned_data
+        if phase and phase.is_frozen and phase.slug in data.get("official", "").split():
+            self.data = {name: self.data[name] for name in self.data if name != "official"}
+            message = _("{phase} has been frozen since this page was opened, so nothing was sent.")
+            self.add_error(None, message.format(phase=phase))
+        return data
+
     def phase(self) -> Phase:
         return self.viewer.phase(self.cleaned_data["phase"])
 
@@ -58,7 +71,7 @@ def _fitness(team: Team, phase: Phase) -> tuple[bool, ...]:
     extensions = team.entries.filter(
         board__test_set__phase=phase, extended_until__gte=timezone.now()
     )
-    is_in_time = not phase.has_closed() or (not phase.gold_released and extensions.exists())
+    is_in_time = not phase.has_closed() or (not phase.gold_out_since and extensions.exists())
     is_running = phase.has_opened() and is_in_time and not phase.is_frozen
     return (
         phase.test_sets.exists(),
@@ -70,9 +83,15 @@ def _fitness(team: Team, phase: Phase) -> tuple[bool, ...]:
 
 
 def _phase_label(phase: Phase) -> str:
-    if phase.is_frozen:
-        return gettext("{phase} (post-evaluation)").format(phase=phase)
-    return gettext("{phase} (blind)").format(phase=phase) if phase.is_blind else phase.name
+    if phase.is_frozen and phase.post_evaluation:
+        label = gettext("{phase} (post-evaluation)")
+    elif phase.is_frozen or phase.has_closed():
+        label = gettext("{phase} (ended)")
+    elif not phase.has_opened():
+        label = gettext("{phase} (not open yet)")
+    else:
+        label = gettext("{phase} (blind)") if phase.is_blind else "{phase}"
+    return label.format(phase=phase)
 
 
 class UploadForm(_SendForm):
@@ -89,7 +108,7 @@ class UploadForm(_SendForm):
         self.order_fields(["phase", "track", "corpus", "file", "name", "resources", "affirm"])
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
+        data = super().clean()
         if {"phase", "track", "corpus"} <= data.keys():
             boards = self.viewer.boards().filter(
                 test_set__phase__slug=data["phase"],
@@ -113,7 +132,7 @@ class ArchiveForm(_SendForm):
         super().__init__(viewer, team, **kwargs)
         if "resources" in self.fields:
             self.fields["resources"].help_text = _(
-                "The data, models and tools that the system used. Only open-track runs get this."
+                "For the open-track runs: the data, models and tools that the system used."
             )
         self.order_fields(["phase", "file", "resources", "affirm"])
 

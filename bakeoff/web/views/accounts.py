@@ -1,3 +1,4 @@
+from contextlib import suppress
 from functools import partial
 
 from allauth.account.views import password_reset
@@ -14,6 +15,7 @@ from django.views.decorators.http import require_POST
 from bakeoff import access
 from bakeoff.domain import accounts
 from bakeoff.domain.writes import line
+from bakeoff.errors import NotFound
 from bakeoff.models import User
 from bakeoff.web.forms.accounts import EmailForm, PasswordForm, RolesForm, TokenForm
 from bakeoff.web.shortcuts import bind, form_page, page, paginate, perform, refusals
@@ -50,7 +52,12 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    revoke = partial(accounts.revoke_token, access.require_account(request.user), pk)
+    user = access.require_account(request.user)
+
+    def revoke() -> None:
+        with suppress(NotFound):  # A double click has revoked it already.
+            accounts.revoke_token(user, pk)
+
     return perform(request, revoke, back=reverse("account"), done=_("The token no longer works."))
 
 

@@ -112,14 +112,14 @@ def frame(
     return {"tab": "boards", "board": board, "switches": switches}
 
 
-def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[str, str, int]]:
-    """Each other method that gives some runs another verdict, with its name and their number."""
+def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[str, int]]:
+    """Each other method that gives some runs another verdict, with their number."""
     others = [each for each in board.rubric.significance if each != document["significance"]]
     counts = (
         (each, disputed(document, leaderboards.read(viewer, board, method=each)))
         for each in (others if board_rows.is_primary(document) else [])
     )
-    return [(method, method_name(method), count) for method, count in counts if count]
+    return [(method, count) for method, count in counts if count]
 
 
 def _comparison(board: Board, document: Document, **runs: int) -> str:

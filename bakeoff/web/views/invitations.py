@@ -17,7 +17,7 @@ from bakeoff.web.shortcuts import in_task, page
 def join(request: HttpRequest, viewer: Viewer, invitation: str) -> HttpResponse:
     try:
         team = teams.invited_to(viewer, invitation)
-        access.require_account(request.user)
+        _require_account(request)
         if request.method == "POST":
             return redirect(teams.join(viewer, invitation))
     except (Forbidden, NotFound) as refusal:
@@ -37,8 +37,14 @@ def accept(request: HttpRequest, secret: str) -> HttpResponse:
         invitations.require_usable(request.user, invitation)
     except (Forbidden, NotFound) as refusal:
         return _spent(request, None, refusal)
-    access.require_account(request.user)
+    _require_account(request)
     return page(request, None, "invitations/accept.html", invitation=invitation)
+
+
+def _require_account(request: HttpRequest) -> None:
+    if request.method == "GET" and not request.user.is_authenticated:
+        messages.info(request, _("You have an invitation. Sign in or sign up to see it."))
+    access.require_account(request.user)
 
 
 def _arrive(request: HttpRequest, invitation: Invitation) -> HttpResponse:

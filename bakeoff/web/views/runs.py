@@ -43,6 +43,7 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
         "is_primary": primaries.as_seen(viewer, run.entry) == run.pk,
         "warnings": uploads.warnings(run) if is_insider else [],
         "may_choose": allows(viewer.require_choice, run) and run.is_counted,
+        "is_overruled": primaries.appointed(run.entry) is not None,
         "may_edit": allows(viewer.require_details, run),
         "scores": scores,
         "rubric": run.evaluation.version.rubric,
@@ -63,7 +64,7 @@ def state_of(pk: int) -> dict[str, object]:
     run = find(Submission.objects.whole(), pk=pk)
     return {
         _("Track"): run.board.track,
-        _("Standing"): " ".join([run.get_standing_display(), run.reason]),
+        _("Status"): " ".join([run.get_standing_display(), run.reason]),
         _("The primary run that an organizer set"): run.entry.appointed,
     }
 
@@ -100,7 +101,7 @@ def make_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpR
 @require_POST
 @on_run
 def clear_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
-    clear, done = partial(primaries.clear, viewer, run), _("This run is not your team's pick.")
+    clear, done = partial(primaries.clear, viewer, run), _("Your pick is cleared.")
     return perform(request, clear, back=run.get_absolute_url(), done=done)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -60,6 +61,7 @@ def _grids(viewer: Viewer, team: Team) -> list[dict[str, Any]]:
                 "tracks": list(dict.fromkeys(cell.board.place.track for cell in cells)),
                 "rows": list(rows.items()),
                 "missing": sum(cell.is_missing for cell in cells),
+                "is_over": all(cell.entry.is_past_deadline(timezone.now()) for cell in cells),
                 "shows_scores": viewer.sees_own_scores(phase),
             }
         )

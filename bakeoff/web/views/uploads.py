@@ -1,6 +1,7 @@
 """Sending runs: one file, or an archive of them."""
 
 import secrets
+from datetime import datetime
 from itertools import groupby
 from typing import Any
 
@@ -10,7 +11,6 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from bakeoff import zones
 from bakeoff.access import Viewer, require_account
 from bakeoff.domain import archives, grid, uploads
 from bakeoff.middleware import arrival
@@ -57,7 +57,7 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
         form=form,
         for_team=for_team,
         megabytes=limits().sent >> 20,
-        **({} if for_team else _openings(viewer, form.likeliest)),
+        **({} if for_team else _openings(viewer, form.selected)),
     )
 
 
@@ -77,7 +77,7 @@ def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {"form": form, "example": viewer.boards().first()}
     if not form.is_bound:
         context["outcomes"] = request.session.get(_OUTCOMES, {}).get(request.GET.get("sent"))
-    context |= _openings(viewer, form.likeliest)
+    context |= _openings(viewer, form.selected)
     return page(request, viewer, "runs/archive.html", tab="upload", **context)
 
 
@@ -89,24 +89,25 @@ def _remembered(outcome: archives.Outcome) -> dict[str, Any]:
     return {"name": outcome.name, "is_repeat": outcome.receipt.is_repeat, **told}
 
 
-def _openings(viewer: Viewer, likeliest: Phase | None) -> dict[str, Any]:
+def _openings(viewer: Viewer, selected: Phase | None) -> dict[str, Any]:
     """For runs/openings.html: in each phase, what the team may send, and to which boards."""
     cells, openings = grid.cells(viewer, viewer.require_team()), []
     for phase, group in groupby(cells, lambda cell: cell.board.phase):
-        boards: dict[str, list[str]] = {}
+        boards: dict[tuple[str, datetime | None], list[str]] = {}
         for cell in group:
             place = cell.board.place
             boards.setdefault(_allowance(cell), []).append(f"{place.track} · {place.corpus}")
-        openings.append((phase, list(boards.items())))
-    obstacles = [cell.obstacle for cell in cells if cell.board.phase == likeliest]
-    is_shut = obstacles and all(cell.obstacle for cell in cells)
-    return {"openings": openings, "obstacle": obstacles[0] if is_shut else ""}
+        # The commonest allowance comes last, as that of all the other boards.
+        openings.append((phase, sorted(boards.items(), key=lambda each: len(each[1]))))
+    obstacles = [cell.obstacle for cell in cells if cell.board.phase == selected]
+    return {"openings": openings, "obstacle": obstacles[0] if obstacles and all(obstacles) else ""}
 
 
-def _allowance(cell: grid.Cell) -> str:
+def _allowance(cell: grid.Cell) -> tuple[str, datetime | None]:
+    """What the team may send, and until when."""
     if cell.obstacle:
-        return cell.obstacle
-    quota, phase, deadline = cell.quota, cell.board.phase, cell.entry.deadline
+        return cell.obstacle, None
+    quota = cell.quota
     sentences = [
         sentence.format(count=count)
         for count, sentence in [
@@ -115,6 +116,4 @@ def _allowance(cell: grid.Cell) -> str:
         ]
         if count is not None
     ] or [_("There is no limit on runs.")]
-    if deadline and not phase.is_frozen:
-        sentences.append(_("Deadline: {time}.").format(time=zones.spell(deadline, phase.zone)))
-    return " ".join(sentences)
+    return " ".join(sentences), None if cell.board.phase.is_frozen else cell.entry.deadline

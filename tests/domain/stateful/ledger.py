@@ -48,7 +48,7 @@ class Ledger:
             return phase.post_evaluation
         if phase.closes is None or stage.now <= phase.closes:
             return True
-        return stage.now <= self.extensions.get(entry, phase.closes) and not phase.gold_released
+        return stage.now <= self.extensions.get(entry, phase.closes) and not phase.gold_out_since
 
     def expects(self, entry, file):
         """What sending this file should come to."""

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
-from bakeoff.domain import corrections, parts
+from bakeoff.domain import corrections, files, parts
 from bakeoff.domain.writes import in_words
 from bakeoff.models import TestSet
 from bakeoff.web.forms.guard import Guard
@@ -120,7 +120,7 @@ def _decide(
 def _newest(test_sets: Iterable[TestSet]) -> dict[str, object]:
     versions = {each: each.pending or each.version for each in test_sets}
     return {
-        f"{each.phase.slug}/{each.corpus.slug}": f"{version.gold}, {version.signature}"
+        str(each): f"{version.gold} ({files.digest(version.signature.encode())[:8]})"
         for each, version in versions.items()
     }
 

@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import corrections, parts
+from bakeoff.domain import corrections, parts, release
 from bakeoff.domain.writes import fresh
-from bakeoff.models import Corpus
+from bakeoff.models import Corpus, Phase
 from bakeoff.web.forms.base import RowForm
 from bakeoff.web.forms.phases import PhaseForm
 from bakeoff.web.forms.tasks import CorpusForm, PageForm, TrackForm
@@ -50,8 +50,10 @@ def edit(request: HttpRequest, viewer: Viewer, part: str, pk: int | None = None)
         bind(request, described.form, row),
         partial(described.put, viewer, row or described.form.model()),
         back=reverse("setup", args=[viewer.task.slug]),
+        done=str(_("Saved.")),
         title=str(row or described.adding),
-        watch=partial(_training, row) if isinstance(row, Corpus) else dict,
+        warnings=release.reopening_warnings(row) if isinstance(row, Phase) else [],
+        watch=partial(_at_stake, row),
     )
 
 
@@ -61,8 +63,12 @@ def delete(request: HttpRequest, viewer: Viewer, part: str, pk: int) -> HttpResp
     return confirm_deletion(request, viewer, row, partial(parts.delete, viewer, row), back=back)
 
 
-def _training(corpus: Corpus) -> dict[str, object]:
-    return {str(_("Training data")): fresh(corpus).proposed_training or corpus.training}
+def _at_stake(row: object) -> dict[str, object]:
+    if isinstance(row, Corpus):
+        return {str(_("Training data")): fresh(row).proposed_training or row.training}
+    if isinstance(row, Phase):
+        return {str(_("Gold released")): fresh(row).gold_out_since}
+    return {}
 
 
 def _described(part: str) -> _Part:

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from bakeoff.access import Viewer
+from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain import release
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Phase
@@ -31,12 +31,14 @@ def edit(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
 
     title = _("Release {phase}").format(phase=found)
     back = reverse("release", args=[viewer.task.slug])
-    return form_page(request, viewer, form, change, back=back, title=title)
+    return form_page(request, viewer, form, change, back=back, title=title, done=_("Saved."))
 
 
 @for_organizers
 def freeze(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
     found = viewer.phase(phase)
+    if request.method == "GET":
+        require_unfrozen(found)
     return confirm(
         request,
         viewer,
@@ -56,6 +58,7 @@ def freeze(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
 
 def _at_stake(viewer: Viewer, phase: Phase) -> dict[str, object]:
     return {
+        _("Frozen"): phase.is_frozen,
         _("Ranked by"): viewer.task.ranking_metric,
         _("Significance method"): viewer.task.significance,
         _("Warning"): " ".join(release.freeze_warnings(phase)),

@@ -47,7 +47,8 @@ def import_bundle(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             bundle = sources.from_archive(form.cleaned_data["file"])
-            done = importing.import_task(user, bundle, slug=form.cleaned_data["slug"], draft=True)
+            slug = form.cleaned_data["slug"]
+            done = importing.import_task(user, bundle, slug=slug, draft=True, alone=True)
             for note in done.people:
                 messages.warning(request, note)
             return redirect("manage", done.task.slug)

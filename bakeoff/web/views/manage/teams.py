@@ -60,7 +60,13 @@ def grant(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
         back=back,
         title=title,
         button=_("Grant"),
-        watch=lambda: {_("Grants"): " ".join(map(grants.describe, found.grants.reverse()))},
+        warnings=[
+            _("Granted before: {grant}").format(grant=grants.describe(each))
+            for each in found.grants.all()
+        ],
+        watch=lambda: {
+            _("Extra runs and time"): " ".join(map(grants.describe, found.grants.reverse()))
+        },
     )
 
 
