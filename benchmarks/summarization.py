@@ -22,8 +22,8 @@ from rouge_score.rouge_scorer import RougeScorer
 from rouge_score_rs.rouge_scorer import RougeScorer as RustScorer
 
 import scoring
-from scoring.summarization import stemming
-from scoring.summarization.rouge import VARIANTS
+from scoring.kinds.summarization import stemming
+from scoring.kinds.summarization.rouge import VARIANTS
 
 PAIRS = 11_490
 LONG_PAIRS = 300

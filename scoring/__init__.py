@@ -3,13 +3,13 @@
 The names listed here are the public API. Every submodule is private and may change.
 """
 
+from scoring.analysis import Example, Examples, Passage, Span, Table
 from scoring.errors import InputError
 from scoring.files import File, read_lines
 from scoring.kind import Dataset, Kind, Metric, Options
+from scoring.leaderboards import compare, leaderboard
 from scoring.ranking import Comparison
-from scoring.results import compare, leaderboard
 from scoring.scorer import Result, Scorer, prepare
-from scoring.views import Example, Examples, Passage, Span, Table
 
 __all__ = [
     "Comparison",

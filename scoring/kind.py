@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from scoring.analysis import Examples, View
 from scoring.files import File
-from scoring.views import Examples, View
 
 Array = NDArray[Any]
 Warn = Callable[[str], None]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.views import Cell, Examples, Table, View
+from scoring.analysis import Cell, Examples, Table, View
 
 #: What every run misses is sought among this many of a board's top runs.
 MOST_RUNS = 24

@@ -11,8 +11,8 @@ from bakeoff.findings import analysis, comparison
 from bakeoff.findings.analysis import Analysis
 from bakeoff.models import Board, Evaluation
 from scoring import Metric, Scorer
+from scoring.analysis import View
 from scoring.rubric import rubric_of
-from scoring.views import View
 
 _Analyse = Callable[[Scorer, Metric, Sequence[Evaluation]], Sequence[View]]
 

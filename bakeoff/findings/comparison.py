@@ -12,10 +12,10 @@ from bakeoff.findings import board_rows, charts
 from bakeoff.findings.board import method_name, method_sentence
 from bakeoff.findings.charts import lead
 from scoring import Metric
+from scoring.analysis import Table, View
 from scoring.kind import AnyKind, Array
 from scoring.ranking import Comparison, Contender, Ranking, compare_replicates, merit
 from scoring.rubric import Rubric
-from scoring.views import Table, View
 
 _ITEMS = 5
 _TAGS = ("A", "B")

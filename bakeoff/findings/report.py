@@ -14,8 +14,8 @@ from django.utils.safestring import mark_safe
 from bakeoff.findings import analysis, board, board_rows, charts, comparison
 from bakeoff.findings.board_rows import Document, Row
 from scoring import File, Result, Scorer
+from scoring.leaderboards import contender
 from scoring.ranking import Contender, Ranking
-from scoring.results import contender
 from scoring.rubric import rubric_of
 
 _PACKAGE = Path(__file__).resolve().parent.parent

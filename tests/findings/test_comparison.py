@@ -2,8 +2,8 @@ import pytest
 
 from bakeoff.findings import comparison
 from scoring import File, compare, prepare
+from scoring.leaderboards import contender
 from scoring.ranking import Contender
-from scoring.results import contender
 from scoring.rubric import rubric_of
 from tests.findings.documents import KIND, labels, scorer
 

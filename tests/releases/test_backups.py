@@ -130,7 +130,7 @@ def test_what_release_1_stored_can_be_undone(restored):
 
 def test_boards_open_after_an_upgrade_without_their_plug_in(release, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import sys; sys.modules['scoring.segmentation'] = None"
+        "import sys; sys.modules['scoring.kinds.segmentation'] = None"
     )
     with ServedSite(tmp_path / "site", env={"PYTHONPATH": str(tmp_path)}) as site:
         site.command("restore", release / "backup.zip")

@@ -1,5 +1,0 @@
-"""Word segmentation, scored as in the 2005 SIGHAN bakeoff."""
-
-from scoring.segmentation.kind import Segmentation
-
-__all__ = ["Segmentation"]

@@ -1,5 +1,0 @@
-"""Summarization, scored by ROUGE."""
-
-from scoring.summarization.kind import Summarization
-
-__all__ = ["Summarization"]
