@@ -91,7 +91,7 @@ def task(person: Person, slug: str, *, preview: str | None = None) -> "Viewer":
 
 def run(person: Person, pk: int, *, preview: str | None = None) -> tuple["Viewer", Submission]:
     """A run that this person may know of, with their view of its task."""
-    found = find(Submission.objects.whole(), pk=pk)
+    found = find(Submission.objects.with_related(), pk=pk)
     viewer = task(person, found.team.task.slug, preview=preview)
     if not viewer.sees_run(found):
         raise not_found()
@@ -271,7 +271,7 @@ class Viewer:
 
     def boards(self) -> QuerySet[Board]:
         """Which boards exist is no secret. Their results are read through `require_board`."""
-        return Board.objects.whole().filter(track__task=self.task)
+        return Board.objects.with_related().filter(track__task=self.task)
 
     def board(self, phase: str, track: str, corpus: str) -> Board:
         return find(
@@ -288,7 +288,7 @@ class Viewer:
 
     def runs(self) -> QuerySet[Submission]:
         """Every run for an organizer; for anyone else, their own team's."""
-        rows = Submission.objects.whole().filter(entry__team__task=self.task)
+        rows = Submission.objects.with_related().filter(entry__team__task=self.task)
         return rows if self.user and self.organizes else rows.filter(entry__team=self.team)
 
     def scored(self, test_set: TestSet, *keys: str) -> list[Evaluation]:
@@ -304,7 +304,7 @@ class Viewer:
         return [runs.get(key) or find(references, role=key) for key in keys]
 
     def _scored_run(self, test_set: TestSet, key: str) -> Evaluation:
-        rows = Submission.objects.whole().filter(current__state=Evaluation.State.SCORED)
+        rows = Submission.objects.with_related().filter(current__state=Evaluation.State.SCORED)
         found = find(rows, pk=int(key), entry__board__test_set=test_set)
         if not self.sees_score(found):
             raise not_found()

@@ -14,7 +14,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
-from bakeoff.domain import arrivals
+from bakeoff.domain.submissions import arrivals
 from bakeoff.jobs import timers
 from bakeoff.middleware import ARRIVED
 from scoring.files import limits

@@ -100,7 +100,7 @@ def pku_site(
 def seed(data: str, teams: int, quota: int | None) -> None:
     """Runs in a process that has the site open. Prints the teams' tokens."""
     from bakeoff.domain import accounts
-    from bakeoff.domain.bundles import importing, sources, spec
+    from bakeoff.domain.setup.bundles import importing, sources, spec
     from scoring import File
     from tests.stack.seed import enrol
 

@@ -59,16 +59,16 @@ def fill(data: str, token: str) -> None:
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    from bakeoff.domain import rankings
+    from bakeoff.domain.leaderboards import computing
     from bakeoff.models import Board, Team
 
-    board = Board.objects.whole().get(track__slug="closed")
+    board = Board.objects.with_related().get(track__slug="closed")
     add_run = _simulator(Path(data), board)
     teams, ranking = list(Team.objects.all()), []
     for at, team in enumerate(teams):
         add_run(team)
         if at >= len(teams) - NEW_RUNS - 1:
-            ranking += _times(lambda: rankings.rank(board.pk), 1)
+            ranking += _times(lambda: computing.rank(board.pk), 1)
     with CaptureQueriesContext(connection) as queries:
         assert Client().get(_BOARD, headers={"Authorization": f"Bearer {token}"}).status_code == 200
     print(json.dumps({"queries": len(queries), "ranking": ranking[1:]}))
@@ -78,7 +78,8 @@ def _simulator(data: Path, board: Any) -> Callable[[Any], None]:
     """Stores a team's run as a worker would, from real per-sentence counts."""
     from django.utils import timezone
 
-    from bakeoff.domain import evaluations, files
+    from bakeoff.domain import files
+    from bakeoff.domain.evaluation import evaluations
     from bakeoff.jobs import work
     from bakeoff.jobs.sandbox import Sandbox
     from bakeoff.models import Entry, Submission
@@ -89,7 +90,7 @@ def _simulator(data: Path, board: Any) -> Callable[[Any], None]:
     sandbox.stop()
     scorer = prepare("segmentation", **{name: data / path for name, path in FILES.items()})
     real = np.stack([scorer.score(p).statistics for p in sorted(data.glob("icwb2-runs/pku/*"))])
-    file, random = files.saved(files.put(File("run.txt", b""))), np.random.default_rng(1)
+    file, random = files.saved(files.store(File("run.txt", b""))), np.random.default_rng(1)
 
     def add_run(team: Any) -> None:
         systems, items = real.shape[:2]

@@ -5,7 +5,7 @@ import re
 
 from django.urls import get_resolver
 
-from bakeoff.domain import invitations
+from bakeoff.domain.teams import invitations
 
 #: For each audience, the routes that nobody outside it may use. What the first group shows
 #: depends on the release rules. A new route must be added here before the tests pass.

@@ -8,7 +8,7 @@ import typer
 
 from bakeoff import cli
 from bakeoff.api.urls import api
-from bakeoff.domain.bundles import spec
+from bakeoff.domain.setup.bundles import spec
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -13,7 +13,11 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
-from bakeoff.domain import accounts, downloads, parts, release, tasks, teams, uploads
+from bakeoff.domain import accounts
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import downloads, parts, tasks
+from bakeoff.domain.submissions import uploads
+from bakeoff.domain.teams import teams
 from bakeoff.models import Evaluation, Task
 from scoring import File
 from tests import routes
@@ -94,7 +98,7 @@ def plant(cast, kind, state):
     other, failed = world.submit(world.bob, theirs), world.submit(world.alice, later, "open")
     trace = f"KeyError: {GOLD_WORD[kind]} Plantedtrace"
     Evaluation.objects.filter(submission=failed).update(state="failed", error="No.", trace=trace)
-    parts.put(world.viewer(), world.board("open").track, rules="Anything goes.")
+    parts.save_part(world.viewer(), world.board("open").track, rules="Anything goes.")
     advance(world, state, files, later)
     run, metric = world.fresh(run), world.task.metric
     baseline = run.evaluation.version.evaluations.get(role="baseline")
@@ -127,12 +131,14 @@ def advance(world, state, files, later):
         release.freeze(world.viewer(), world.phase)
         world.upload(world.alice, later, name="Plantedrun")
     elif state.stage == "upcoming":
-        parts.put_phase(world.viewer(), world.phase, opens=timezone.now() + timedelta(days=1))
+        parts.save_phase(world.viewer(), world.phase, opens=timezone.now() + timedelta(days=1))
     elif state.stage == "draft":
         Task.objects.update(published=False)
     elif state.stage == "correcting":
         gold = File("gold.txt", files["gold.txt"].replace("今天", "今 天", 1).encode())
-        parts.put_data(world.viewer(), world.phase, world.board().corpus, gold=gold, input=None)
+        parts.add_or_correct_data(
+            world.viewer(), world.phase, world.board().corpus, gold=gold, input=None
+        )
     release.release(world.viewer(), world.phase, gold_released=state.gold)
     world.work()
 
@@ -179,7 +185,7 @@ def client_for(world, person):
     user = {"rival": world.bob, "own team": world.alice, "organizer": world.organizer}.get(person)
     if user is None:
         user = world.user("outsider", organizer=True)
-        tasks.create(user, tasks.blank("segmentation"), slug="other", title="Another task")
+        tasks.create(user, tasks.unsaved("segmentation"), slug="other", title="Another task")
     client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(user, 'walk')}"})
     client.force_login(user)
     return client

@@ -5,8 +5,12 @@ import threading
 from django.utils import timezone
 
 from bakeoff.access import Viewer
-from bakeoff.domain import accounts, leaderboards, parts, release, teams, uploads
-from bakeoff.domain.bundles import importing, sources, spec
+from bakeoff.domain import accounts
+from bakeoff.domain.leaderboards import reading, release
+from bakeoff.domain.setup import parts
+from bakeoff.domain.setup.bundles import importing, sources, spec
+from bakeoff.domain.submissions import uploads
+from bakeoff.domain.teams import teams
 from bakeoff.jobs import work
 from bakeoff.models import Submission, Task
 from scoring import File
@@ -85,7 +89,7 @@ class World:
         return self.fresh(run)
 
     def fresh(self, run):
-        return Submission.objects.whole().get(pk=run.pk)
+        return Submission.objects.with_related().get(pk=run.pk)
 
     def work(self):
         """Do what a worker would, in a real child process, until nothing is left."""
@@ -93,13 +97,13 @@ class World:
 
     def close(self):
         """Let the phase's deadline pass."""
-        parts.put_phase(self.viewer(), self.phase, closes=timezone.now())
+        parts.save_phase(self.viewer(), self.phase, closes=timezone.now())
         self.work()
 
     def correct(self, gold):
         """Start a correction of the gold, and let it be scored."""
         board, file = self.board(), File("gold.txt", gold.encode())
-        parts.put_data(self.viewer(), board.phase, board.corpus, gold=file, input=None)
+        parts.add_or_correct_data(self.viewer(), board.phase, board.corpus, gold=file, input=None)
         self.work()
 
     def freeze(self):
@@ -108,7 +112,7 @@ class World:
     def ranked(self, track="closed", **view):
         """The ids of a board's runs, best first, once all is scored."""
         self.work()
-        rows = leaderboards.read(self.viewer(), self.board(track), **view)["rows"]
+        rows = reading.leaderboard(self.viewer(), self.board(track), **view)["rows"]
         return [row["id"] for row in rows if row["role"] == "run"]
 
     def logged(self):

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import Answer
-from bakeoff.domain import leaderboards
+from bakeoff.domain.leaderboards import reading
 from bakeoff.models import Evaluation, Ranking
 from scoring import Metric
 
@@ -69,7 +69,7 @@ def read_leaderboard(
     """Every row, best first. Send the ETag as If-None-Match to get 304 while nothing changes."""
     viewer = access.task(request.auth, task)
     board = viewer.board(phase, track, corpus)
-    document = leaderboards.read(viewer, board, runs=runs.value, method=significance)
+    document = reading.leaderboard(viewer, board, runs=runs.value, method=significance)
     # The rows come from our own ranking. Validating a thousand would take longer than all else.
     response = HttpResponse(to_json(document), content_type="application/json")
     # A digest of the very body cannot go stale, nor be shared by viewers who see different things.

@@ -6,7 +6,7 @@ from pydantic import Field
 from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import Answer
-from bakeoff.domain import leaderboards
+from bakeoff.domain.leaderboards import reading
 from bakeoff.findings import comparison_stored
 from bakeoff.findings.comparison import Pair
 
@@ -36,7 +36,7 @@ def compare_runs(
     test_set = viewer.test_set(phase, corpus)
     scored = viewer.scored(test_set, a, b)
     board = comparison_stored.board_of(viewer, test_set, scored)
-    method = leaderboards.method_of(board, significance)
+    method = reading.method_of(board, significance)
     pair = comparison_stored.pair(viewer, board, *scored)
     test = pair.bootstrap
     return Comparison(

@@ -12,7 +12,7 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.api.auth import OPTIONAL, REQUIRED, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer
-from bakeoff.domain import downloads
+from bakeoff.domain.setup import downloads
 from bakeoff.errors import Refusal
 from bakeoff.responses import attachment
 

@@ -10,7 +10,7 @@ from bakeoff import access, models
 from bakeoff.access import Viewer
 from bakeoff.api.auth import Request
 from bakeoff.api.shapes import Answer, Body
-from bakeoff.domain import release
+from bakeoff.domain.leaderboards import release
 
 router = Router(tags=["Release"])
 

@@ -13,16 +13,10 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Body, Page, Paging, only_file
-from bakeoff.domain import (
-    archives,
-    downloads,
-    evaluations,
-    leaderboards,
-    primaries,
-    runs,
-    uploads,
-    workers,
-)
+from bakeoff.domain.evaluation import evaluations, workers
+from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.setup import downloads
+from bakeoff.domain.submissions import archives, primaries, runs, uploads
 from bakeoff.middleware import arrival
 from bakeoff.models import Entry, Evaluation, Submission
 from bakeoff.responses import attachment
@@ -199,7 +193,7 @@ def _presenter(viewer: Viewer) -> Callable[[Submission], Run]:
 
 def _show(viewer: Viewer, primary_of: Callable[[Entry], int | None], run: Submission) -> Run:
     phase, team_id = run.board.phase, run.entry.team_id
-    names, primary = leaderboards.names(viewer, run), primary_of(run.entry)
+    names, primary = reading.names(viewer, run), primary_of(run.entry)
     is_known = primary is not None or viewer.sees_default_primary(phase)
     shown = Run.on(
         run.board,

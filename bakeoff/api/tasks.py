@@ -12,8 +12,8 @@ from bakeoff.access import Viewer
 from bakeoff.api import data, phases
 from bakeoff.api.auth import OPTIONAL, REQUIRED, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Page, Paging, only_file
-from bakeoff.domain import leaderboards
-from bakeoff.domain.bundles import exporting, importing, sources
+from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.responses import attachment
 from scoring import Metric
 
@@ -127,7 +127,7 @@ def _show(viewer: Viewer) -> Task:
         description=task.description,
         options=task.options,
         metric=task.ranking_metric,
-        metrics=[leaderboards.translated(metric) for metric in task.rubric.metrics],
+        metrics=[reading.translated(metric) for metric in task.rubric.metrics],
         significance=task.significance,
         tracks=[Track.of(track) for track in task.tracks.all()],
         corpora=[

@@ -8,7 +8,7 @@ from pydantic import Field
 from bakeoff import access, models
 from bakeoff.api.auth import Request
 from bakeoff.api.shapes import Answer, BoardName, Body, Page, Paging
-from bakeoff.domain import grid, teams
+from bakeoff.domain.teams import grid, teams
 
 router = Router(tags=["Teams"])
 

@@ -31,7 +31,7 @@ def backup(
     open_site(migrate=False)  # A backup taken before an upgrade must not perform the upgrade.
     from django.db import Error
 
-    from bakeoff.domain.backups import writing
+    from bakeoff.backups import writing
 
     try:
         with _destination(file) as stream:
@@ -51,7 +51,7 @@ def restore(
 ) -> None:
     """Fill an empty site from a backup, whichever database it came from."""
     open_site()
-    from bakeoff.domain.backups import restoring
+    from bakeoff.backups import restoring
 
     with _source(file) as stream, migrating():
         manifest = restoring.restore(stream)

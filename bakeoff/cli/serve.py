@@ -69,7 +69,7 @@ def worker(
 
 def _check_worker() -> None:
     open_site(migrate=False)
-    from bakeoff.domain import workers
+    from bakeoff.domain.evaluation import workers
 
     if not workers.alive_here().exists():
         raise Unavailable("No worker on this machine is alive.")

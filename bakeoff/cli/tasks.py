@@ -20,7 +20,7 @@ def import_(
     """Import a task file, a folder or zip holding task.yaml, or the 2005 release."""
     open_site()
     from bakeoff.domain import accounts
-    from bakeoff.domain.bundles import importing, sources
+    from bakeoff.domain.setup.bundles import importing, sources
 
     user = accounts.owner(owner)
     user.is_organizer = True  # For this import only: whoever has the shell may name any owner.
@@ -36,7 +36,7 @@ def export(slug: str, path: Path) -> None:
     """Write a task's settings, pages and data, gold included, to a zip."""
     open_site()
     from bakeoff import access
-    from bakeoff.domain.bundles import exporting
+    from bakeoff.domain.setup.bundles import exporting
     from bakeoff.models import Task
 
     path.write_bytes(exporting.bundle(access.find(Task.objects.all(), slug=slug)).data)

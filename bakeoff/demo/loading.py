@@ -10,9 +10,10 @@ from django.utils.text import slugify
 from bakeoff.access import Viewer
 from bakeoff.demo import segmenters, summarizers
 from bakeoff.demo.run import DemoRun
-from bakeoff.domain import accounts, teams
-from bakeoff.domain.bundles import importing, sources
-from bakeoff.domain.uploads import Upload
+from bakeoff.domain import accounts
+from bakeoff.domain.setup.bundles import importing, sources
+from bakeoff.domain.submissions.uploads import Upload
+from bakeoff.domain.teams import teams
 from bakeoff.models import Task, User
 from scoring import File
 

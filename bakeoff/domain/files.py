@@ -27,7 +27,7 @@ def receive(upload: UploadedFile) -> File:
     return File(upload.name or "", upload.read())
 
 
-def put(file: File) -> StoredFile:
+def store(file: File) -> StoredFile:
     """Store the bytes durably. The row is returned unsaved, for the caller's transaction."""
     name = line(PurePosixPath(file.name.replace("\\", "/")).name)[-200:] or "file"
     stored = StoredFile(name=name, sha256=digest(file.data), size=len(file.data))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from django.utils.translation import get_language
 
 from bakeoff.access import Viewer
-from bakeoff.domain import datasets, vectors
+from bakeoff.domain.evaluation import datasets, vectors
 from bakeoff.findings import analysis, comparison
 from bakeoff.findings.analysis import Analysis
 from bakeoff.models import Board, Evaluation

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import leaderboards, vectors
+from bakeoff.domain.evaluation import vectors
+from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
 from bakeoff.findings import board_rows
 from bakeoff.findings.comparison import Pair
@@ -46,5 +47,5 @@ def name(viewer: Viewer, scored: Evaluation) -> str:
     """What this viewer may call a run, the baseline or the topline."""
     if scored.submission is None:
         return board_rows.role_name(scored.role)
-    names = leaderboards.names(viewer, scored.submission)
+    names = reading.names(viewer, scored.submission)
     return board_rows.full_name(names.team, names.run)

@@ -8,7 +8,8 @@ from queue import Empty, LifoQueue
 
 from django.conf import settings
 
-from bakeoff.domain import upgrades, workers
+from bakeoff.domain.evaluation import workers
+from bakeoff.domain.setup import upgrades
 from bakeoff.jobs import work
 from bakeoff.jobs.sandbox import Sandbox
 from bakeoff.jobs.timers import every, guarded

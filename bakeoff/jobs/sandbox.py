@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.translation import gettext_noop
 
-from bakeoff.domain.evaluations import Scores
+from bakeoff.domain.evaluation.evaluations import Scores
 from bakeoff.jobs import child
 from scoring import Dataset
 

@@ -9,7 +9,9 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext_noop
 
-from bakeoff.domain import datasets, evaluations, files, rankings
+from bakeoff.domain import files
+from bakeoff.domain.evaluation import datasets, evaluations
+from bakeoff.domain.leaderboards import computing
 from bakeoff.errors import Unavailable
 from bakeoff.jobs.child import Request
 from bakeoff.jobs.sandbox import OtherScorer, Sandbox, ScoringFailed
@@ -33,7 +35,7 @@ def drain(sandbox: Sandbox, stopping: threading.Event) -> None:
         began = time.monotonic()
         if scored and began < rank_after:
             continue
-        if rankings.rank_next():
+        if computing.rank_next():
             rank_after = began + 3 * (time.monotonic() - began)
         elif not scored:
             return

@@ -18,7 +18,7 @@ class Place(NamedTuple):
 
 
 class BoardQuerySet(models.QuerySet["Board"]):
-    def whole(self) -> "BoardQuerySet":
+    def with_related(self) -> "BoardQuerySet":
         """With all that a board's name, address and rules need."""
         return self.select_related(
             "track",

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
-    def whole(self) -> "SubmissionQuerySet":
+    def with_related(self) -> "SubmissionQuerySet":
         """With all that a list of runs shows."""
         return self.select_related(
             "file",

@@ -2,7 +2,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from bakeoff.api.boards import Leaderboard
-from bakeoff.domain import release, teams
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.teams import teams
 from tests.api.calls import BOARD, Caller, answer, refusal
 from tests.world import GOOD, PERFECT, POOR, variant
 

@@ -1,4 +1,4 @@
-from bakeoff.domain import release
+from bakeoff.domain.leaderboards import release
 from tests.api.calls import Caller, answer, refusal
 from tests.world import FILES, GOLD, TASK
 

@@ -1,7 +1,7 @@
 import pytest
 from django.db import OperationalError
 
-from bakeoff.domain import workers
+from bakeoff.domain.evaluation import workers
 from tests.api.calls import BOARD, Caller, answer, refusal
 from tests.world import GOOD
 

@@ -5,7 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bakeoff import middleware
-from bakeoff.domain import evaluations, release, workers
+from bakeoff.domain.evaluation import evaluations, workers
+from bakeoff.domain.leaderboards import release
 from bakeoff.models import Submission
 from tests.api.calls import Caller, answer, refusal, zipped
 from tests.world import GOOD, PERFECT, POOR, variant

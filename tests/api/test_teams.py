@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from bakeoff.domain import grants
+from bakeoff.domain.teams import grants
 from tests.api.calls import Caller, answer, refusal
 from tests.world import GOOD, POOR
 

@@ -14,7 +14,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from django.db import OperationalError
 
-from bakeoff.domain import accounts, downloads, evaluations, release, workers
+from bakeoff.domain import accounts
+from bakeoff.domain.evaluation import evaluations, workers
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import downloads
 from bakeoff.models import Acceptance, Submission
 from scoring import File
 from tests.api.calls import zipped

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bakeoff.access import Viewer
-from bakeoff.domain import checklist, parts, tasks
-from bakeoff.domain.bundles import exporting, importing, sources, spec
+from bakeoff.domain.setup import checklist, parts, tasks
+from bakeoff.domain.setup.bundles import exporting, importing, sources, spec
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Page, Task, User
 from scoring import File, InputError
@@ -141,8 +141,8 @@ def test_an_exported_task_imports_unchanged_under_a_new_slug(cast, folder):
 
     first = load(cast, folder).task
     viewer = Viewer(cast.organizer, first)
-    parts.put(viewer, Page(), slug="empty", title="null", body="")
-    parts.put(viewer, Page(), slug="html", title="Yes: no", body="<html> is text here")
+    parts.save_part(viewer, Page(), slug="empty", title="null", body="")
+    parts.save_part(viewer, Page(), slug="html", title="Yes: no", body="<html> is text here")
     bundle = sources.from_archive(exporting.export_task(viewer))
     second = importing.import_task(cast.organizer, bundle, slug="cws-2028").task
     expected = contents(first)
@@ -171,7 +171,7 @@ def test_the_2005_release_imports_as_it_is(cast, real_data):
 
 
 def test_a_draft_cannot_be_published_while_parts_are_missing(cast):
-    viewer = tasks.create(cast.organizer, tasks.blank("segmentation"), slug="new", title="New")
+    viewer = tasks.create(cast.organizer, tasks.unsaved("segmentation"), slug="new", title="New")
     with pytest.raises(Invalid, match=r"Add a track\. Add a corpus\. Add a phase\."):
         tasks.publish(viewer)
 

@@ -1,6 +1,8 @@
 import pytest
 
-from bakeoff.domain import corrections, leaderboards, parts, primaries, release, runs, tasks
+from bakeoff.domain.leaderboards import reading, release
+from bakeoff.domain.setup import corrections, parts, tasks
+from bakeoff.domain.submissions import primaries, runs
 from bakeoff.errors import Forbidden, Invalid
 from scoring import File, InputError
 from tests.world import GOLD, GOOD, PERFECT, POOR
@@ -9,7 +11,7 @@ from tests.world import GOLD, GOOD, PERFECT, POOR
 def correct(world, gold):
     board = world.board()
     file = File("gold.txt", gold.encode())
-    parts.put_data(world.viewer(), board.phase, board.corpus, gold=file, input=None)
+    parts.add_or_correct_data(world.viewer(), board.phase, board.corpus, gold=file, input=None)
 
 
 def switch(world):
@@ -18,7 +20,7 @@ def switch(world):
 
 
 def board(world, track="closed"):
-    return leaderboards.read(world.viewer(), world.board(track))
+    return reading.leaderboard(world.viewer(), world.board(track))
 
 
 def standing(world, track="closed"):
@@ -69,7 +71,7 @@ def test_discarding_restores_the_training_data(world):
     world.submit(world.alice, GOOD)
     corpus = world.board().corpus
     before = corpus.training
-    parts.put_corpus(world.viewer(), corpus, training=File("new.txt", "北京\n".encode()))
+    parts.save_corpus(world.viewer(), corpus, training=File("new.txt", "北京\n".encode()))
     assert corrections.pending(world.task)
     corrections.discard(world.viewer())
     assert (world.board().corpus.training, world.board().test_set.pending) == (before, None)
@@ -141,7 +143,7 @@ def test_rescoring_changes_the_best_run_only_before_the_deadline(world, closed):
 def test_a_new_rule_after_the_deadline_changes_no_primary_run(world):
     best, _latest = world.submit(world.alice, GOOD), world.submit(world.alice, POOR)
     world.close()
-    parts.put_phase(world.viewer(), world.phase, primary="latest")
+    parts.save_phase(world.viewer(), world.phase, primary="latest")
     world.work()
     assert standing(world) == [best.pk]
 

@@ -1,12 +1,15 @@
 import pytest
 
-from bakeoff.domain import leaderboards, release, runs, tasks, teams
+from bakeoff.domain.leaderboards import reading, release
+from bakeoff.domain.setup import tasks
+from bakeoff.domain.submissions import runs
+from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden, Invalid
 from tests.world import GOOD, PERFECT, POOR
 
 
 def rows(world, user=None, **view):
-    return leaderboards.read(world.viewer(user), world.board(), **view)["rows"]
+    return reading.leaderboard(world.viewer(user), world.board(), **view)["rows"]
 
 
 def ranked(world, user=None, **view):
@@ -26,7 +29,7 @@ def test_runs_stand_among_baseline_and_topline(world):
 
 
 def test_baseline_and_topline_show_on_every_track(world):
-    found = leaderboards.read(world.viewer(), world.board("open"))["rows"]
+    found = reading.leaderboard(world.viewer(), world.board("open"))["rows"]
     assert [row["role"] for row in found] == ["topline", "baseline"]
 
 

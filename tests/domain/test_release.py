@@ -7,8 +7,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bakeoff.domain import arrivals, checklist, datasets, grants, parts, release, teams
-from bakeoff.domain.bundles import exporting, importing, sources
+from bakeoff.domain.evaluation import datasets
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import checklist, parts
+from bakeoff.domain.setup.bundles import exporting, importing, sources
+from bakeoff.domain.submissions import arrivals
+from bakeoff.domain.teams import grants, teams
 from bakeoff.errors import Forbidden, Invalid, NotFound
 from bakeoff.models import Phase, Server, Submission, Version
 from tests.api.calls import Caller, answer
@@ -189,7 +193,7 @@ def test_a_bundle_tells_another_site_that_its_gold_is_out_until_that_is_replaced
 
 def test_a_quota_over_a_million_is_refused_and_an_old_one_exports(world):
     with pytest.raises(Invalid, match="1000000"):
-        parts.put_phase(world.viewer(), world.phase, runs_total=1_000_001)
+        parts.save_phase(world.viewer(), world.phase, runs_total=1_000_001)
     Phase.objects.update(runs_total=2_000_000)
     export = signed_in(world.organizer).get("/tasks/cws/manage/export").content
     assert b"runs_total: 1000000" in zipfile.ZipFile(io.BytesIO(export)).read("task.yaml")

@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from bakeoff.domain import runs
+from bakeoff.domain.submissions import runs
 from bakeoff.models import Submission
 from tests.api.calls import Caller, answer, zipped
 from tests.web.tabs import Tab, signed_in, words

@@ -1,6 +1,10 @@
 import pytest
 
-from bakeoff.domain import accounts, downloads, leaderboards, parts, release, runs, tasks, teams
+from bakeoff.domain import accounts
+from bakeoff.domain.leaderboards import reading, release
+from bakeoff.domain.setup import downloads, parts, tasks
+from bakeoff.domain.submissions import runs
+from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden, Invalid, NotFound
 from bakeoff.models import Token, User
 from tests.world import GOOD, POOR
@@ -67,7 +71,7 @@ def test_barring_a_team_takes_its_runs_off_that_corpus(world):
 def test_each_wording_of_a_licence_is_accepted_before_downloading(cast):
     world = cast.start(corpora=[{"slug": "news", "licence": "Research only"}])
     for wording in ("Research only", "Teaching only"):
-        parts.put(world.viewer(), world.board().corpus, licence=wording)
+        parts.save_part(world.viewer(), world.board().corpus, licence=wording)
         test_set = world.board().test_set
         with pytest.raises(Forbidden, match="licence"):
             downloads.test_input(world.viewer(world.alice), test_set)
@@ -90,10 +94,10 @@ def test_identical_files_from_different_teams_are_found(world):
 def test_deleting_an_account_leaves_frozen_results_whole(world):
     world.submit(world.alice, GOOD)
     release.freeze(world.viewer(), world.phase)
-    before = leaderboards.read(world.viewer(), world.board())
+    before = reading.leaderboard(world.viewer(), world.board())
     accounts.delete(world.alice)
     accounts.delete(world.bob)
-    assert leaderboards.read(world.viewer(), world.board()) == before
+    assert reading.leaderboard(world.viewer(), world.board()) == before
     assert list(world.task.teams.all()) == [world.alpha]
 
 

@@ -5,20 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bakeoff.domain import (
-    checklist,
-    corrections,
-    downloads,
-    grants,
-    parts,
-    primaries,
-    quotas,
-    release,
-    runs,
-    tasks,
-    teams,
-)
-from bakeoff.domain.bundles import exporting, importing, sources
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import checklist, corrections, downloads, parts, tasks
+from bakeoff.domain.setup.bundles import exporting, importing, sources
+from bakeoff.domain.submissions import primaries, quotas, runs
+from bakeoff.domain.teams import grants, teams
 from bakeoff.errors import Conflict, Forbidden, Invalid
 from bakeoff.models import Corpus, Entry
 from scoring import File
@@ -126,9 +117,9 @@ def test_a_late_run_competes_with_the_primary_one_and_revives_no_other(corrected
 
 def test_the_rule_applies_afresh_only_while_a_deadline_lies_ahead_again(corrected):
     viewer, closes, later = corrected.viewer(), corrected.phase.closes, timezone.now() + HOUR
-    parts.put_phase(viewer, corrected.phase, closes=later)
+    parts.save_phase(viewer, corrected.phase, closes=later)
     assert corrected.ranked() == [corrected.second.pk]
-    parts.put_phase(viewer, corrected.phase, closes=closes)
+    parts.save_phase(viewer, corrected.phase, closes=closes)
     assert corrected.ranked() == [corrected.first.pk]
     made = grants.grant(viewer, corrected.alpha, [corrected.board()], until=later)
     assert corrected.ranked() == [corrected.second.pk]
@@ -232,8 +223,8 @@ def test_going_back_to_the_present_options_ends_their_correction(summaries):
 def test_data_added_while_options_wait_goes_whichever_way_they_go(summaries):
     tasks.set_scoring(summaries.viewer(), **RECALL)
     viewer, gold = summaries.viewer(), File("gold.txt", b"rain fell\n")
-    corpus = parts.put(viewer, Corpus(), slug="more", name="More")
-    added = parts.put_data(viewer, summaries.phase, corpus, gold=gold, input=None)
+    corpus = parts.save_part(viewer, Corpus(), slug="more", name="More")
+    added = parts.add_or_correct_data(viewer, summaries.phase, corpus, gold=gold, input=None)
     assert "max_words:none" in added.version.signature and "max_words:3" in added.pending.signature
 
 
@@ -251,7 +242,7 @@ def test_a_waiting_correction_is_in_no_download_and_no_export(world):
 
     world.submit(world.alice, GOOD)
     before, training = handed_out(), File("new.txt", "北京\n".encode())
-    parts.put_corpus(world.viewer(), world.board().corpus, training=training)
+    parts.save_corpus(world.viewer(), world.board().corpus, training=training)
     world.correct(GOOD)
     assert handed_out() == before
     corrections.switch(world.viewer())
@@ -319,7 +310,7 @@ def test_an_act_that_changes_nothing_is_not_logged(picked):
         lambda: teams.decide(viewer, picked.beta, status="rejected"),
         lambda: teams.edit(viewer, picked.beta, name="Renamed"),
         lambda: release.release(viewer, picked.phase, anonymous=True),
-        lambda: parts.put_phase(viewer, picked.phase, runs_total=3),
+        lambda: parts.save_phase(viewer, picked.phase, runs_total=3),
         lambda: tasks.edit(viewer, title="Renamed"),
         lambda: tasks.set_scoring(viewer, options={}, metric="recall", significance="bootstrap"),
         lambda: picked.correct(GOOD),

@@ -6,7 +6,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bakeoff.domain import archives, grants, quotas, release, runs, uploads
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.submissions import archives, quotas, runs, uploads
+from bakeoff.domain.teams import grants
 from bakeoff.errors import Forbidden, TooMany
 from bakeoff.models import Submission
 from scoring import File, InputError

@@ -10,7 +10,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils import translation
 from PIL import Image
 
-from bakeoff.domain import release, teams
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.teams import teams
 from bakeoff.findings import overview, paper
 from bakeoff.findings.exports import latex
 from bakeoff.findings.overview import Standings, boards, overall

@@ -6,7 +6,9 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from bakeoff.domain import evaluations, files, rankings, workers
+from bakeoff.domain import files
+from bakeoff.domain.evaluation import evaluations, workers
+from bakeoff.domain.leaderboards import computing
 from bakeoff.errors import Unavailable
 from bakeoff.jobs import work
 from bakeoff.models import Board, Evaluation, Ranking, Vector, Worker
@@ -138,32 +140,32 @@ def test_a_burst_of_runs_is_ranked_once(world, scores):
         world.upload(world.alice, variant(number))
         evaluations.finish(evaluations.claim_next(), scores)
 
-    assert [rankings.rank_next(), rankings.rank_next()] == [True, False]
+    assert [computing.rank_next(), computing.rank_next()] == [True, False]
     assert not world.board().lags
 
 
 def test_a_board_whose_ranker_died_is_ranked_when_the_lease_runs_out(world):
     Board.objects.update(revision=99, ranking_until=timezone.now() + timedelta(minutes=1))
-    assert not rankings.rank_next()
+    assert not computing.rank_next()
 
     Board.objects.update(ranking_until=timezone.now() - timedelta(seconds=1))
     world.work()
 
-    assert not rankings.lagging().exists()
+    assert not computing.lagging().exists()
 
 
 def test_a_ranking_never_replaces_a_later_one(world):
     Board.objects.update(ranked_revision=99)
     before = set(Ranking.objects.values_list("pk"))
 
-    rankings.rank(world.board().pk)
+    computing.rank(world.board().pk)
 
     assert set(Ranking.objects.values_list("pk")) == before
 
 
 def test_a_slow_board_is_not_ranked_after_every_run_of_a_backlog(world, monkeypatch):
-    ranked, rank = [], rankings.rank
-    monkeypatch.setattr(rankings, "rank", lambda pk: ranked.append(rank(pk)))
+    ranked, rank = [], computing.rank
+    monkeypatch.setattr(computing, "rank", lambda pk: ranked.append(rank(pk)))
     monkeypatch.setattr(work, "time", SimpleNamespace(monotonic=lambda: len(ranked)))
     runs = [world.upload(world.alice, variant(number)) for number in range(5)]
 
@@ -171,7 +173,7 @@ def test_a_slow_board_is_not_ranked_after_every_run_of_a_backlog(world, monkeypa
 
     assert len(ranked) == 2
     assert {world.fresh(run).state for run in runs} == {"scored"}
-    assert not rankings.lagging().exists()
+    assert not computing.lagging().exists()
 
 
 def test_a_silent_worker_is_not_alive_and_a_distant_one_is_not_here(db):

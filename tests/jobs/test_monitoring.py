@@ -4,7 +4,8 @@ import pytest
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from bakeoff.domain import boards, workers
+from bakeoff.domain.evaluation import workers
+from bakeoff.domain.leaderboards import upkeep
 from bakeoff.models import Evaluation
 from tests.world import GOOD, POOR
 
@@ -21,7 +22,7 @@ def test_metrics_describe_the_queue_and_nothing_else(world, client):
     world.submit(world.alice, GOOD)
     world.upload(world.bob, POOR)
     Evaluation.objects.update(created_at=timezone.now() - timedelta(hours=1))
-    boards.touch(pk=world.board().pk)
+    upkeep.rank_again(pk=world.board().pk)
     workers.beat("one", 3)
 
     families = text_string_to_metric_families(client.get("/metrics").text)

@@ -9,23 +9,14 @@ from pathlib import Path
 from django.utils import timezone
 
 from bakeoff.access import Viewer
-from bakeoff.domain import (
-    accounts,
-    corrections,
-    downloads,
-    evaluations,
-    files,
-    grants,
-    parts,
-    primaries,
-    rankings,
-    release,
-    runs,
-    tasks,
-    teams,
-)
-from bakeoff.domain.bundles import importing, sources
-from bakeoff.domain.uploads import Upload
+from bakeoff.domain import accounts, files
+from bakeoff.domain.evaluation import evaluations
+from bakeoff.domain.leaderboards import computing, release
+from bakeoff.domain.setup import corrections, downloads, parts, tasks
+from bakeoff.domain.setup.bundles import importing, sources
+from bakeoff.domain.submissions import primaries, runs
+from bakeoff.domain.submissions.uploads import Upload
+from bakeoff.domain.teams import grants, teams
 from bakeoff.models import Board, Page, Phase, Submission, Team, User
 from scoring import File
 from tests.releases.served import ORGANIZER
@@ -72,7 +63,7 @@ def frozen(copy):
 
 
 def blind(copy):
-    parts.put_phase(
+    parts.save_phase(
         copy.organizer, copy.phase, results="organizers", anonymous=True, primary="latest"
     )
     for name in ("backward-matching", "unigram", "fewest-words"):
@@ -86,7 +77,7 @@ def released(copy):
 
 
 def closed(copy):
-    parts.put_phase(copy.organizer, copy.phase, runs_total=2, runs_per_day=2)
+    parts.save_phase(copy.organizer, copy.phase, runs_total=2, runs_per_day=2)
     copy.send("backward-matching")
     pair = [copy.send("fewest-words"), copy.send("unigram")]
     late = copy.send("character-hmm")
@@ -95,7 +86,7 @@ def closed(copy):
     primaries.choose(copy.member(worse), worse)
     until = datetime(2100, 1, 1, tzinfo=UTC)
     grants.grant(copy.organizer, late.team, [late.board], extra_runs=3, until=until)
-    parts.put_phase(copy.organizer, copy.phase, closes=timezone.now())
+    parts.save_phase(copy.organizer, copy.phase, closes=timezone.now())
     primaries.settle(copy.task)
 
 
@@ -121,13 +112,13 @@ def not_admitted(copy):
 
 def licensed(copy):
     organizer = copy.organizer
-    corpus = parts.put(organizer, organizer.corpus("news"), licence="For research only.")
+    corpus = parts.save_part(organizer, organizer.corpus("news"), licence="For research only.")
     downloads.accept_licence(copy.member(copy.send("backward-matching")), corpus)
     tasks.edit(organizer, registration="approval")
     copy.task.refresh_from_db()
     newcomer = accounts.create("newcomer", email="newcomer@example.org", password=None)
     teams.create(Viewer(newcomer, copy.task), name="Newcomers", affiliation="Example University")
-    parts.put(organizer, Page(), slug="rules", title="Rules", body="Be *fair*.")
+    parts.save_part(organizer, Page(), slug="rules", title="Rules", body="Be *fair*.")
     tasks.announce(organizer, title="Welcome", body="The data is out.")
 
 
@@ -136,7 +127,7 @@ def corrected(copy):
     test_set = copy.organizer.test_set("test", "news")
     gold = files.get(test_set.version.gold)
     joined = File(gold.name, gold.data.replace(b" ", b"", 1))
-    parts.put_data(copy.organizer, copy.phase, test_set.corpus, gold=joined, input=None)
+    parts.add_or_correct_data(copy.organizer, copy.phase, test_set.corpus, gold=joined, input=None)
     _wait_until_idle()
     corrections.switch(copy.organizer)
 
@@ -146,7 +137,7 @@ def new_training(copy):
     copy.send("backward-matching")
     corpus = copy.organizer.corpus("news")
     half = files.get(corpus.training).data.splitlines(keepends=True)[::2]
-    parts.put_corpus(copy.organizer, corpus, training=File("half.txt", b"".join(half)))
+    parts.save_corpus(copy.organizer, corpus, training=File("half.txt", b"".join(half)))
 
 
 def new_options(copy):
@@ -169,7 +160,7 @@ def add(folder):
 
 def addresses():
     """Each board's slugs with its significance methods, and the pages that show results."""
-    boards = Board.objects.whole()
+    boards = Board.objects.with_related()
     pages = [
         f"{board.get_absolute_url()}?runs={view}"
         for board in boards
@@ -188,4 +179,4 @@ def _drop_secrets():
 
 
 def _wait_until_idle():
-    wait_for(lambda: not (evaluations.unfinished() or rankings.lagging()), "the worker", 300)
+    wait_for(lambda: not (evaluations.unfinished() or computing.lagging()), "the worker", 300)

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 import bakeoff
 import scoring
 from bakeoff import cli
-from bakeoff.domain.bundles.spec import TaskSpec
+from bakeoff.domain.setup.bundles.spec import TaskSpec
 from bakeoff.web import urls
 from scoring.registry import get_kind
 from tests.releases import schemas

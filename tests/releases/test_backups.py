@@ -18,7 +18,7 @@ CORRECTED_ON_PURPOSE = {
     }
 }
 
-RANK_AGAIN = "from bakeoff.domain import boards; boards.touch()"
+RANK_AGAIN = "from bakeoff.domain.leaderboards import upkeep; upkeep.rank_again()"
 
 
 def differences(old, new, path=""):
@@ -86,8 +86,10 @@ def test_what_release_1_stored_can_be_undone(restored):
     restored.python("""
         from django.db import transaction
         from bakeoff import access
-        from bakeoff.domain import accounts, corrections, grants, teams
-        from bakeoff.domain.bundles import exporting, sources
+        from bakeoff.domain import accounts
+        from bakeoff.domain.setup import corrections
+        from bakeoff.domain.teams import grants, teams
+        from bakeoff.domain.setup.bundles import exporting, sources
         from bakeoff.models import Entry, Event
 
         def open_task(slug):

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from bakeoff.domain import tasks
+from bakeoff.domain.setup import tasks
 from bakeoff.models import Event, Task
 
 migration = import_module("bakeoff.migrations.0005_official_results_data")

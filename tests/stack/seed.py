@@ -1,8 +1,9 @@
 """Fills a site through the domain. It runs in a process that has the site open."""
 
 from bakeoff.access import Viewer
-from bakeoff.domain import accounts, teams
-from bakeoff.domain.bundles import importing, sources, spec
+from bakeoff.domain import accounts
+from bakeoff.domain.setup.bundles import importing, sources, spec
+from bakeoff.domain.teams import teams
 from scoring import File
 
 

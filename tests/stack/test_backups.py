@@ -132,7 +132,7 @@ def test_a_backup_sees_one_instant_and_lets_others_write(new_site, mode):
 
     site.python("""
         import io, threading, zipfile
-        from bakeoff.domain.backups import writing
+        from bakeoff.backups import writing
         from bakeoff.models import Team
 
         class Meddler(io.BytesIO):

@@ -9,7 +9,7 @@ from django.utils import timezone
 from waitress.adjustments import Adjustments
 
 from bakeoff import server
-from bakeoff.domain import arrivals
+from bakeoff.domain.submissions import arrivals
 from tests.stack.contest import UPLOADS, run_file
 from tests.stack.servers import BAKEOFF, free_port, wait_for
 
@@ -17,11 +17,12 @@ ORGANIZER = """
 from django.test import Client
 from django.utils import timezone
 from bakeoff import access
-from bakeoff.domain import accounts, parts
+from bakeoff.domain import accounts
+from bakeoff.domain.setup import parts
 viewer = access.task(accounts.named("organizer"), "trial")
 """
 TOKEN = ORGANIZER + "print(accounts.issue_token(viewer.user, 'tests'))"
-CLOSE = ORGANIZER + "parts.put_phase(viewer, viewer.phase('test'), closes=timezone.now())"
+CLOSE = ORGANIZER + "parts.save_phase(viewer, viewer.phase('test'), closes=timezone.now())"
 FREEZE = "/api/v1/tasks/trial/phases/test/freeze"
 THREADS = 8
 

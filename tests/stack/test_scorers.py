@@ -8,7 +8,9 @@ from tests.stack.servers import wait_for
 
 ORGANIZER = """
 from bakeoff import access
-from bakeoff.domain import accounts, corrections, release
+from bakeoff.domain import accounts
+from bakeoff.domain.setup import corrections
+from bakeoff.domain.leaderboards import release
 from bakeoff.domain.writes import locked
 from scoring import File
 viewer = access.task(accounts.named("organizer"), "trial")

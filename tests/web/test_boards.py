@@ -6,7 +6,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from bakeoff.domain import release, teams
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.teams import teams
 from tests.world import GOOD, PERFECT, PHASE, POOR, variant
 
 BOARDS = "/tasks/cws/leaderboards/"

@@ -2,7 +2,9 @@ import re
 
 import pytest
 
-from bakeoff.domain import datasets, downloads, release
+from bakeoff.domain.evaluation import datasets
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import downloads
 from bakeoff.findings import analysis
 from tests.world import GOOD, POOR, TASK, variant
 

@@ -8,7 +8,9 @@ from django.db.models import Value
 from django.db.models.functions import Replace
 from django.utils import timezone
 
-from bakeoff.domain import corrections, leaderboards, parts, release, tasks, teams, upgrades
+from bakeoff.domain.leaderboards import reading, release
+from bakeoff.domain.setup import corrections, parts, tasks, upgrades
+from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden, Invalid, Unavailable
 from bakeoff.models import Evaluation, Ranking, Task, Version
 from tests.api.calls import Caller, answer, refusal
@@ -79,9 +81,9 @@ def test_nothing_shown_of_them_follows_a_new_metric_or_name(frozen):
     before = shown()
     tasks.set_scoring(viewer, options={}, metric="recall", significance="bootstrap")
     teams.edit(viewer, frozen.beta, name="Renamed team")
-    parts.put(viewer, frozen.board().track, name="Renamed track", kind="open")
-    parts.put(viewer, frozen.board().corpus, name="Renamed corpus")
-    parts.put_phase(viewer, frozen.phase, name="Renamed phase")
+    parts.save_part(viewer, frozen.board().track, name="Renamed track", kind="open")
+    parts.save_part(viewer, frozen.board().corpus, name="Renamed corpus")
+    parts.save_phase(viewer, frozen.phase, name="Renamed phase")
     frozen.work()
     assert shown() == before
 
@@ -89,7 +91,9 @@ def test_nothing_shown_of_them_follows_a_new_metric_or_name(frozen):
 def test_a_later_run_on_another_board_has_the_teams_frozen_name(frozen):
     teams.edit(frozen.viewer(), frozen.alpha, name="Renamed")
     frozen.submit(frozen.alice, PERFECT, "open")
-    rows = leaderboards.read(frozen.viewer(), frozen.board("open"), runs="post-evaluation")["rows"]
+    rows = reading.leaderboard(frozen.viewer(), frozen.board("open"), runs="post-evaluation")[
+        "rows"
+    ]
     assert [row["team"] for row in rows if "team" in row] == ["Alpha"]
     with pytest.raises(Invalid, match="Another team has that name"):
         teams.create(frozen.viewer(frozen.carol), name="Alpha")
@@ -112,7 +116,7 @@ def test_no_part_of_them_can_be_deleted_even_with_no_runs(world):
         with pytest.raises(Forbidden, match="frozen results"):
             parts.delete(world.viewer(), part)
     with pytest.raises(Forbidden, match="frozen"):
-        parts.put_phase(world.viewer(), world.phase, closes=timezone.now())
+        parts.save_phase(world.viewer(), world.phase, closes=timezone.now())
 
 
 def test_they_open_without_the_plug_in_and_so_does_the_rest_of_the_site(frozen, client):

@@ -8,7 +8,9 @@ from allauth.account.models import EmailAddress
 from django.test import Client
 from django.utils import timezone
 
-from bakeoff.domain import accounts, downloads, people, teams
+from bakeoff.domain import accounts, people
+from bakeoff.domain.setup import downloads
+from bakeoff.domain.teams import teams
 from bakeoff.errors import Invalid
 from bakeoff.models import Team, Token, User
 from tests.api.calls import Caller

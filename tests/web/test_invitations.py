@@ -8,7 +8,9 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from bakeoff.domain import accounts, invitations, tasks, teams
+from bakeoff.domain import accounts
+from bakeoff.domain.setup import tasks
+from bakeoff.domain.teams import invitations, teams
 from bakeoff.models import Invitation, Task, User
 from tests.world import GOOD, PASSWORD
 

@@ -3,7 +3,9 @@ import zipfile
 
 import pytest
 
-from bakeoff.domain import release, tasks, teams
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import tasks
+from bakeoff.domain.teams import teams
 from tests.world import GOOD, PERFECT, PHASE, POOR, variant
 
 RESULTS = "/tasks/cws/results/"

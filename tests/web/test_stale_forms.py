@@ -6,8 +6,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from bakeoff.domain import accounts, corrections, grants, parts, release, runs, tasks, teams
+from bakeoff.domain import accounts
 from bakeoff.domain.files import digest
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import corrections, parts, tasks
+from bakeoff.domain.submissions import runs
+from bakeoff.domain.teams import grants, teams
 from bakeoff.models import Acceptance, Entry
 from tests.api.calls import Caller, refusal
 from tests.web.tabs import Tab, signed_in, words
@@ -141,7 +145,7 @@ def test_sending_the_gold_that_is_in_use_says_so(world):
 def test_a_licence_reworded_while_it_was_read_is_not_accepted(cast):
     world = cast.start(corpora=[TASK["corpora"][0] | {"licence": "Research only."}])
     stale = Tab(signed_in(world.alice), "/tasks/cws/corpora/news/licence/")
-    parts.put(world.viewer(), world.board().corpus, licence="And cite us.")
+    parts.save_part(world.viewer(), world.board().corpus, licence="And cite us.")
 
     refused = stale.send()
     assert "reworded since you read it" in refused.text and "And cite us." in refused.text

@@ -3,7 +3,9 @@ import hashlib
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from bakeoff.domain import parts, tasks, teams, workers
+from bakeoff.domain.evaluation import workers
+from bakeoff.domain.setup import parts, tasks
+from bakeoff.domain.teams import teams
 from bakeoff.models import Submission
 from tests.world import GOOD, POOR, variant
 
@@ -83,7 +85,7 @@ def test_users_text_stays_text(alice, world):
     attack = "<script>alert(1)</script> [x](javascript:alert(1)) {{ 7|add:7 }}"
     teams.edit(world.viewer(world.alice), world.alpha, name=attack, description=attack)
     tasks.edit(world.viewer(), title=attack, description=attack)
-    parts.put(world.viewer(), world.board().track, name=attack, rules=attack)
+    parts.save_part(world.viewer(), world.board().track, name=attack, rules=attack)
     run = world.submit(world.alice, GOOD, name=attack, resources=attack)
     pages = ["/", "/tasks/cws/", "/tasks/cws/runs/", "/tasks/cws/upload/", "/account/"]
     for address in [*pages, run.get_absolute_url(), run.team.get_absolute_url()]:

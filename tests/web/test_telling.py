@@ -6,7 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from bakeoff.domain import grants, release, runs
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.submissions import runs
+from bakeoff.domain.teams import grants
 from tests.api.calls import Caller, answer
 from tests.web.tabs import Tab, signed_in, words
 from tests.world import GOOD, PHASE, POOR, TASK

@@ -7,8 +7,11 @@ import pytest
 
 from bakeoff.access import Viewer
 from bakeoff.demo import loading
-from bakeoff.domain import leaderboards, tasks, teams, uploads
-from bakeoff.domain.bundles import importing, sources
+from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.setup import tasks
+from bakeoff.domain.setup.bundles import importing, sources
+from bakeoff.domain.submissions import uploads
+from bakeoff.domain.teams import teams
 from bakeoff.models import Board, Evaluation, Vector
 from scoring import File
 from tests.api.calls import Caller, answer, refusal
@@ -47,7 +50,7 @@ def check_every_claim(client, organizer, board):
     made = []
     for method in board.rubric.significance:
         query = {} if method == board.method else {"significance": method}
-        made.append(set(claims(leaderboards.read(viewer, board, method=method))))
+        made.append(set(claims(reading.leaderboard(viewer, board, method=method))))
         for a, b, differ in made[-1]:
             found = answer(Caller().get(route, a=a, b=b, **query))
             assert (found["significance"], found["significant"]) == (method, differ), (a, b)
@@ -60,7 +63,7 @@ def check_every_claim(client, organizer, board):
 def test_every_verdict_of_the_demo_is_that_of_its_comparison(cast, client):
     loading.load()
     cast.work()
-    for board in Board.objects.whole():
+    for board in Board.objects.with_related():
         disputed = check_every_claim(client, board.phase.task.organizers.get(), board)
         says_so = "methods disagree" in client.get(board.get_absolute_url()).text
         assert says_so == bool(disputed), board
@@ -150,7 +153,7 @@ def test_a_run_with_no_score_stands_last_and_merges_no_groups(cast, client):
     teams.edit(world.viewer(), undefined.team, name="Silent")
     world.work()
 
-    document = leaderboards.read(world.viewer(), world.board())
+    document = reading.leaderboard(world.viewer(), world.board())
     assert [
         (row["team"], row["rank"], row["group"], row["rank_range"])
         for row in document["rows"]

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from bakeoff.access import Viewer
-from bakeoff.domain import leaderboards
-from bakeoff.domain.rankings import Document
+from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.leaderboards.computing import Document
 from bakeoff.findings import board_rows
 from bakeoff.models import Board, Corpus, Phase, Track
 from bakeoff.models.board import Place
@@ -30,7 +30,7 @@ class Standing:
 
     @property
     def rubric(self) -> Rubric:
-        return leaderboards.version_of(self.board, self.document["runs"]).rubric
+        return reading.version_of(self.board, self.document["runs"]).rubric
 
     @property
     def metric(self) -> Metric:
@@ -54,7 +54,7 @@ class Standings:
     def read(cls, viewer: Viewer, phase: Phase) -> "Standings":
         viewer.require_board(phase)
         boards = viewer.boards().filter(test_set__phase=phase)
-        return cls(phase, [Standing(board, leaderboards.read(viewer, board)) for board in boards])
+        return cls(phase, [Standing(board, reading.leaderboard(viewer, board)) for board in boards])
 
     @property
     def name(self) -> str:

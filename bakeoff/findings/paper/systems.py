@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.utils.text import slugify
 
 from bakeoff.access import Viewer
-from bakeoff.domain import downloads
+from bakeoff.domain.setup import downloads
 from bakeoff.findings.overview import Standings
 from bakeoff.models import Submission, Team
 
@@ -25,7 +25,7 @@ class Entrant:
 
 def read(viewer: Viewer, standings: Standings) -> list[Entrant]:
     """The teams whose names the viewer may see, in alphabetical order."""
-    stored = Submission.objects.whole().in_bulk([row["id"] for row in standings.runs])
+    stored = Submission.objects.with_related().in_bulk([row["id"] for row in standings.runs])
     entrants: dict[int, Entrant] = {}
     for row in standings.runs:
         run = stored[row["id"]]

@@ -7,7 +7,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff import zones
-from bakeoff.domain import files, parts, release
+from bakeoff.domain import files
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import parts
 from bakeoff.errors import Conflict
 from bakeoff.models import Phase
 from bakeoff.models.phase import MOST_RUNS

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bakeoff.domain import corrections
+from bakeoff.domain.setup import corrections
 from bakeoff.models import Announcement, Corpus, Page, Task, Track
 from bakeoff.web.forms.base import MARKDOWN, EditForm, FileField, RowForm
 from scoring.registry import installed_kind, kind_names

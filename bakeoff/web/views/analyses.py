@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from bakeoff.access import Viewer
-from bakeoff.domain import leaderboards
+from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Forbidden, SignInNeeded
 from bakeoff.findings import analysis, analysis_stored, board_rows, comparison_stored
 from bakeoff.models import Board, Evaluation
@@ -38,7 +38,7 @@ def of_board(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse
     board = viewer.board(**slugs)
     if not viewer.sees_board(board.phase):
         return boards.hidden(request, viewer, board)
-    runs = [row["id"] for row in board_rows.runs(leaderboards.read(viewer, board))]
+    runs = [row["id"] for row in board_rows.runs(reading.leaderboard(viewer, board))]
     top = runs[: analysis.MOST_RUNS]
     context = gold_access(viewer, board) | {"count": len(top), "total": len(runs)}
     if context["may_analyse"]:

@@ -13,7 +13,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
-from bakeoff.domain import leaderboards
+from bakeoff.domain.leaderboards import reading
 from bakeoff.findings import board_rows, charts, exports
 from bakeoff.findings.board import Table, disputed, matrix, method_name, method_sentence
 from bakeoff.findings.board_rows import Document, Row
@@ -48,8 +48,8 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         return HttpResponse(status=204)  # The page that asks is still the latest.
     query = request.GET
     runs, method = query.get("runs") or "primary", query.get("significance", "")
-    document = leaderboards.read(viewer, board, runs=runs, method=method)
-    rubric = leaderboards.version_of(board, runs).rubric
+    document = reading.leaderboard(viewer, board, runs=runs, method=method)
+    rubric = reading.version_of(board, runs).rubric
     search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
     table = Table(
         document, rubric, everything=everything, sort=query.get("sort", ""), search=search
@@ -116,7 +116,7 @@ def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[st
     """Each other method that gives some runs another verdict, with their number."""
     others = [each for each in board.rubric.significance if each != document["significance"]]
     counts = (
-        (each, disputed(document, leaderboards.read(viewer, board, method=each)))
+        (each, disputed(document, reading.leaderboard(viewer, board, method=each)))
         for each in (others if board_rows.is_primary(document) else [])
     )
     return [(method, count) for method, count in counts if count]
@@ -133,15 +133,15 @@ def _comparison(board: Board, document: Document, **runs: int) -> str:
 
 def _findings(viewer: Viewer, board: Board, document: Document) -> dict[str, Any]:
     """What stands beneath the table: charts, and on a frozen board the runs that came later."""
-    rubric = leaderboards.version_of(board, document["runs"]).rubric
+    rubric = reading.version_of(board, document["runs"]).rubric
     primary = board_rows.is_primary(document)
-    history = leaderboards.read(viewer, board, runs=Ranking.Runs.ALL) if primary else document
+    history = reading.leaderboard(viewer, board, runs=Ranking.Runs.ALL) if primary else document
     found: dict[str, Any] = {
         "figures": charts.inline(document, rubric, history),
         "matrix": matrix(document, lambda a, b: _comparison(board, document, a=a["id"], b=b["id"])),
     }
     if board.phase.is_frozen and document["runs"] != Ranking.Runs.POST_EVALUATION:
-        later = leaderboards.read(viewer, board, runs=Ranking.Runs.POST_EVALUATION)
+        later = reading.leaderboard(viewer, board, runs=Ranking.Runs.POST_EVALUATION)
         if runs := board_rows.runs(later):
             table = Table(later, board.test_set.version_for(post_evaluation=True).rubric)
             found["later"] = _shown(board, table, runs[:_LATER_RUNS])

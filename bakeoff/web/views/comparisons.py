@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
-from bakeoff.domain import leaderboards
+from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
 from bakeoff.findings import analysis_stored, board_rows, comparison, comparison_stored
 from bakeoff.models import Board, Evaluation, Ranking, TestSet
@@ -26,7 +26,7 @@ def compare(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Ht
     chosen = list(filter(None, keys))
     scored = viewer.scored(test_set, *chosen)
     board = comparison_stored.board_of(viewer, test_set, scored, request.GET.get("track", ""))
-    method = leaderboards.method_of(board, request.GET.get("significance", ""))
+    method = reading.method_of(board, request.GET.get("significance", ""))
     names = (comparison_stored.name(viewer, each) for each in scored)
     choices = _choices(viewer, test_set, dict(zip(chosen, names, strict=True)))
     context = analyses.gold_access(viewer, board, scored) | {
@@ -88,7 +88,7 @@ def _on_boards(viewer: Viewer, test_set: TestSet) -> dict[str, dict[str, str]]:
     for board in viewer.boards().filter(test_set=test_set):
         for view, heading in views.items():
             group = groups.setdefault(heading.format(track=board.place.track), {})
-            for place, row in enumerate(leaderboards.read(viewer, board, runs=view)["rows"]):
+            for place, row in enumerate(reading.leaderboard(viewer, board, runs=view)["rows"]):
                 label = _label(board_rows.label(row, with_run=True), row["metrics"], board.metric)
                 if row["role"] != "run":
                     groups[_("Baseline and topline")].setdefault(row["role"], label)

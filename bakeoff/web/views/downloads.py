@@ -2,7 +2,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from bakeoff.access import Viewer
-from bakeoff.domain import downloads, files
+from bakeoff.domain import files
+from bakeoff.domain.setup import downloads
 from bakeoff.models import Submission
 from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, on_run, page, refusals

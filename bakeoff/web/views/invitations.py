@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.access import Viewer
-from bakeoff.domain import invitations, teams
+from bakeoff.domain.teams import invitations, teams
 from bakeoff.errors import Forbidden, NotFound, Refusal
 from bakeoff.models import Invitation
 from bakeoff.web.shortcuts import in_task, page

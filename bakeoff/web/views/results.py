@@ -7,7 +7,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
-from bakeoff.domain import leaderboards
+from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid, NotFound
 from bakeoff.findings import exports, overview, paper
 from bakeoff.findings.overview import Standing, Standings, methods, previous
@@ -84,7 +84,7 @@ def export(
     board = viewer.board(phase, track, corpus)
     runs = request.GET.get("runs") or Ranking.Runs.PRIMARY.value
     method = request.GET.get("significance", "")
-    standing = Standing(board, leaderboards.read(viewer, board, runs=runs, method=method))
+    standing = Standing(board, reading.leaderboard(viewer, board, runs=runs, method=method))
     return attachment(exports.board(standing, format), exports.MEDIA_TYPES[format])
 
 

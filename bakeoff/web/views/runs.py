@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer, allows, find
-from bakeoff.domain import evaluations, leaderboards, primaries, runs, uploads, workers
+from bakeoff.domain.evaluation import evaluations, workers
+from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.submissions import primaries, runs, uploads
 from bakeoff.models import Evaluation, Submission
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.runs import DetailsForm
@@ -37,7 +39,7 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
     is_insider, scores = viewer.is_insider(run.entry.team_id), _scores(viewer, run)
     context = {
         "run": run,
-        "names": leaderboards.names(viewer, run),
+        "names": reading.names(viewer, run),
         "shows_names": viewer.sees_names(run.board.phase, run.entry.team_id),
         "is_insider": is_insider,
         "is_primary": primaries.as_seen(viewer, run.entry) == run.pk,
@@ -61,7 +63,7 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
 
 def state_of(pk: int) -> dict[str, object]:
     """What someone who acts on a run takes for granted. Only its insiders may be shown it."""
-    run = find(Submission.objects.whole(), pk=pk)
+    run = find(Submission.objects.with_related(), pk=pk)
     return {
         _("Track"): run.board.track,
         _("Status"): " ".join([run.get_standing_display(), run.reason]),
@@ -77,7 +79,7 @@ def _scores(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
 def _row(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
     if not viewer.sees_board(run.board.phase):
         return None
-    rows = leaderboards.read(viewer, run.board)["rows"]
+    rows = reading.leaderboard(viewer, run.board)["rows"]
     return next((row for row in rows if row.get("id") == run.pk), None)
 
 

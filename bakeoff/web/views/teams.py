@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer, find, require_account
-from bakeoff.domain import grants, grid, teams
+from bakeoff.domain.teams import grants, grid, teams
 from bakeoff.models import Team
 from bakeoff.web.forms.teams import TeamForm
 from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, page, perform, refusals
@@ -52,7 +52,7 @@ def _grids(viewer: Viewer, team: Team) -> list[dict[str, Any]]:
     grids = []
     for phase, group in groupby(grid.cells(viewer, team), lambda cell: cell.board.place.phase):
         cells = list(group)
-        rows: dict[Any, list[grid.Cell]] = {}
+        rows: dict[Any, list[grid.BoardStatus]] = {}
         for cell in cells:
             rows.setdefault(cell.board.place.corpus, []).append(cell)
         grids.append(

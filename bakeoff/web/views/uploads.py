@@ -12,7 +12,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_account
-from bakeoff.domain import archives, grid, uploads
+from bakeoff.domain.submissions import archives, uploads
+from bakeoff.domain.teams import grid
 from bakeoff.middleware import arrival
 from bakeoff.models import Phase, Team
 from bakeoff.web.forms.runs import ArchiveForm, UploadForm
@@ -103,7 +104,7 @@ def _openings(viewer: Viewer, selected: Phase | None) -> dict[str, Any]:
     return {"openings": openings, "obstacle": obstacles[0] if obstacles and all(obstacles) else ""}
 
 
-def _allowance(cell: grid.Cell) -> tuple[str, datetime | None]:
+def _allowance(cell: grid.BoardStatus) -> tuple[str, datetime | None]:
     """What the team may send, and until when."""
     if cell.obstacle:
         return cell.obstacle, None

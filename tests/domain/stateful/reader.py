@@ -5,8 +5,11 @@ from itertools import product
 from django.apps import apps
 from django.test import Client
 
-from bakeoff.domain import accounts, boards, downloads, leaderboards, quotas
-from bakeoff.domain.bundles import exporting
+from bakeoff.domain import accounts
+from bakeoff.domain.leaderboards import reading, upkeep
+from bakeoff.domain.setup import downloads
+from bakeoff.domain.setup.bundles import exporting
+from bakeoff.domain.submissions import quotas
 from tests.domain.stateful.stage import TEAMS
 
 #: Models that only serve to work out the rankings, and that nobody sees.
@@ -48,7 +51,7 @@ class Reader:
             if board.phase.is_frozen:
                 views["post-evaluation"] = {"runs": "post-evaluation"}
             for view, query in views.items():
-                document = leaderboards.read(viewer, board, **query)
+                document = reading.leaderboard(viewer, board, **query)
                 del document["updating"]
                 if view == "post-evaluation" and not runs_of(document):
                     document["rows"] = []  # With no run, the table is not shown.
@@ -59,7 +62,7 @@ class Reader:
         """The runs left in total and today, by team, phase and track."""
         found, every_board = {}, list(self.stage.viewer().boards())
         for team, board in product(TEAMS, every_board):
-            quota = quotas.of(boards.entry(self.stage.teams[team], board), self.stage.now)
+            quota = quotas.of(upkeep.entry(self.stage.teams[team], board), self.stage.now)
             found[team, board.phase.slug, board.track.slug] = (quota.total, quota.today)
         return found
 

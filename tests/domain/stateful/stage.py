@@ -8,18 +8,10 @@ import zipfile
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from bakeoff.domain import (
-    archives,
-    corrections,
-    grants,
-    parts,
-    primaries,
-    release,
-    runs,
-    tasks,
-    teams,
-    uploads,
-)
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import corrections, parts, tasks
+from bakeoff.domain.submissions import archives, primaries, runs, uploads
+from bakeoff.domain.teams import grants, teams
 from bakeoff.models import Submission, Team
 from scoring import File
 from tests.world import PHASE, World
@@ -101,7 +93,7 @@ class Stage(World):
         return self.viewer().phase(phase)
 
     def run_row(self, run):
-        return Submission.objects.whole().get(pk=run.pk)
+        return Submission.objects.with_related().get(pk=run.pk)
 
     def corpus_row(self):
         return self.viewer().corpus("news")
@@ -177,11 +169,11 @@ class Stage(World):
         grants.take_back(self.viewer(), row, row.grants.last().pk)
 
     def rename(self, what, name):
-        change = teams.edit if what in TEAMS else parts.put
+        change = teams.edit if what in TEAMS else parts.save_part
         change(self.viewer(), self.named_row(what), name=name)
 
     def edit_phase(self, phase, **changes):
-        parts.put_phase(self.viewer(), self.phase_row(phase), **changes)
+        parts.save_phase(self.viewer(), self.phase_row(phase), **changes)
 
     def rank_by(self, metric, method):
         options = self.task.options
@@ -191,9 +183,9 @@ class Stage(World):
         viewer, corpus = self.viewer(), self.corpus_row()
         if gold:
             file = File("gold.txt", gold.encode())
-            parts.put_data(viewer, self.phase_row(phase), corpus, gold=file, input=None)
+            parts.add_or_correct_data(viewer, self.phase_row(phase), corpus, gold=file, input=None)
         elif training:
-            parts.put_corpus(viewer, corpus, training=File("train.txt", training.encode()))
+            parts.save_corpus(viewer, corpus, training=File("train.txt", training.encode()))
         else:
             tasks.set_scoring(viewer, significance=viewer.task.significance, **scoring)
 

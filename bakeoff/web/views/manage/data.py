@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
-from bakeoff.domain import corrections, files, parts
+from bakeoff.domain import files
+from bakeoff.domain.setup import corrections, parts
 from bakeoff.domain.writes import in_words
 from bakeoff.models import TestSet
 from bakeoff.web.forms.guard import Guard
@@ -41,8 +42,8 @@ def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Htt
     guard = Guard(request, form, lambda: _newest(viewer.test_sets().filter(**where)))
     if form.is_valid():
         with refusals(form):
-            put = partial(parts.put_data, viewer, **where, **form.cleaned_data)
-            carry_out(request, viewer, guard, put)
+            add = partial(parts.add_or_correct_data, viewer, **where, **form.cleaned_data)
+            carry_out(request, viewer, guard, add)
             if corrections.pending(viewer.task).filter(**where).exists():
                 return redirect("correction", viewer.task.slug)
             if test_set and viewer.test_sets().filter(active=test_set.active).exists():

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
-from bakeoff.domain import tasks
+from bakeoff.domain.setup import tasks
 from bakeoff.models import Acceptance
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.tasks import AnnouncementForm

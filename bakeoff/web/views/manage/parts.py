@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import corrections, parts, release
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import corrections, parts
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Corpus, Phase
 from bakeoff.web.forms.base import RowForm
@@ -22,15 +23,15 @@ from bakeoff.web.shortcuts import bind, confirm_deletion, for_organizers, form_p
 @dataclass(frozen=True)
 class _Part:
     form: type[RowForm]
-    put: Callable[..., object]
+    save: Callable[..., object]
     adding: Any
 
 
 _PARTS = {
-    "pages": _Part(PageForm, parts.put, _("Add a page")),
-    "tracks": _Part(TrackForm, parts.put, _("Add a track")),
-    "corpora": _Part(CorpusForm, parts.put_corpus, _("Add a corpus")),
-    "phases": _Part(PhaseForm, parts.put_phase, _("Add a phase")),
+    "pages": _Part(PageForm, parts.save_part, _("Add a page")),
+    "tracks": _Part(TrackForm, parts.save_part, _("Add a track")),
+    "corpora": _Part(CorpusForm, parts.save_corpus, _("Add a corpus")),
+    "phases": _Part(PhaseForm, parts.save_phase, _("Add a phase")),
 }
 
 
@@ -48,7 +49,7 @@ def edit(request: HttpRequest, viewer: Viewer, part: str, pk: int | None = None)
         request,
         viewer,
         bind(request, described.form, row),
-        partial(described.put, viewer, row or described.form.model()),
+        partial(described.save, viewer, row or described.form.model()),
         back=reverse("setup", args=[viewer.task.slug]),
         done=str(_("Saved.")),
         title=str(row or described.adding),

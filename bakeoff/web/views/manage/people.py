@@ -11,7 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import invitations, people, tasks, teams
+from bakeoff.domain import people
+from bakeoff.domain.setup import tasks
+from bakeoff.domain.teams import invitations, teams
 from bakeoff.models import Team, User
 from bakeoff.web.forms.people import FoundForm, InvitationForm, PersonForm
 from bakeoff.web.shortcuts import bind, for_organizers, page, perform, refusals

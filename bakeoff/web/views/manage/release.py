@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_unfrozen
-from bakeoff.domain import release
+from bakeoff.domain.leaderboards import release
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Phase
 from bakeoff.web.forms.phases import ReleaseForm

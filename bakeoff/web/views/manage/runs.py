@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain import evaluations, primaries, runs, workers
+from bakeoff.domain.evaluation import evaluations, workers
+from bakeoff.domain.submissions import primaries, runs
 from bakeoff.models import Submission
 from bakeoff.web.forms.runs import FilterForm, MoveForm, ReasonForm
 from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from bakeoff import access
 from bakeoff.access import Viewer
-from bakeoff.domain import checklist, corrections, evaluations, tasks
-from bakeoff.domain.bundles import exporting, importing, sources
+from bakeoff.domain.evaluation import evaluations
+from bakeoff.domain.setup import checklist, corrections, tasks
+from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
 from bakeoff.responses import attachment
@@ -36,7 +37,7 @@ def create(request: HttpRequest) -> HttpResponse:
     form = bind(request, NewTaskForm)
     if form.is_valid():
         with refusals(form):
-            blank = tasks.blank(form.cleaned_data.pop("kind"))
+            blank = tasks.unsaved(form.cleaned_data.pop("kind"))
             return redirect("manage", tasks.create(user, blank, **form.cleaned_data).task.slug)
     return page(request, None, "manage/new.html", form=form)
 

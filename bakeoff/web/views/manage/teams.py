@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
-from bakeoff.domain import grants, teams
+from bakeoff.domain.teams import grants, teams
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
 from bakeoff.web.forms.guard import Guard

@@ -1,0 +1,218 @@
+"""An evaluation's life: queued, claimed under a lease, then scored or failed. Only this moves it.
+
+A lease that runs out makes the evaluation claimable again, so a dead worker needs no clean-up.
+All times are the database's: workers' clocks may disagree.
+"""
+
+import logging
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
+from django.utils.translation import gettext_noop
+
+from bakeoff import queue
+from bakeoff.access import Viewer, require_unfrozen
+from bakeoff.domain import files
+from bakeoff.domain.evaluation import vectors
+from bakeoff.domain.leaderboards import upkeep
+from bakeoff.domain.writes import locked, organizing, record, text
+from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
+from scoring import File
+from scoring.kind import Array, Metrics
+from scoring.significance import bootstrap
+
+State = Evaluation.State
+
+ATTEMPTS = 3
+LEASE = timedelta(seconds=15)
+ORDER = ("is_rescore", "attempts", "id")
+_PAUSE = timedelta(seconds=2)
+PATIENCE = timedelta(minutes=30)
+_LOST = gettext_noop("The worker stopped each time it tried to score this run.")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Scores:
+    metrics: Metrics
+    statistics: Array
+    replicates: Mapping[str, Array]
+    #: What the baseline or topline wrote.
+    output: File | None = None
+
+
+def enqueue(version: Version, run: Submission, *, is_rescore: bool = False) -> Evaluation:
+    queue.ring()
+    return Evaluation.objects.create(version=version, submission=run, is_rescore=is_rescore)
+
+
+def enqueue_version(version: Version, roles: Iterable[str], *, is_rescore: bool) -> None:
+    """Queue a new version's baseline and topline, and every run that is not frozen."""
+    runs = unfrozen_runs(version.test_set).order_by("id")
+    Evaluation.objects.bulk_create(
+        [Evaluation(version=version, role=role, is_rescore=is_rescore) for role in roles]
+        + [Evaluation(version=version, submission=run, is_rescore=True) for run in runs]
+    )
+    queue.ring()
+
+
+def unfrozen_runs(test_set: TestSet) -> QuerySet[Submission]:
+    """The runs on a test set whose scores may still change."""
+    runs = Submission.objects.filter(entry__board__test_set=test_set)
+    return runs.filter(post_evaluation=test_set.phase.is_frozen)
+
+
+def unfinished() -> QuerySet[Evaluation]:
+    return Evaluation.objects.filter(state__in=Evaluation.UNFINISHED)
+
+
+def awaited() -> QuerySet[Evaluation]:
+    """What a switch of versions waits for: not those whose scorer has since been replaced."""
+    newest = F("version__test_set__pending__scorer_version")
+    replaced = unfinished().filter(version__scorer_version__lt=newest)
+    return unfinished().exclude(pk__in=replaced)
+
+
+def place_in_queue(evaluation: Evaluation) -> int | None:
+    """1 for the next to be scored; None unless it is waiting."""
+    if evaluation.state != State.QUEUED:
+        return None
+    ahead = Q(is_rescore__lt=evaluation.is_rescore) | Q(
+        Q(attempts__lt=evaluation.attempts) | Q(attempts=evaluation.attempts, pk__lt=evaluation.pk),
+        is_rescore=evaluation.is_rescore,
+    )
+    return 1 + Evaluation.objects.filter(ahead, state=State.QUEUED).count()
+
+
+def claim_next() -> Evaluation | None:
+    """Take the most urgent evaluation that nobody holds: fresh uploads, retries, then rescoring."""
+    free = unfinished().filter(Q(held_until=None) | Q(held_until__lte=Now()))
+    while candidates := list(free.order_by(*ORDER).values_list("pk", "attempts")[:5]):
+        for pk, attempts in candidates:
+            claim = uuid.uuid4()
+            if not free.filter(pk=pk, attempts=attempts).update(
+                state=State.SCORING, claim=claim, attempts=attempts + 1, held_until=Now() + LEASE
+            ):
+                continue
+            evaluation = (
+                Evaluation.objects.select_related(
+                    "submission__file", "version__test_set__phase__task"
+                )
+                .filter(pk=pk, claim=claim)
+                .first()
+            )
+            if evaluation and attempts < ATTEMPTS:
+                return evaluation
+            if evaluation:
+                fail(evaluation, _LOST)
+    return None
+
+
+def renew(evaluation: Evaluation) -> bool:
+    """Extend the lease. False if this attempt no longer holds the claim."""
+    return bool(_held(evaluation).update(held_until=Now() + LEASE))
+
+
+def hand_back(evaluation: Evaluation) -> None:
+    """Give up a claim on shutting down, which costs the run no attempt."""
+    _held(evaluation).update(
+        state=State.QUEUED, claim=None, held_until=None, attempts=F("attempts") - 1
+    )
+
+
+def finish(evaluation: Evaluation, scores: Scores) -> None:
+    """Store the scores if this attempt still holds the claim. Doing so twice changes nothing."""
+    output = files.store(scores.output) if scores.output else None
+    rows = vectors.encode(evaluation, scores.statistics, scores.replicates)
+    intervals = {name: bootstrap.interval(each) for name, each in scores.replicates.items()}
+    with locked(evaluation.version.test_set.phase.task_id):
+        if not _held(evaluation).update(
+            state=State.SCORED,
+            metrics=scores.metrics,
+            intervals=intervals,
+            output=files.saved(output),
+            finished_at=Now(),
+            error="",
+            trace="",
+        ):
+            log.warning("claim lost", extra={"evaluation": evaluation.pk})
+            return
+        Vector.objects.bulk_create(rows)
+        version = evaluation.version_id
+        shown_on = Board.objects.filter(Q(test_set__active=version) | Q(test_set__later=version))
+        if evaluation.submission_id:
+            shown_on = shown_on.filter(entries__submissions=evaluation.submission_id)
+        upkeep.rank_again(pk__in=shown_on)
+        if evaluation.submission_id and (board := shown_on.first()):
+            Evaluation.objects.filter(pk=evaluation.pk).update(revision=board.revision)
+    log.info("scored", extra={"evaluation": evaluation.pk, "run": evaluation.submission_id})
+
+
+def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = False) -> None:
+    """End an attempt badly. After the last one the run has failed, and costs no quota."""
+    fields = {"error": text(error), "trace": text(trace), "claim": None}
+    log.warning("attempt failed", extra={"evaluation": evaluation.pk, "error": error})
+    if evaluation.attempts < ATTEMPTS and not final:
+        pause = _PAUSE * evaluation.attempts**2
+        _held(evaluation).update(state=State.QUEUED, held_until=Now() + pause, **fields)
+        return
+    with locked(evaluation.version.test_set.phase.task_id):
+        if _held(evaluation).update(state=State.FAILED, finished_at=Now(), **fields):
+            Submission.objects.filter(current=evaluation).exclude(
+                evaluations__state=State.SCORED
+            ).update(charged_to=None)
+
+
+def postpone(evaluation: Evaluation, error: str, trace: str) -> None:
+    """End an attempt that met an outage. It is not counted until the run has waited too long."""
+    recent = _held(evaluation).filter(created_at__gt=Now() - PATIENCE)
+    if recent.update(
+        state=State.QUEUED,
+        claim=None,
+        held_until=Now() + 2 * _PAUSE,
+        attempts=F("attempts") - 1,
+        error=text(error),
+        trace=text(trace),
+    ):
+        log.warning("attempt postponed", extra={"evaluation": evaluation.pk, "error": error})
+    else:
+        fail(evaluation, error, trace)
+
+
+def failed(viewer: Viewer) -> QuerySet[Evaluation]:
+    """A task's failures on the versions that still matter."""
+    viewer.require_organizer()
+    rows = Evaluation.objects.filter(
+        Q(version__test_set__active=F("version"))
+        | Q(version__test_set__pending=F("version"))
+        | Q(version__test_set__later=F("version")),
+        version__test_set__phase__task=viewer.task,
+        state=State.FAILED,
+    )
+    replaced = Q(submission__post_evaluation=True) & ~Q(submission__current=F("pk"))
+    return rows.exclude(replaced).select_related(
+        "submission__entry__team", "version__test_set__phase"
+    )
+
+
+def retry(viewer: Viewer, pk: int) -> None:
+    """Give a failed evaluation a new set of attempts."""
+    with organizing(viewer):
+        for evaluation in failed(viewer).filter(pk=pk):
+            test_set = evaluation.version.test_set
+            if evaluation.version_id != test_set.later_id:
+                require_unfrozen(evaluation.submission or test_set.phase)
+            Evaluation.objects.filter(pk=pk).update(
+                state=State.QUEUED, attempts=0, held_until=None, finished_at=None
+            )
+            record(viewer, Event.Action.RETRIED, evaluation.submission or evaluation.role)
+            queue.ring()
+
+
+def _held(evaluation: Evaluation) -> QuerySet[Evaluation]:
+    return Evaluation.objects.filter(pk=evaluation.pk, state=State.SCORING, claim=evaluation.claim)

@@ -1,0 +1,1 @@
+"""Boards: keeping them up, computing their rankings, reading and releasing them."""

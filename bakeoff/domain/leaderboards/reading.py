@@ -1,0 +1,95 @@
+"""Reads a board's stored ranking as one viewer may see it. No statistics are computed here."""
+
+import base64
+import hmac
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+
+from django.utils.translation import gettext as _
+from pydantic_core import from_json
+
+from bakeoff.access import Viewer
+from bakeoff.domain.leaderboards import computing
+from bakeoff.domain.leaderboards.computing import Document
+from bakeoff.errors import Invalid
+from bakeoff.models import Board, Phase, Ranking, Submission, Version
+from scoring import Metric
+
+
+@dataclass(frozen=True)
+class Names:
+    team: str
+    run: str
+
+
+def leaderboard(
+    viewer: Viewer, board: Board, *, runs: str = "primary", method: str = ""
+) -> Document:
+    """Leaderboard JSON. A row that is `anonymous` has aliases for names, and no `team_id`.
+
+    `runs` is one of `Ranking.Runs`. Only primary runs are ranked by every significance method;
+    theirs is also the `matrix` of which top runs differ.
+    """
+    phase = board.phase
+    viewer.require_board(phase)
+    version = version_of(board, runs)
+    _require_one_of("runs", runs, Ranking.Runs.values)
+    method = method and method_of(board, method)
+    stored = board.rankings.filter(runs=runs)
+    by_method = method and runs == Ranking.Runs.PRIMARY
+    stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
+    found = stored.values_list("document", flat=True).first()
+    empty = computing.Basis(version, board.metric.name, method or board.method).heading
+    document = from_json(found) if found else empty | {"rows": []}
+    sees_all = viewer.sees_names(phase, None)
+    for row in document["rows"]:
+        del row["evaluation"]
+        if row.pop("entry", None):
+            row["anonymous"] = not (sees_all or viewer.sees_names(phase, row["team_id"]))
+            if row["anonymous"]:
+                alias = _aliases(phase, row["team_id"], row["id"])
+                row.update(team=alias.team, name=alias.run, team_id=None)
+    return document | {
+        "runs": runs,
+        "frozen": phase.is_frozen,
+        "updating": board.lags,
+        "names": {part: row.name for part, row in board.place._asdict().items()},
+        "metric_definitions": [asdict(translated(each)) for each in version.rubric.metrics],
+    }
+
+
+def version_of(board: Board, runs: str) -> Version:
+    """The version whose scores this view of the board holds."""
+    return board.test_set.version_for(post_evaluation=runs == Ranking.Runs.POST_EVALUATION)
+
+
+def method_of(board: Board, asked: str) -> str:
+    """The significance method that is asked for, or else the board's own."""
+    if asked and asked != board.method:
+        _require_one_of("significance", asked, board.rubric.significance)
+    return asked or board.method
+
+
+def translated(metric: Metric) -> Metric:
+    """The metric in the reader's language."""
+    return replace(
+        metric, label=_(metric.label), description=metric.description and _(metric.description)
+    )
+
+
+def names(viewer: Viewer, run: Submission) -> Names:
+    """What this viewer may call a run and its team."""
+    if viewer.sees_names(run.board.phase, run.entry.team_id):
+        return Names(run.entry.team_name, run.name)
+    return _aliases(run.board.phase, run.entry.team_id, run.pk)
+
+
+def _require_one_of(name: str, value: str, known: Sequence[str]) -> None:
+    if value not in known:
+        message = _("“{name}” must be one of: {known}.")
+        raise Invalid(message.format(name=name, known=", ".join(known)))
+
+
+def _aliases(phase: Phase, team_id: int, run_id: int) -> Names:
+    code = base64.b32encode(hmac.digest(phase.salt.encode(), b"%d" % team_id, "sha256"))
+    return Names(f"Team {code[:6].decode()}", f"#{run_id}")

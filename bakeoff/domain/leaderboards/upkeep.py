@@ -1,0 +1,47 @@
+"""Keeps one board for every track and test set, and marks boards for ranking."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import F
+
+from bakeoff import queue
+from bakeoff.access import Viewer, find
+from bakeoff.domain.writes import acting
+from bakeoff.models import Board, Entry, Submission, Task, Team, TestSet
+
+
+def add_missing_boards(task: Task) -> None:
+    """Make the boards that a new track or test set calls for."""
+    wanted = [
+        Board(test_set=test_set, track=track)
+        for test_set in TestSet.objects.filter(phase__task=task, phase__frozen_at=None)
+        for track in task.tracks.all()
+    ]
+    Board.objects.bulk_create(wanted, ignore_conflicts=True)
+    queue.ring()
+
+
+def rank_again(**lookup: object) -> None:
+    """Have the matching boards ranked again."""
+    Board.objects.filter(**lookup).update(revision=F("revision") + 1)
+    queue.ring()
+
+
+@contextmanager
+def changing(viewer: Viewer, run: Submission) -> Iterator[Submission]:
+    """An act on a run, which is read again under the lock. Its board is then ranked again."""
+    with acting(viewer):
+        fresh = find(Submission.objects.with_related(), pk=run.pk, entry__team__task=viewer.task)
+        yield fresh
+        rank_again(pk=fresh.board.pk)
+
+
+def entry(team: Team, board: Board) -> Entry:
+    """The team's entry on the board, unsaved if it has none yet."""
+    found = Entry.objects.filter(team=team, board=board).first() or Entry()
+    found.team, found.board = team, board
+    if board.phase.is_frozen and found.pk is None:
+        same_phase = team.entries.filter(board__test_set__phase=board.phase)
+        found.frozen_name = same_phase.values_list("frozen_name", flat=True).first() or team.name
+    return found

@@ -1,0 +1,227 @@
+"""Corrections: a new version is scored beside the active one, and then all switch at once.
+
+Scoring settings and training data that need such a version wait with it as proposals. Until the
+switch nothing else reads them, so discarding a correction has nothing to put back.
+"""
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.utils.translation import gettext as _
+
+from bakeoff.access import Viewer
+from bakeoff.domain.evaluation import evaluations
+from bakeoff.domain.leaderboards import computing, reading, upkeep
+from bakeoff.domain.setup import versions
+from bakeoff.domain.setup.versions import Draft
+from bakeoff.domain.submissions import primaries
+from bakeoff.domain.writes import organizing, record
+from bakeoff.errors import Conflict, Invalid
+from bakeoff.models import Board, Corpus, Evaluation, Event, Submission, Task, TestSet, Version
+
+
+@dataclass(frozen=True)
+class Redraft:
+    """New versions of some test sets, which hold only while those stay as they were."""
+
+    test_sets: QuerySet[TestSet]
+    drafts: Mapping[int, Draft]
+    state: list[tuple[Any, ...]]
+
+    def is_current(self) -> bool:
+        return _state(self.test_sets) == self.state
+
+    def require_current(self) -> None:
+        """Drafting is slow and takes no lock, so call this under the lock, before any change."""
+        if not self.is_current():
+            raise overtaken()
+
+
+@dataclass(frozen=True)
+class Progress:
+    total: int
+    finished: int
+    failed: int
+
+    @property
+    def is_complete(self) -> bool:
+        return self.finished == self.total
+
+
+@dataclass(frozen=True)
+class Shift:
+    """One leaderboard row before and after the switch. Either may be missing."""
+
+    before: Mapping[str, Any] | None
+    after: Mapping[str, Any] | None
+
+    @property
+    def row(self) -> Mapping[str, Any]:
+        return self.after or self.before or {}
+
+    @property
+    def moves(self) -> bool:
+        return (self.before or {}).get("rank") != (self.after or {}).get("rank")
+
+    @property
+    def regroups(self) -> bool:
+        return (self.before or {}).get("group") != (self.after or {}).get("group")
+
+
+def overtaken() -> Conflict:
+    return Conflict(_("Someone has just changed this data or its scoring. Check, and try again."))
+
+
+def unfrozen(task: Task) -> QuerySet[TestSet]:
+    rows = TestSet.objects.filter(phase__task=task, phase__frozen_at=None)
+    return rows.select_related("phase__task", "corpus", "active", "pending")
+
+
+def pending(task: Task) -> QuerySet[TestSet]:
+    return unfrozen(task).exclude(pending=None)
+
+
+def intended(task: Task) -> Task:
+    """A copy of the task, with the scoring settings that it will have after the switch."""
+    future = copy(task)
+    for name, value in (task.proposed_scoring or {}).items():
+        setattr(future, name, value)
+    return future
+
+
+def redraft(test_sets: QuerySet[TestSet], task: Task | None = None, /, **files: Any) -> Redraft:
+    """Draft each test set as it will be after the switch, but for these files and this `task`."""
+    state, drafts = _state(test_sets), {}
+    for test_set in test_sets.all():
+        newest, corpus = test_set.pending or test_set.version, test_set.corpus
+        scored_as = task or intended(test_set.phase.task)
+        same = {"gold": newest.gold, "input": newest.input}
+        same["training"] = corpus.proposed_training or corpus.training
+        drafts[test_set.pk] = versions.draft(scored_as, options=scored_as.options, **same | files)
+    return Redraft(test_sets, drafts, state)
+
+
+def start(task: Task, redrafted: Redraft) -> bool:
+    """Begin rescoring, under the task's lock. With no runs to disturb, switch at once.
+
+    Returns whether any draft was new.
+    """
+    is_new = False
+    for test_set in redrafted.test_sets.all():
+        draft = redrafted.drafts[test_set.pk]
+        if draft.repeats(test_set.pending or test_set.version):
+            continue
+        if test_set.pending:
+            test_set.pending.delete()
+        is_new, goes_back = True, draft.repeats(test_set.version)
+        test_set.pending = None if goes_back else versions.store(test_set, draft)
+        test_set.save(update_fields=["pending"])
+    waiting = list(pending(task))
+    disturbs = Submission.objects.filter(entry__board__test_set__in=waiting).exists()
+    switch_over(task, [] if disturbs else waiting)
+    return is_new
+
+
+def progress(test_sets: Iterable[TestSet]) -> Progress:
+    rows = Evaluation.objects.filter(version__in=[each.pending_id for each in test_sets])
+    return Progress(
+        **rows.aggregate(
+            total=Count("pk"),
+            finished=Count("pk", filter=~Q(state__in=Evaluation.UNFINISHED)),
+            failed=Count("pk", filter=Q(state=Evaluation.State.FAILED)),
+        )
+    )
+
+
+def shifts(viewer: Viewer, board: Board) -> list[Shift]:
+    """How the board would change, in its new order."""
+    viewer.require_organizer()
+    future, test_set = intended(viewer.task), board.test_set
+    terms = {"metric": future.ranking_metric, "method": future.significance}
+    before, after = (
+        {row.get("team_id") or row["role"]: row for row in document["rows"]}
+        for document in (
+            reading.leaderboard(viewer, board),
+            computing.preview(board, test_set.pending or test_set.version, **terms),
+        )
+    )
+    return [Shift(before.get(key), after.get(key)) for key in after | before]
+
+
+def switch(viewer: Viewer) -> None:
+    with organizing(viewer):
+        test_sets = _require_waiting(viewer.task)
+        if not is_ready(test_sets):
+            raise Invalid(_("Runs are still being scored. Switch when they have finished."))
+        record(viewer, Event.Action.SWITCHED, "; ".join(map(str, test_sets)))
+        switch_over(viewer.task, test_sets)
+
+
+def discard(viewer: Viewer) -> None:
+    """Drop the waiting versions, and the settings and training data that wait with them."""
+    with organizing(viewer):
+        test_sets = _require_waiting(viewer.task)
+        Version.objects.filter(pk__in=[each.pending_id for each in test_sets]).delete()
+        Task.objects.filter(pk=viewer.task.pk).update(proposed_scoring=None)
+        viewer.task.corpora.update(proposed_training=None)
+        record(viewer, Event.Action.DISCARDED, "; ".join(map(str, test_sets)))
+
+
+def is_ready(test_sets: Iterable[TestSet]) -> bool:
+    return not evaluations.awaited().filter(version__test_set__in=test_sets).exists()
+
+
+def switch_over(task: Task, test_sets: list[TestSet]) -> None:
+    """Make their waiting versions active, and adopt the proposals that then wait for nothing.
+
+    Boards are ranked inside the transaction, so none is ever seen to mix versions.
+    """
+    if test_sets or task.proposed_scoring:
+        primaries.settle(task)
+    for test_set in test_sets:
+        assert test_set.pending is not None
+        hand_over(test_set.version, test_set.pending)
+        TestSet.objects.filter(pk=test_set.pk).update(active=test_set.pending, pending=None)
+        if test_set.phase.gold_released:
+            Version.objects.filter(pk=test_set.pending.pk).update(gold_exposed=True)
+    _adopt_proposals(task)
+    for board in Board.objects.filter(test_set__in=test_sets):
+        computing.rank(board.pk)
+
+
+def hand_over(old: Version, new: Version) -> None:
+    """Give each run that is not frozen its evaluation against the new version."""
+    scored = Evaluation.objects.filter(version=new, submission=OuterRef("pk"))
+    evaluations.unfrozen_runs(new.test_set).update(current=Subquery(scored.values("pk")))
+    evaluations.unfinished().filter(version=old).delete()
+    upkeep.rank_again(test_set=new.test_set)
+
+
+def _adopt_proposals(task: Task) -> None:
+    waiting = pending(task)
+    Corpus.objects.filter(task=task).exclude(proposed_training=None).exclude(
+        pk__in=waiting.values("corpus")
+    ).update(training=F("proposed_training"), proposed_training=None)
+    if task.proposed_scoring and not waiting.exists():
+        Task.objects.filter(pk=task.pk).update(**task.proposed_scoring, proposed_scoring=None)
+        task.refresh_from_db()
+        upkeep.rank_again(track__task=task)
+
+
+def _require_waiting(task: Task) -> list[TestSet]:
+    if test_sets := list(pending(task)):
+        return test_sets
+    raise Invalid(_("No correction is waiting."))
+
+
+def _state(test_sets: QuerySet[TestSet]) -> list[tuple[Any, ...]]:
+    """All that `redraft` reads."""
+    return list(
+        test_sets.values_list(
+            *("pk", "active", "pending", "corpus__training", "corpus__proposed_training"),
+            *("phase__task__options", "phase__task__proposed_scoring"),
+        )
+    )

@@ -1,0 +1,1 @@
+"""Runs: sending them, counting them, and which is primary."""

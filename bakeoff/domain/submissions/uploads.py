@@ -1,0 +1,112 @@
+"""Accepts a run: validated at once, stored durably, then counted in one short transaction."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bakeoff.access import Viewer, find
+from bakeoff.domain import files
+from bakeoff.domain.evaluation import datasets, evaluations
+from bakeoff.domain.leaderboards import upkeep
+from bakeoff.domain.submissions import arrivals, quotas, repeats
+from bakeoff.domain.writes import acting, assign, fresh, line, record
+from bakeoff.models import Board, Entry, Event, Submission, Team
+from scoring import File
+
+
+@dataclass(frozen=True)
+class Receipt:
+    run: Submission
+    warnings: list[str]
+    #: The team had sent this very file before, and `run` is that one.
+    is_repeat: bool = False
+
+
+def submit(
+    viewer: Viewer,
+    board: Board,
+    file: File,
+    *,
+    name: str = "",
+    resources: str = "",
+    received_at: datetime | None = None,
+    for_team: Team | None = None,
+) -> Receipt:
+    """Queue a run. Organizers may do so `for_team`, beyond its deadline and quota."""
+    upload = Upload(viewer, received_at or timezone.now(), resources, for_team)
+    with arrivals.checking(viewer.task.slug, upload.received_at):
+        quotas.count_attempt(viewer.user)
+        return upload.accept(board, file, name)
+
+
+@dataclass(frozen=True)
+class Upload:
+    """What the files of one request share."""
+
+    viewer: Viewer
+    received_at: datetime
+    resources: str = ""
+    for_team: Team | None = None
+
+    def accept(self, board: Board, file: File, name: str = "", *, alone: bool = True) -> Receipt:
+        """Make a run of a file that was sent `alone`, or else with others in an archive."""
+        viewer, digest = self.viewer, files.digest(file.data)
+        team = self.for_team or viewer.require_team()
+        self._admit(upkeep.entry(team, board), digest)
+        run = assign(
+            Submission(uploader=viewer.user, received_at=self.received_at),
+            name=line(name) or line(PurePosixPath(file.name).stem)[:100] or "run",
+            resources=self.resources,
+        )
+        version = board.test_set.version_for(post_evaluation=board.phase.is_frozen)
+        run.warnings = datasets.validator(version).read(file)[1]
+        run.file = files.store(file)
+        with acting(viewer):
+            if self.for_team is None:
+                viewer.require_team()  # They may have left it while the file was checked.
+            entry = upkeep.entry(fresh(team), find(viewer.boards(), pk=board.pk))
+            if twin := self._admit(entry, digest):
+                sent = {"name": run.name if line(name) else "", "resources": run.resources}
+                notes = repeats.answer(viewer, twin, entry.board, sent, alone=alone)
+                return Receipt(twin, [*notes, *warnings(twin)], is_repeat=True)
+            _insert(run, entry)
+            if self.for_team:
+                record(viewer, Event.Action.UPLOADED, run, f"{team} · {board}")
+        return Receipt(run, warnings(run))
+
+    def _admit(self, entry: Entry, digest: str) -> Submission | None:
+        """Refuse what may not be sent. Returns the run that this file repeats, if any."""
+        self.viewer.require_upload(entry, self.received_at, for_team=self.for_team is not None)
+        twin = repeats.earlier(entry, digest)
+        if twin is None and self.for_team is None:
+            quotas.require_room(quotas.of(entry, self.received_at))
+        return twin
+
+
+def warnings(run: Submission) -> list[str]:
+    """What the team should know about its run."""
+    found = list(run.warnings)
+    if run.post_evaluation:
+        found.append(_("This run came after the freeze, so it is no part of the official results."))
+    if not (run.board.place.track.is_closed or run.resources or run.is_frozen):
+        found.append(
+            _("This open-track run declares no resources. Add them before results are frozen.")
+        )
+    return found
+
+
+def _insert(run: Submission, entry: Entry) -> None:
+    test_set = entry.board.test_set
+    run.post_evaluation = test_set.phase.is_frozen
+    entry.save()
+    run.file.save()
+    run.entry = run.charged_to = entry
+    run.save()
+    version = test_set.version_for(post_evaluation=run.post_evaluation)
+    run.current = evaluations.enqueue(version, run)
+    run.save(update_fields=["current"])
+    if test_set.pending:
+        evaluations.enqueue(test_set.pending, run, is_rescore=True)

@@ -1,0 +1,1 @@
+"""Who takes part in a task, and what they are allowed."""
