@@ -7,8 +7,8 @@ from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import Answer
 from bakeoff.domain.leaderboards import reading
-from bakeoff.findings import comparison_stored
-from bakeoff.findings.comparison import Pair
+from bakeoff.reports import comparison_stored
+from bakeoff.reports.comparison import Pair
 
 router = Router(tags=["Leaderboards"])
 

@@ -72,7 +72,7 @@ def score(
     else:
         print_leaderboard(board, scorer.kind.metrics)
     if report:
-        from bakeoff.findings.report import render
+        from bakeoff.reports.report import render
 
         report.write_text(render(scorer, board, files), encoding="utf-8", errors="replace")
         tell(f"Wrote {report}")

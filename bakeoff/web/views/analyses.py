@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Forbidden, SignInNeeded
-from bakeoff.findings import analysis, analysis_stored, board_rows, comparison_stored
 from bakeoff.models import Board, Evaluation
+from bakeoff.reports import analysis, analysis_stored, board_rows, comparison_stored
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import boards
 

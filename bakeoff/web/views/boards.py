@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
-from bakeoff.findings import board_rows, charts, exports
-from bakeoff.findings.board import Table, disputed, matrix, method_name, method_sentence
-from bakeoff.findings.board_rows import Document, Row
 from bakeoff.models import Board, Ranking, Submission
+from bakeoff.reports import board_rows, charts, exports
+from bakeoff.reports.board import Table, disputed, matrix, method_name, method_sentence
+from bakeoff.reports.board_rows import Document, Row
 from bakeoff.web.shortcuts import in_task, page, paginate
 
 #: How many post-evaluation runs are shown beneath the official results.

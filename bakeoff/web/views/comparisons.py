@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
-from bakeoff.findings import analysis_stored, board_rows, comparison, comparison_stored
 from bakeoff.models import Board, Evaluation, Ranking, TestSet
+from bakeoff.reports import analysis_stored, board_rows, comparison, comparison_stored
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import analyses
 from scoring import Metric

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid, NotFound
-from bakeoff.findings import exports, overview, paper
-from bakeoff.findings.overview import Standing, Standings, methods, previous
 from bakeoff.models import Phase, Ranking
+from bakeoff.reports import exports, overview, paper
+from bakeoff.reports.overview import Standing, Standings, methods, previous
 from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page
 

@@ -1,0 +1,173 @@
+"""A leaderboard document set as a table, for pages and the offline report alike.
+
+Only what the document holds is searched or sorted, so a hidden name decides nothing.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from bakeoff.reports import board_rows
+from bakeoff.reports.board_columns import Column, columns
+from bakeoff.reports.board_rows import Document, Row
+from scoring.rubric import Rubric
+
+
+@dataclass(frozen=True)
+class Header:
+    column: Column
+    #: "ascending" or "descending" on the column that orders the table, else empty.
+    order: str
+    #: The `sort` that a click asks for.
+    next_sort: str
+
+
+@dataclass(frozen=True)
+class Line:
+    row: Row
+    name: str
+    link: str
+    #: For each column after the name: its text, its style, and whether it is the best.
+    cells: list[tuple[str, str, bool]]
+
+
+@dataclass
+class Band:
+    """The rows of one group, or rows that stand outside any."""
+
+    group: int | None
+    lines: list[Line] = field(default_factory=list)
+
+
+class Table:
+    """`sort` is a column's key, for its own order, or that with "-" before it, for the reverse."""
+
+    def __init__(
+        self,
+        document: Document,
+        rubric: Rubric,
+        *,
+        everything: bool = False,
+        sort: str = "",
+        search: str = "",
+    ) -> None:
+        found = columns(document, rubric, everything=everything)
+        self._by = next((each for each in found if each.key == sort.removeprefix("-")), found[0])
+        self._reverse = sort == f"-{self._by.key}"
+        self._banded = self._by.key in ("rank", "group", document["metric"]) and not self._reverse
+        self._columns = [each for each in found if not (self._banded and each.key == "group")]
+        self.rows = self._sorted(_matching(document["rows"], search))
+
+    @property
+    def headers(self) -> list[Header]:
+        order = "descending" if self._by.descending != self._reverse else "ascending"
+        return [
+            Header(each, order, each.key if self._reverse else f"-{each.key}")
+            if each is self._by
+            else Header(each, "", each.key)
+            for each in self._columns
+        ]
+
+    def bands(self, rows: Sequence[Row], link: Callable[[Row], str]) -> list[Band]:
+        """These of its rows, ready to show. Groups are bands only while they are in rank order."""
+        bands: list[Band] = []
+        for row, group in zip(rows, self._groups(rows), strict=True):
+            if not bands or bands[-1].group != group:
+                bands.append(Band(group))
+            texts = ((each.text(row), each) for each in self._columns[2:])
+            competes = row["role"] == "run"
+            cells = [(text, each.style, competes and text == each.best) for text, each in texts]
+            bands[-1].lines.append(Line(row, board_rows.label(row), link(row), cells))
+        return bands
+
+    def _groups(self, rows: Sequence[Row]) -> list[int | None]:
+        """Baseline and topline lie inside a band only when its runs are on both sides of them."""
+        groups = [row["group"] if self._banded else None for row in rows]
+        for at, row in enumerate(rows):
+            if row["role"] != "run" and at and groups[at - 1] in groups[at + 1 :]:
+                groups[at] = groups[at - 1]
+        return groups
+
+    def _sorted(self, rows: list[Row]) -> list[Row]:
+        if self._banded:
+            return rows
+        if self._by.key == "rank":
+            return rows[::-1]
+        value = self._by.value
+        known = (row for row in rows if value(row) is not None)
+        ordered = sorted(known, key=value, reverse=self._by.descending != self._reverse)
+        return ordered + [row for row in rows if value(row) is None]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A cell of the matrix: the row's run is "better", "worse" or "alike"."""
+
+    outcome: str
+    sentence: str
+    link: str
+
+
+def matrix(
+    document: Document, link: Callable[[Row, Row], str]
+) -> list[tuple[Row, str, list[Verdict | None]]]:
+    """For each top run: its row, its name, and how it fares against each of the others."""
+    differ = document.get("matrix") or []
+    runs = board_rows.runs(document)[: len(differ)]
+    names = board_rows.labels(runs)
+    sentences = {
+        "better": _("{first} is better than {second}"),
+        "worse": _("{first} is worse than {second}"),
+        "alike": _("No clear difference between {first} and {second}"),
+    }
+
+    def verdict(at: int, other: int) -> Verdict | None:
+        if at == other:
+            return None
+        outcome = "alike" if not differ[at][other] else "better" if at < other else "worse"
+        sentence = sentences[outcome].format(first=names[at], second=names[other])
+        return Verdict(outcome, sentence, link(runs[at], runs[other]))
+
+    places = range(len(runs) if len(runs) > 1 else 0)
+    return [(runs[at], names[at], [verdict(at, other) for other in places]) for at in places]
+
+
+def disputed(document: Document, other: Document) -> int:
+    """How many runs have a verdict in one document of a board that the other does not give."""
+
+    def verdicts(source: Document) -> set[str]:
+        matrix = dict(enumerate(source.get("matrix") or []))
+        return {
+            repr(
+                (row["id"], row["group"], row["rank_range"], row["beats_baseline"], matrix.get(at))
+            )
+            for at, row in enumerate(board_rows.runs(source))
+        }
+
+    return len(verdicts(document) - verdicts(other))
+
+
+def method_name(method: str) -> str:
+    return _("2005 rule") if method == "binomial" else _("Bootstrap")
+
+
+def method_sentence(method: str, rubric: Rubric, metric: str) -> str:
+    """When two runs count as different."""
+    if method == "binomial":
+        return _(
+            "By the 2005 rule, two runs differ when their 95% binomial intervals do not overlap "
+            "on at least one of: {metrics}."
+        ).format(metrics=", ".join(_(rubric.metric(name).label) for name in rubric.margins))
+    return _("Two runs differ when a paired bootstrap test of {metric} gives p < 0.05.").format(
+        metric=_(rubric.metric(metric).label)
+    )
+
+
+def _matching(rows: list[Row], search: str) -> list[Row]:
+    """The runs whose names hold every word searched for."""
+    words = board_rows.folded(search).split()
+    if not words:
+        return rows
+    named = ((row, board_rows.search_key(row)) for row in rows)
+    return [row for row, name in named if all(word in name for word in words)]

@@ -1,0 +1,77 @@
+"""The best score over time."""
+
+from datetime import UTC, datetime
+from itertools import pairwise
+
+from django.utils.translation import gettext as _
+
+from bakeoff.reports import board_rows
+from bakeoff.reports.board_rows import Document
+from bakeoff.reports.charts import axes
+from bakeoff.reports.charts.canvas import FONT, Canvas, fit
+from bakeoff.reports.charts.labels import Box, Labels
+from scoring import Metric
+from scoring.ranking import merit
+
+#: Past this many runs, only those that set a record are drawn.
+_MOST_DOTS = 150
+
+
+def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
+    """Needs a document of all runs: a primary run is seldom the first to reach its score."""
+    runs = sorted(
+        (
+            (datetime.fromisoformat(row["received_at"]).timestamp(), score, board_rows.label(row))
+            for row in board_rows.runs(document)
+            if (score := row["metrics"].get(metric.name)) is not None
+        ),
+        key=lambda run: run[0],
+    )
+    if len(runs) < 2:
+        return None
+    records, others, higher = runs[:1], [], metric.higher_is_better
+    for run in runs[1:]:
+        if merit(run[1], higher) > merit(records[-1][1], higher):
+            records.append(run)
+        else:
+            others.append(run)
+    others = others if len(runs) <= _MOST_DOTS else []
+    lines = {
+        row["role"]: score
+        for row in board_rows.references(document)
+        if (score := row["metrics"].get(metric.name)) is not None
+    }
+    canvas = Canvas(_("Best {metric} over time").format(metric=_(metric.label)), width, 340)
+    bottom = canvas.height - axes.BOTTOM
+    y = axes.linear([*(run[1] for run in records + others), *lines.values()], bottom, axes.TOP)
+    x = axes.timeline([runs[0][0], runs[-1][0]], axes.draw_y(canvas, y, axes.title(metric)), width)
+    axes.draw_x(canvas, x, axes.TOP, bottom, _period(runs[0][0], runs[-1][0]))
+
+    corners = [(x(time), y(score)) for time, score, _name in records]
+    steps = [corners[0]]
+    for before, after in pairwise([*corners, (x.end, corners[-1][1])]):
+        steps += [(after[0], before[1]), after]
+    for role, score in lines.items():
+        canvas.line(role, x.start, y(score), x.end, y(score))
+    canvas.path("trace", steps)
+    for style, radius, dots in [("faint", 2.25, others), ("dot", 4, records[-_MOST_DOTS:])]:
+        for time, score, name in dots:
+            tip = f"{name}: {board_rows.number(score, metric)}"
+            canvas.circle(style, x(time), y(score), radius, tip)
+
+    points = [(x(time), y(score)) for time, score, _name in records[-_MOST_DOTS:] + others]
+    labels = Labels(Box(x.start, axes.TOP - FONT, width, bottom), points)
+    for role, score in lines.items():
+        ends = [(x.start + 2, y(score)), (x.end - 2, y(score))]
+        name = board_rows.role_name(role)
+        any(labels.place(end, name, "caption", level=False) for end in ends)
+    labels.place(corners[-1], fit(records[-1][2], width * 0.4), level=False)
+    labels.draw(canvas)
+    return canvas
+
+
+def _period(first: float, last: float) -> str:
+    start, end = (datetime.fromtimestamp(time, UTC).date() for time in (first, last))
+    if start == end:
+        return _("Received on {date} (UTC)").format(date=start)
+    return _("Received from {start} to {end} (UTC)").format(start=start, end=end)

@@ -1,0 +1,217 @@
+"""Two runs on one test set: whether they differ, and on which items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from bakeoff.reports import board_rows, charts
+from bakeoff.reports.board import method_name, method_sentence
+from bakeoff.reports.charts import lead
+from scoring import Metric
+from scoring.analysis import Table, View
+from scoring.kind import AnyKind, Array
+from scoring.ranking import Comparison, Contender, Ranking, compare_replicates, merit
+from scoring.rubric import Rubric
+
+_ITEMS = 5
+_TAGS = ("A", "B")
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two runs, judged by the very code that ranks their board."""
+
+    rubric: Rubric
+    metric: Metric
+    first: Contender
+    second: Contender
+
+    @property
+    def ranking(self) -> Ranking:
+        return Ranking(self.rubric, self.metric.name, [self.first, self.second])
+
+    @property
+    def bootstrap(self) -> Comparison | None:
+        """The first run's score minus the second's. None if either is undefined."""
+        first, second = (run.metrics.get(self.metric.name) for run in (self.first, self.second))
+        ours, theirs = self.first.replicates, self.second.replicates
+        if first is None or second is None or ours is None or theirs is None:
+            return None
+        return compare_replicates(first - second, ours, theirs)
+
+    def differs(self, method: str) -> bool:
+        return self.bootstrap is not None and bool(self.ranking.differences(method, [0, 1])[0, 1])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What one significance method says of a pair."""
+
+    method: str
+    significant: bool
+    sentence: str
+    #: When this method counts two runs as different.
+    rule: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    first: str
+    second: str
+    #: The verdict of the board's method, then those of the others.
+    verdict: Verdict
+    others: list[Verdict]
+    figure: charts.Figure | None
+    #: For each headline metric: its label, both values, their difference, and which is better.
+    scores: list[tuple[str, str, str, str, int]]
+
+    @property
+    def significant(self) -> bool:
+        return self.verdict.significant
+
+
+def compare(pair: Pair, method: str) -> Finding:
+    rubric, metric, first, second = pair.rubric, pair.metric, pair.first, pair.second
+    values = [
+        (each, first.metrics.get(each.name), second.metrics.get(each.name))
+        for each in board_rows.shown_metrics(rubric, metric)
+    ]
+    scores = [_score(*each) for each in values if each[1:] != (None, None)]
+    ahead, behind = pair.ranking.contenders
+    # The better run's lead is positive, whichever way the metric runs.
+    high, low = (ahead, behind) if metric.higher_is_better else (behind, ahead)
+    test = Pair(rubric, metric, high, low).bootstrap
+    if test is None:
+        sentence = _("{metric} is undefined for one of these runs, so they cannot be tested.")
+        untested = Verdict("", False, sentence.format(metric=_(metric.label)), "")
+        return Finding(first.name, second.name, untested, [], None, scores)
+    verdict, *others = (
+        Verdict(
+            method_name(each),
+            pair.differs(each),
+            _sentence(pair, each, test),
+            method_sentence(each, rubric, metric.name),
+        )
+        for each in dict.fromkeys([method, *rubric.significance])
+    )
+    title = _("Lead of {run} in {metric}, with its 95% interval").format(
+        run=_TAGS[ahead is not first], metric=_(metric.label)
+    )
+    figure = charts.figure(partial(lead.draw, title, test.difference, test.interval))
+    return Finding(first.name, second.name, verdict, others, figure, scores)
+
+
+def differing_items(
+    kind: AnyKind, metric: Metric, statistics: Sequence[Array], runs: Sequence[Any], gold: Any
+) -> list[View]:
+    """How many items each of two runs wins, then the items that each wins by most."""
+    gains = effects(kind, metric, *statistics)
+    names = [_("Run {run}").format(run=tag) for tag in _TAGS]
+    won = {names[0]: gains > 0, names[1]: gains < 0, _("Neither"): gains == 0}
+    note = _("An item counts for the run whose {metric} would suffer if the two swapped it.")
+    views: list[View] = [
+        Table(
+            _("Item by item"),
+            [_("Better run"), _("Items"), _("Share")],
+            [[name, int(items.sum()), float(items.mean())] for name, items in won.items()],
+            note.format(metric=_(metric.label)),
+        )
+    ]
+    for tag, wins in zip(_TAGS, (gains, -gains), strict=True):
+        items = [at for at in np.argsort(-wins, kind="stable")[:_ITEMS].tolist() if wins[at] > 0]
+        if not items:
+            continue
+        title = _("Where {run} gains most").format(run=tag)
+        if examples := kind.show(items, dict(zip(names, runs, strict=True)), gold):
+            views.append(replace(examples, title=title))
+        else:
+            rows = [[str(at + 1), f"{wins[at]:.2g}"] for at in items]
+            views.append(
+                Table(
+                    title,
+                    [_("Item"), _("Gain in {metric}").format(metric=_(metric.label))],
+                    rows,
+                    _("Items are numbered in the order of the test input, from 1."),
+                )
+            )
+    return views
+
+
+def effects(kind: AnyKind, metric: Metric, first: Array, second: Array) -> Array:
+    """What each item adds to the first run's lead: the mean change if the two swapped it."""
+    gap = first.astype(np.float64) - second
+    ours, theirs = (each.sum(axis=0, dtype=np.float64, keepdims=True) for each in (first, second))
+
+    def score(totals: Array) -> Array:
+        return kind.measure(totals)[metric.name]
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        change = (score(ours) - score(ours - gap) + score(theirs + gap) - score(theirs)) / 2
+    gain = change if metric.higher_is_better else -change
+    return np.nan_to_num(gain, posinf=0, neginf=0).round(14)
+
+
+def _sentence(pair: Pair, method: str, test: Comparison) -> str:
+    metric, (ahead, behind) = pair.metric, pair.ranking.contenders
+    fine = _precise(metric, test.difference)
+    low, high, lead = (board_rows.number(x, fine) for x in (*test.interval, test.difference))
+    # A significant 0.04995 must not read as 0.050.
+    p = f"{test.p_value:.5f}" if round(test.p_value, 3) == 0.05 else f"{test.p_value:.3f}"
+    wording = _by_the_rule if method == "binomial" else _by_the_bootstrap
+    return wording(is_tie=not merit(test.difference), differs=pair.differs(method)).format(
+        **{"ahead": ahead.name, "behind": behind.name, "metric": _(metric.label)},
+        **{"lead": lead, "low": low, "high": high, "p": p},
+    )
+
+
+def _by_the_bootstrap(*, is_tie: bool, differs: bool) -> str:
+    if is_tie:
+        return _(
+            "{ahead} and {behind} have the same {metric} "
+            "(95% interval of the difference {low} to {high}, p = {p})."
+        )
+    if differs:
+        return _(
+            "{ahead} is better than {behind} by {lead} in {metric} "
+            "(95% interval {low} to {high}, p = {p}), which is unlikely to be chance."
+        )
+    return _(
+        "{ahead} is ahead of {behind} by {lead} in {metric} "
+        "(95% interval {low} to {high}, p = {p}), but that could be chance."
+    )
+
+
+def _by_the_rule(*, is_tie: bool, differs: bool) -> str:
+    if is_tie:
+        return _("{ahead} and {behind} have the same {metric}.")
+    if differs:
+        return _(
+            "{ahead} is better than {behind} by {lead} in {metric}. "
+            "By the 2005 rule, the two runs differ."
+        )
+    return _(
+        "{ahead} is ahead of {behind} by {lead} in {metric}. "
+        "By the 2005 rule, that is not significant."
+    )
+
+
+def _precise(metric: Metric, difference: float) -> Metric:
+    """The metric with enough digits that a real difference does not show as zero."""
+    enough = (n for n in range(metric.digits, 13) if round(difference, n))
+    return replace(metric, digits=next(enough, metric.digits))
+
+
+def _score(
+    metric: Metric, first: float | None, second: float | None
+) -> tuple[str, str, str, str, int]:
+    shown = (_(metric.label), board_rows.number(first, metric), board_rows.number(second, metric))
+    if first is None or second is None:
+        return (*shown, "–", 0)
+    difference = merit(first - second)
+    better = int(np.sign(merit(difference, metric.higher_is_better))) if metric.ranks else 0
+    sign = "+" * (difference > 0) + "\N{MINUS SIGN}" * (difference < 0)
+    return (*shown, sign + board_rows.number(abs(difference), metric), better)

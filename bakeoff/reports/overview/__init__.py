@@ -1,0 +1,55 @@
+"""What an overview paper reports of a phase, as tables of plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from bakeoff.reports.board_rows import scores
+from bakeoff.reports.overview import boards, corpora, overall, previous, summaries
+from bakeoff.reports.overview.standings import Standing, Standings
+from bakeoff.reports.overview.table import Table
+
+__all__ = ["Section", "Standing", "Standings", "sections"]
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    tables: list[Table]
+
+
+def sections(
+    standings: Standings, earlier: Mapping[str, float], limit: int | None = None
+) -> list[Section]:
+    """The tables that have something to say, by topic.
+
+    `earlier` holds a previous edition's best scores by corpus; `limit` shortens long boards.
+    """
+    if not standings.boards:
+        return []
+    highlights = [standings.rubric.metric(name) for name in standings.rubric.highlights]
+    summary = [
+        summaries.spread(standings),
+        summaries.open_against_closed(standings),
+        *(summaries.highlight(standings, m) for m in highlights if scores(standings.runs, m)),
+    ]
+    tracks = standings.by_track.values()
+    rankings = [overall.table(each, standings.metric) for each in tracks if len(each) > 1]
+    entered = [each for same in standings.by_corpus.values() for each in same if each.runs]
+    data = [corpora.statistics(standings)]
+    data += [corpora.reference(standings, role) for role in ("baseline", "topline")]
+    topics = [
+        ("summary", pgettext("of results", "Summary"), summary),
+        ("overall", _("Across corpora"), rankings),
+        ("boards", _("By corpus and track"), [boards.table(each, limit) for each in entered]),
+        ("data", _("The data"), data),
+        ("previous", _("Previous edition"), [previous.table(standings, earlier)]),
+    ]
+    return [
+        Section(name, title, filled)
+        for name, title, tables in topics
+        if (filled := [table for table in tables if table.rows])
+    ]

@@ -1,0 +1,62 @@
+"""How the results were made, in sentences fit for a paper."""
+
+from django.utils.translation import gettext as _
+
+from bakeoff.reports.overview.standings import Standing, Standings
+from scoring.significance.bootstrap import ALPHA
+
+
+def paragraph(standings: Standings) -> str:
+    """The metrics, the reference systems that the phase has, the ranking and the test."""
+    leading, own = standings.leading, standings.rubric.methods
+    roles = [r for r in ("baseline", "topline") if any(s.reference(r) for s in standings.boards)]
+    sentences = [
+        *(_(own[topic]) for topic in ("metrics", *roles) if topic in own),
+        _("Each team has one primary run for each corpus and track that it entered."),
+        _order(leading),
+        _test(leading),
+        _(
+            "A border between groups is drawn wherever every run above it differs from every run "
+            "below it."
+        ),
+        _(
+            "A score's 95% interval is the central range of its values over {resamples} resamples "
+            "of the test items, drawn with seed {seed}."
+        ).format(resamples=f"{leading.document['resamples']:,}", seed=leading.document["seed"]),
+        _("Scores are comparable when they have the same signature."),
+    ]
+    return " ".join(sentences)
+
+
+def signatures(standings: Standings) -> list[tuple[str, str]]:
+    """Each corpus's name, with the signature of its scores."""
+    return [(c.name, boards[0].document["signature"]) for c, boards in standings.by_corpus.items()]
+
+
+def of_board(standing: Standing) -> str:
+    """What a reader needs who sees one board's table alone."""
+    if not any(run["group"] for run in standing.runs):
+        return _order(standing)
+    groups = _("Every run in a group differs from every run in later groups.")
+    return " ".join([_order(standing), groups, _test(standing)])
+
+
+def _order(standing: Standing) -> str:
+    if standing.metric.higher_is_better:
+        sentence = _("Runs are ranked by {metric}, highest first.")
+    else:
+        sentence = _("Runs are ranked by {metric}, lowest first.")
+    return sentence.format(metric=_(standing.metric.label))
+
+
+def _test(standing: Standing) -> str:
+    rubric, document = standing.rubric, standing.document
+    if document["significance"] == "binomial":
+        metrics = _(" or ").join(_(rubric.metric(name).label) for name in rubric.margins)
+        return _(
+            "Two runs differ when their 95% binomial intervals on {metrics} do not overlap."
+        ).format(metrics=metrics)
+    return _(
+        "Two runs differ when a two-sided paired bootstrap test gives p < {alpha} "
+        "({resamples} resamples, seed {seed})."
+    ).format(alpha=ALPHA, resamples=f"{document['resamples']:,}", seed=document["seed"])

@@ -1,0 +1,97 @@
+"""The LaTeX around the tables: the main file, the methods and the teams' descriptions."""
+
+import re
+from collections.abc import Sequence
+
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from bakeoff.reports.exports.latex import escape
+from bakeoff.reports.overview import Section, Standings, boards
+from bakeoff.reports.overview import methods as wording
+from bakeoff.reports.paper.figures import Figure
+from bakeoff.reports.paper.systems import Entrant
+
+_CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+
+
+def main(standings: Standings, sections: Sequence[Section], figures: Sequence[Figure]) -> str:
+    phase = standings.phase
+    state = _("{phase}: official results") if phase.is_frozen else _("{phase}: provisional results")
+    body = [_section(_("Methods")), r"\input{methods.tex}"]
+    for section in sections:
+        body.append(_section(section.title))
+        body += [rf"\input{{tables/{table.name}.tex}}" for table in section.tables]
+    if figures:
+        body += [_section(_("Plots")), *map(_figure, figures)]
+    body.append(r"\input{systems.tex}")
+    context = {
+        "title": escape(phase.task.title),
+        "subtitle": escape(state.format(phase=standings.name)),
+        "table_name": escape(_("Table")),
+        "figure_name": escape(_("Figure")),
+        "body": "\n".join(body),
+    }
+    return render_to_string("paper/main.tex", context)
+
+
+def fonts(text: str) -> str:
+    """The preamble that finds a font for every character of `text`."""
+    rare = sorted(each for each in set(text) if not each.isascii())
+    context = {
+        "in_chinese": get_language().startswith("zh"),
+        "cjk": [f"{ord(each):X}" for each in rare if _CJK.match(each)],
+        "others": [f"{ord(each):X}" for each in rare if not _CJK.match(each)],
+    }
+    return render_to_string("paper/fonts.tex", context)
+
+
+def methods(standings: Standings) -> str:
+    signatures = [
+        rf"\item[{{{escape(corpus)}}}] \texttt{{{escape(signature)}}}"
+        for corpus, signature in wording.signatures(standings)
+    ]
+    listed = [r"\begin{description}\raggedright\small", *signatures, r"\end{description}"]
+    return "\n".join([escape(wording.paragraph(standings)), *listed]) + "\n"
+
+
+def descriptions(entrants: Sequence[Entrant]) -> str:
+    """Each team's affiliation, description and declared resources."""
+    blocks = [_section(_("Systems"))] if entrants else []
+    for entrant in entrants:
+        team = entrant.team
+        blocks.append(rf"\subsection*{{{escape(entrant.name)}}}")
+        if team.affiliation:
+            blocks.append(rf"\textit{{{escape(team.affiliation)}}}")
+        blocks += _paragraphs(team.description or _("The team gave no description."))
+        blocks += _resources(entrant)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _resources(entrant: Entrant) -> list[str]:
+    """Each declaration once, with the boards that it was made for."""
+    declared: dict[str, list[str]] = {}
+    for run in entrant.runs:
+        if run.resources or not run.board.place.track.is_closed:
+            text = run.resources or _("None declared.")
+            declared.setdefault(text, []).append(boards.name(run.board))
+    blocks = []
+    for text, names in declared.items():
+        lead = _("Resources ({boards}):").format(boards=", ".join(names))
+        first, *rest = _paragraphs(text)
+        blocks += [rf"\textit{{{escape(lead)}}} {first}", *rest]
+    return blocks
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Paragraphs, in which each item of a list keeps a line of its own."""
+    return [escape(part) for part in re.split(r"\n\s*\n|\n(?=\s*(?:[-*+]|\d+\.) )", text)]
+
+
+def _section(title: str) -> str:
+    return f"\n\\section{{{escape(title)}}}"
+
+
+def _figure(figure: Figure) -> str:
+    return rf"\plot{{{figure.path}.pdf}}{{{escape(figure.caption)}}}"
