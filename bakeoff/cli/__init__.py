@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bakeoff.cli import backups, score, serve, tasks, users
+from bakeoff.cli import backups, score, serve, tasks, users, worker
 from bakeoff.cli.output import tell
 from bakeoff.cli.remote import download, leaderboard, login, submit
 from bakeoff.errors import Refusal
@@ -29,7 +29,7 @@ app.command()(download.download)
 app.command()(submit.submit)
 app.command()(leaderboard.leaderboard)
 app.command()(serve.serve)
-app.command()(serve.worker)
+app.command()(worker.worker)
 app.command()(backups.backup)
 app.command()(backups.restore)
 app.add_typer(users.app, name="user")

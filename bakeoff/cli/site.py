@@ -1,7 +1,10 @@
 """Starts Django for the commands that need the database."""
 
 import fcntl
+import logging
 import os
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -28,6 +31,15 @@ def open_site(*, migrate: bool = True) -> None:
         raise Unavailable(str(error)) from None
     except OperationalError as error:
         raise Unavailable(f"The database cannot be opened: {str(error).strip()}") from None
+
+
+def start_service() -> None:
+    """Open the site for a process that runs until it is told to stop."""
+    # Runs are scored side by side already, and NumPy's threads would fight over the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    open_site()
+    logging.captureWarnings(True)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
 @contextmanager
