@@ -75,7 +75,7 @@ class RunChanges(Body):
 
 
 class Reason(Body):
-    reason: str = Field(max_length=2000, description="The team will see it.")
+    reason: str = Field("", max_length=2000, description="Required. The team will see it.")
 
 
 @router.post("tasks/{task}/submissions", response={202: Receipt})
