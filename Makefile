@@ -3,13 +3,19 @@ PORT ?= 8000
 BIN := .venv/bin
 export BAKEOFF_TEST_DATA ?= $(abspath ../shared/data)
 
-.PHONY: demo test lint bench messages lock
+.PHONY: demo test test-servers lint bench messages lock
 
 demo: .venv/base
 	BAKEOFF_DATA_DIR=$${BAKEOFF_DATA_DIR:-.demo} $(BIN)/bakeoff serve --demo --port $(PORT)
 
+# These start real servers, and some watch the clock, so they run one at a time.
+SERVER_TESTS := tests/stack tests/browser tests/releases
+
 test: .venv/dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(addprefix --ignore=,$(SERVER_TESTS)) $(ARGS)
+
+test-servers: .venv/dev
+	$(BIN)/pytest $(SERVER_TESTS) $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
