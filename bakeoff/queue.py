@@ -1,12 +1,16 @@
-"""The doorbell. Work is in the database; ringing only saves a worker from waiting for its timer.
+"""Sends jobs to the workers. The database is the truth about each job: a message only names one.
 
-A ring names no job, so one that is lost, late or doubled changes nothing but latency.
+So a message that is lost, late or doubled changes nothing but how soon its job is done.
 """
 
 import logging
+import ssl
 import threading
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from enum import StrEnum
+from functools import cache, partial
+from queue import Empty, PriorityQueue
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -15,54 +19,86 @@ from django.db import transaction
 if TYPE_CHECKING:
     from celery import Celery
 
-JOB = "bakeoff.work"
+# The jobs' names. Each takes the id of its row.
+SCORE = "bakeoff.score"
+RANK = "bakeoff.rank"
+
+
+class Queue(StrEnum):
+    """The most urgent comes first."""
+
+    #: Fresh runs, and rankings.
+    SCORING = "scoring"
+    #: Rescoring.
+    BULK = "bulk"
+
+
+#: A job's queue, by its place in `Queue`, then its row's id and its name.
+_Message = tuple[int, int, str]
 
 log = logging.getLogger(__name__)
 _listeners: list[Callable[[], object]] = []
 
 
-def ring() -> None:
-    """Once the current transaction commits, say that there is work. Never blocks or fails."""
-    transaction.on_commit(_ring, robust=True)
+def send(job: str, ids: Iterable[int], queue: Queue = Queue.SCORING) -> None:
+    """Send the job for each id once the current transaction commits. Never blocks or fails."""
+    if messages := [(list(Queue).index(queue), pk, job) for pk in ids]:
+        transaction.on_commit(partial(_send, messages), robust=True)
 
 
 def listen(listener: Callable[[], object]) -> None:
-    """Have rings from this process call `listener`, in place of the broker."""
+    """Call `listener` whenever this process has a job, in place of sending it to a broker."""
     _listeners.append(listener)
 
 
-def celery_app() -> "Celery":
-    """A Celery app with no result backend: with one, publishing blocks while Redis is down."""
+def connect(*, patience: float) -> "Celery":
+    """An app on the site's broker, which waits this many seconds for an answer from it.
+
+    It has no result backend: with one, publishing blocks while Redis is down.
+    """
     from celery import Celery
 
     app = Celery("bakeoff", broker=settings.REDIS_URL, fixups=[], set_as_current=False)
-    app.conf.update(task_default_queue="bakeoff", task_ignore_result=True)
+    app.conf.update(
+        task_default_queue=Queue.SCORING.value,
+        task_ignore_result=True,
+        broker_transport_options={
+            "socket_timeout": patience,
+            "socket_connect_timeout": patience,
+            "queue_order_strategy": "priority",
+        },
+    )
+    if settings.REDIS_URL.startswith("rediss:"):  # The URL's own ssl_ options replace these.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     return app
 
 
-def _ring() -> None:
+def _send(messages: list[_Message]) -> None:
     for listener in _listeners:
         listener()
     if settings.REDIS_URL and not _listeners:
-        _publisher().release()
+        for message in messages:
+            _outbox().put(message)
 
 
 @cache
-def _publisher() -> threading.Semaphore:
+def _outbox() -> PriorityQueue[_Message]:
     """Publishing has a thread of its own, so a frozen Redis cannot hold up a request."""
-    rings = threading.Semaphore(0)
-    threading.Thread(target=_publish, args=[rings], name="doorbell", daemon=True).start()
-    return rings
+    outbox: PriorityQueue[_Message] = PriorityQueue()
+    threading.Thread(target=_publish, args=[outbox], name="outbox", daemon=True).start()
+    return outbox
 
 
-def _publish(rings: threading.Semaphore) -> None:
-    app = celery_app()
-    impatient = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
-    app.conf.update(task_publish_retry=False, broker_transport_options=impatient)
-    while rings.acquire():
+def _publish(outbox: PriorityQueue[_Message]) -> None:
+    app = connect(patience=1)
+    app.conf.task_publish_retry = False
+    app.conf.broker_transport_options["max_retries"] = 0
+    while True:
+        place, pk, job = outbox.get()
         try:
-            app.send_task(JOB, ignore_result=True)
+            app.send_task(job, [pk], queue=list(Queue)[place].value, ignore_result=True)
         except Exception as error:
             log.warning("the broker did not take a job", extra={"error": repr(error)})
-            while rings.acquire(blocking=False):
-                pass
+            with suppress(Empty):  # The workers will find these in the database.
+                while True:
+                    outbox.get_nowait()

@@ -1,7 +1,6 @@
 """Reading a large board, and ranking a new run into it."""
 
 import json
-import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -86,7 +85,7 @@ def _simulator(data: Path, board: Any) -> Callable[[Any], None]:
     from scoring import File, Result, prepare
 
     sandbox = Sandbox()
-    work.drain(sandbox, threading.Event())  # The baseline and the topline.
+    work.drain(work.Slot(sandbox))  # The baseline and the topline.
     sandbox.stop()
     scorer = prepare("segmentation", **{name: data / path for name, path in FILES.items()})
     real = np.stack([scorer.score(p).statistics for p in sorted(data.glob("icwb2-runs/pku/*"))])
@@ -105,7 +104,7 @@ def _simulator(data: Path, board: Any) -> Callable[[Any], None]:
         run.current = evaluations.enqueue(board.test_set.version, run)
         run.save()
         scores = evaluations.Scores(result.metrics, statistics, result.replicates)
-        evaluations.finish(evaluations.claim_next(), scores)
+        evaluations.finish(evaluations.claim(run.current_id), scores)
 
     return add_run
 

@@ -1,11 +1,10 @@
 """A small task with a fixed cast, built through the domain."""
 
-import threading
-
 from django.utils import timezone
 
 from bakeoff.access import Viewer
 from bakeoff.domain import accounts
+from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.leaderboards import reading, release
 from bakeoff.domain.setup import parts
 from bakeoff.domain.setup.bundles import importing, sources, spec
@@ -35,6 +34,11 @@ FILES = {"gold.txt": GOLD, "train.txt": "我们 喜欢\n今天 下雨\n"}
 def variant(number):
     """One of 40 runs, each with one more error than the last."""
     return GOLD.replace("喜欢", "喜 欢", number)
+
+
+def claim_next():
+    """The most urgent evaluation, claimed as a worker would claim it."""
+    return next(filter(None, map(evaluations.claim, evaluations.next_up())), None)
 
 
 class World:
@@ -93,7 +97,7 @@ class World:
 
     def work(self):
         """Do what a worker would, in a real child process, until nothing is left."""
-        work.drain(self.sandbox, threading.Event())
+        work.drain(work.Slot(self.sandbox))
 
     def close(self):
         """Let the phase's deadline pass."""

@@ -29,7 +29,7 @@ def serve(
         stack.enter_context(server.reporting())
         if not settings.REDIS_URL:
             runner = Runner()
-            queue.listen(runner.wake)
+            queue.listen(runner.sweep)
             runner.start()
             stack.callback(runner.stop)
         if demo:

@@ -12,6 +12,10 @@ def worker(
     check: Annotated[
         bool, typer.Option("--check", help="Only ask whether a worker on this machine is alive.")
     ] = False,
+    queue: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Take only this queue's jobs. May be repeated."),
+    ] = None,
 ) -> None:
     """Score runs as a Celery worker. Start as many as you like, on any machines."""
     if check:
@@ -21,12 +25,17 @@ def worker(
     from django.conf import settings
 
     from bakeoff.jobs import worker
+    from bakeoff.queue import Queue
 
     if not settings.REDIS_URL:
         raise Invalid(
             "Set REDIS_URL to run a worker. Without it, `bakeoff serve` scores by itself."
         )
-    worker.run()
+    if unknown := set(queue or ()) - set(Queue):
+        raise Invalid(f"There is no queue “{min(unknown)}”. Choose from: {', '.join(Queue)}.")
+    from bakeoff.celery import app
+
+    raise typer.Exit(worker.run(app, [each for each in Queue if not queue or each in queue]))
 
 
 def _check_worker() -> None:

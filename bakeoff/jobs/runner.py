@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, LifoQueue
 
@@ -13,6 +14,7 @@ from bakeoff.domain.setup import upgrades
 from bakeoff.jobs import work
 from bakeoff.jobs.sandbox import Sandbox
 from bakeoff.jobs.timers import every, guarded
+from bakeoff.queue import Queue
 
 _SWEEP_SECONDS = 1
 _BEAT_SECONDS = 4
@@ -21,55 +23,72 @@ log = logging.getLogger(__name__)
 
 
 class Runner:
-    """A few scoring slots, woken by a ring or by their own timer, so the broker can be down."""
+    """A few slots, each of which does one job at a time.
 
-    def __init__(self) -> None:
+    A job is either delivered to `run`, or found in the database by a sweep. With a broker, a sweep
+    only recovers what was lost: it waits for the deliveries to pause, and gives way to the next.
+    """
+
+    def __init__(self, queues: Collection[Queue] = tuple(Queue)) -> None:
         self.name = workers.new_name()
         self.slots: int = settings.SCORING_SLOTS
-        self._stopping = threading.Event()
+        #: Once this is set, unfinished work is handed back, for another worker to take at once.
+        self.stopping = threading.Event()
+        self._queues = queues
+        self._delivered_at = 0.0
         self._threads = ThreadPoolExecutor(self.slots + 1, "job")
-        self._sandboxes = [Sandbox() for _ in range(self.slots)]
-        # Last in, first out: the sandbox that worked last has the gold prepared.
-        self._idle: LifoQueue[Sandbox] = LifoQueue()
+        # Last in, first out: the slot that worked last has the gold prepared.
+        self._idle: LifoQueue[work.Slot] = LifoQueue()
         self._timers: list[threading.Thread] = []
 
     def start(self) -> None:
-        for sandbox in self._sandboxes:
-            sandbox.start()
-            self._idle.put(sandbox)
-        self._every(_SWEEP_SECONDS, self.wake)
-        self._every(_BEAT_SECONDS, lambda: workers.beat(self.name, self.slots))
+        for _ in range(self.slots):
+            slot = work.Slot(Sandbox(), self.stopping)
+            slot.sandbox.start()
+            self._idle.put(slot)
+        for_uploads = self.slots if Queue.SCORING in self._queues else 0
+        self._every(_SWEEP_SECONDS, self.sweep)
+        self._every(_BEAT_SECONDS, lambda: workers.beat(self.name, for_uploads))
         self._every(_BEAT_SECONDS, upgrades.follow_scorers)
-        log.info("worker started", extra={"worker": self.name, "slots": self.slots})
-
-    def interrupt(self) -> None:
-        """Hand back unfinished work, so that another worker can take it at once."""
-        self._stopping.set()
+        started = {"worker": self.name, "slots": self.slots, "queues": list(self._queues)}
+        log.info("worker started", extra=started)
 
     def stop(self) -> None:
-        self.interrupt()
+        self.stopping.set()
         for timer in self._timers:
             timer.join(5)
         self._threads.shutdown(cancel_futures=True)
-        for _ in self._sandboxes:
-            self._idle.get().stop()
+        for _ in range(self.slots):
+            self._idle.get().sandbox.stop()
         guarded(lambda: workers.leave(self.name))
 
-    def wake(self) -> None:
-        """Look for work in the background."""
-        if not self._stopping.is_set():
-            self._threads.submit(self.work)
+    def run(self, job: work.Job, pk: int) -> None:
+        """Do a job that the broker has delivered, in this thread."""
+        self._delivered_at = time.monotonic()
+        self._use(self._idle.get(), lambda slot: job(slot, pk))
+        self._delivered_at = time.monotonic()
 
-    def work(self) -> None:
-        """Work in this thread until nothing is left. Busy slots will find new work themselves."""
+    def sweep(self) -> None:
+        """Look for jobs in the database, in the background."""
+        if self._may_sweep():
+            self._threads.submit(self._drain)
+
+    def _may_sweep(self) -> bool:
+        is_quiet = time.monotonic() - self._delivered_at > _SWEEP_SECONDS
+        return is_quiet and not self.stopping.is_set()
+
+    def _drain(self) -> None:
         try:
-            sandbox = self._idle.get(timeout=0.02)
-        except Empty:
+            slot = self._idle.get(timeout=0.02)
+        except Empty:  # Each busy slot will be given its next job, or find it.
             return
+        self._use(slot, lambda slot: work.drain(slot, self._queues, self._may_sweep))
+
+    def _use(self, slot: work.Slot, job: Callable[[work.Slot], object]) -> None:
         try:
-            guarded(lambda: work.drain(sandbox, self._stopping))
+            guarded(lambda: self.stopping.is_set() or job(slot))
         finally:
-            self._idle.put(sandbox)
+            self._idle.put(slot)
 
     def _every(self, seconds: float, job: Callable[[], object]) -> None:
-        self._timers.append(every(seconds, job, self._stopping))
+        self._timers.append(every(seconds, job, self.stopping))

@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.db import InterfaceError, OperationalError, close_old_connections, connections
 
@@ -20,6 +21,25 @@ def every(seconds: float, job: Callable[[], object], stopping: threading.Event) 
     thread = threading.Thread(target=repeat, daemon=True)
     thread.start()
     return thread
+
+
+@contextmanager
+def meanwhile(seconds: float, job: Callable[[], object]) -> Iterator[None]:
+    """Do the job each time that the block has lasted this much longer."""
+    done = threading.Event()
+
+    def repeat() -> None:
+        while not done.wait(seconds):
+            guarded(job)
+        connections.close_all()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def guarded(job: Callable[[], object]) -> None:

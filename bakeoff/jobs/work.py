@@ -1,9 +1,15 @@
-"""The jobs themselves: score the next evaluation, and rank the boards that lag."""
+"""The jobs themselves: score an evaluation, and rank a board.
+
+Each claims its row first, so a job that is done already, or is being done, is passed over.
+"""
 
 import logging
 import threading
 import time
 import traceback
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from functools import partial
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -11,11 +17,13 @@ from django.utils.translation import gettext_noop
 
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import datasets, evaluations
-from bakeoff.domain.leaderboards import computing
+from bakeoff.domain.leaderboards import claims, computing
 from bakeoff.errors import Unavailable
 from bakeoff.jobs.child import Request
 from bakeoff.jobs.sandbox import OtherScorer, Sandbox, ScoringFailed
+from bakeoff.jobs.timers import meanwhile
 from bakeoff.models import Evaluation
+from bakeoff.queue import Queue
 
 _STORAGE = gettext_noop("The server's file storage did not answer.")
 _UNEXPECTED = gettext_noop("The server failed while scoring this run.")
@@ -27,29 +35,69 @@ class _GivenUp(Exception):
     """The worker is stopping, or another has taken over the claim."""
 
 
-def drain(sandbox: Sandbox, stopping: threading.Event) -> None:
-    """Work until nothing is left. While runs wait, ranking gets a third of the time at most."""
+@dataclass(frozen=True)
+class Slot:
+    """What a job has to work with."""
+
+    sandbox: Sandbox
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+
+Job = Callable[[Slot, int], bool]
+
+
+def score(slot: Slot, evaluation_id: int) -> bool:
+    """Returns whether the job was this slot's to do, as `rank` does."""
+    evaluation = evaluations.claim(evaluation_id)
+    if evaluation:
+        _score(slot, evaluation)
+    return evaluation is not None
+
+
+def rank(slot: Slot, board_id: int) -> bool:
+    if not claims.claim(board_id):
+        return False
+    with meanwhile(claims.LEASE.total_seconds() / 4, partial(claims.renew, board_id)):
+        is_ranked = computing.rank(board_id)
+    if is_ranked:  # Otherwise the lease is the pause before the next try, as after a failure.
+        claims.release(board_id)
+    return True
+
+
+def drain(
+    slot: Slot, queues: Collection[Queue] = tuple(Queue), go_on: Callable[[], bool] = lambda: True
+) -> None:
+    """Do the jobs that the database holds for these queues, until none is left.
+
+    While runs wait, ranking gets a third of the time at most.
+    """
     rank_after = time.monotonic()
-    while not stopping.is_set():
-        scored = _score_next(sandbox, stopping)
+    while go_on():
+        scored = _do_one(slot, score, evaluations.next_up(queues))
         began = time.monotonic()
         if scored and began < rank_after:
             continue
-        if computing.rank_next():
+        if Queue.SCORING in queues and _do_one(slot, rank, claims.next_up()):
             rank_after = began + 3 * (time.monotonic() - began)
         elif not scored:
             return
 
 
-def _score_next(sandbox: Sandbox, stopping: threading.Event) -> bool:
-    evaluation = evaluations.claim_next()
-    if evaluation is None:
-        return False
+def _do_one(slot: Slot, job: Job, ids: Iterable[int]) -> bool:
+    for pk in ids:
+        if job(slot, pk):
+            if settings.REDIS_URL:
+                log.info("recovered", extra={"job": job.__name__, "id": pk})
+            return True
+    return False
+
+
+def _score(slot: Slot, evaluation: Evaluation) -> None:
     renewed = time.monotonic()
 
     def tick() -> None:
         nonlocal renewed
-        if stopping.is_set():
+        if slot.stopping.is_set():
             raise _GivenUp
         if time.monotonic() - renewed > evaluations.LEASE.total_seconds() / 4:
             renewed = time.monotonic()
@@ -59,7 +107,7 @@ def _score_next(sandbox: Sandbox, stopping: threading.Event) -> bool:
 
     version = evaluation.version
     try:
-        scores = sandbox.score(_request(evaluation), lambda: datasets.dataset(version), tick)
+        scores = slot.sandbox.score(_request(evaluation), lambda: datasets.dataset(version), tick)
         evaluations.finish(evaluation, scores)
     except _GivenUp:
         evaluations.hand_back(evaluation)
@@ -75,7 +123,6 @@ def _score_next(sandbox: Sandbox, stopping: threading.Event) -> bool:
     except Exception:
         log.exception("scoring failed", extra={"evaluation": evaluation.pk})
         evaluations.fail(evaluation, _UNEXPECTED, traceback.format_exc())
-    return True
 
 
 def _request(evaluation: Evaluation) -> Request:

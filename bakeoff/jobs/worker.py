@@ -1,46 +1,56 @@
 """The Celery worker."""
 
-from celery import signals
+from collections.abc import Collection
+from typing import Any
 
-from bakeoff import queue
+from celery import Celery, bootsteps, signals
+
 from bakeoff.jobs.runner import Runner
+from bakeoff.queue import Queue
+
+_RECONNECT_SECONDS = 1
+
+_runner: Runner | None = None
 
 
-def run() -> None:
-    """Work until told to stop."""
-    runner = Runner()
-    app = queue.celery_app()
+class _Pause(bootsteps.StartStopStep):
+    """A Redis that takes connections but refuses commands would be retried in a busy loop."""
 
-    @app.task(name=queue.JOB)
-    def work() -> None:
-        runner.work()
+    def start(self, consumer: Any) -> None:
+        if consumer.restart_count > 0:
+            runner().stopping.wait(_RECONNECT_SECONDS)
 
-    app.conf.update(
-        broker_connection_retry_on_startup=True,
-        broker_connection_max_retries=None,
-        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 5},
-        worker_enable_remote_control=False,
-        # With a limit, the thread pool waits for acknowledgements that go out once a second.
-        worker_prefetch_multiplier=0,
-    )
+
+def runner() -> Runner:
+    if _runner is None:
+        raise RuntimeError("Start workers with `bakeoff worker`.")
+    return _runner
+
+
+def run(app: Celery, queues: Collection[Queue]) -> int:
+    """Take jobs from these queues until told to stop. Returns the exit code."""
+    global _runner
+    _runner = Runner(queues)
     signals.setup_logging.connect(_keep_our_logging)
-    signals.worker_shutting_down.connect(lambda **_: runner.interrupt(), weak=False)
-    queue.listen(runner.wake)
-    runner.start()
+    signals.worker_shutting_down.connect(lambda **_: runner().stopping.set(), weak=False)
+    app.steps["consumer"].add(_Pause)
+    _runner.start()
     try:
-        # Threads are enough, since scorers run in the runner's child processes. The spare one
-        # takes rings while every slot is busy.
-        app.Worker(
-            hostname=f"bakeoff@{runner.name}",
+        # Threads are enough, since scorers run in the runner's child processes.
+        worker = app.Worker(
+            hostname=f"bakeoff@{_runner.name}",
+            queues=[each.value for each in Queue if each in queues],
             pool="threads",
-            concurrency=runner.slots + 1,
+            concurrency=_runner.slots,
             quiet=True,
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
-        ).start()
+        )
+        worker.start()
+        return worker.exitcode or 0
     finally:
-        runner.stop()
+        _runner.stop()
 
 
 def _keep_our_logging(**_: object) -> None:

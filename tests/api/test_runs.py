@@ -9,7 +9,7 @@ from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import release
 from bakeoff.models import Submission
 from tests.api.calls import Caller, answer, refusal, zipped
-from tests.world import GOOD, PERFECT, POOR, variant
+from tests.world import GOOD, PERFECT, POOR, claim_next, variant
 
 PAST = {"closes": "2020-01-01T00:00:00Z"}
 
@@ -139,7 +139,7 @@ def test_outsiders_see_a_public_runs_scores_but_not_its_file_or_anonymous_names(
 
 def test_a_failure_shows_its_reason_to_the_team_and_its_trace_to_organizers(world):
     run = world.upload(world.alice, GOOD)
-    evaluations.fail(evaluations.claim_next(), "It crashed.", "Traceback: gold", final=True)
+    evaluations.fail(claim_next(), "It crashed.", "Traceback: gold", final=True)
     seen = [read(user, run) for user in (world.bob, world.alice, world.organizer)]
     assert [(each["state"], each["error"], each["trace"]) for each in seen] == [
         ("failed", None, None),

@@ -22,7 +22,7 @@ from bakeoff.models import Acceptance, Submission
 from scoring import File
 from tests.api.calls import zipped
 from tests.cli.command import bakeoff
-from tests.world import FILES, GOLD, GOOD, PHASE, POOR, TASK
+from tests.world import FILES, GOLD, GOOD, PHASE, POOR, TASK, claim_next
 
 MAIN = [sys.executable, "-c", "from bakeoff.cli import main; main()"]
 SUBMIT = ["submit", "cws", "run.txt", "--track", "closed"]
@@ -259,7 +259,7 @@ def test_submit_fails_when_scoring_does(site):
     site.start()
     with start(*SUBMIT) as submit:
         submit.stderr.readline()
-        evaluations.fail(evaluations.claim_next(), "It crashed.", final=True)
+        evaluations.fail(claim_next(), "It crashed.", final=True)
         told = submit.communicate(timeout=60)[1]
     assert submit.returncode == 1 and "could not be scored: It crashed." in told
 

@@ -6,14 +6,16 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
+from bakeoff import queue
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import evaluations, workers
-from bakeoff.domain.leaderboards import computing
+from bakeoff.domain.leaderboards import claims, computing, upkeep
 from bakeoff.errors import Unavailable
 from bakeoff.jobs import work
 from bakeoff.models import Board, Evaluation, Ranking, Vector, Worker
 from scoring import prepare
-from tests.world import GOLD, GOOD, POOR, variant
+from tests.stack.servers import wait_for
+from tests.world import GOLD, GOOD, POOR, claim_next, variant
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +30,12 @@ def let_time_pass():
 
 def test_a_claimed_run_cannot_be_claimed_until_its_lease_runs_out(world):
     run = world.upload(world.alice, GOOD)
-    first = evaluations.claim_next()
+    first = claim_next()
     assert first.submission == run
-    assert evaluations.claim_next() is None
+    assert claim_next() is None
 
     let_time_pass()
-    second = evaluations.claim_next()
+    second = claim_next()
 
     assert (second.pk, second.attempts) == (first.pk, 2)
     assert not evaluations.renew(first)
@@ -41,18 +43,18 @@ def test_a_claimed_run_cannot_be_claimed_until_its_lease_runs_out(world):
 
 def test_renewing_keeps_a_claim(world):
     world.upload(world.alice, GOOD)
-    claimed = evaluations.claim_next()
+    claimed = claim_next()
     let_time_pass()
 
     assert evaluations.renew(claimed)
-    assert evaluations.claim_next() is None
+    assert claim_next() is None
 
 
 def test_an_attempt_that_lost_its_claim_changes_nothing(world, scores):
     run = world.upload(world.alice, GOOD)
-    stale = evaluations.claim_next()
+    stale = claim_next()
     let_time_pass()
-    evaluations.claim_next()
+    claim_next()
     before = Evaluation.objects.values().get(submission=run)
 
     evaluations.finish(stale, scores)
@@ -66,7 +68,7 @@ def test_an_attempt_that_lost_its_claim_changes_nothing(world, scores):
 
 def test_finishing_twice_stores_once(world, scores):
     world.upload(world.alice, POOR)
-    claimed = evaluations.claim_next()
+    claimed = claim_next()
     evaluations.finish(claimed, scores)
     once = (Vector.objects.count(), world.board().revision)
 
@@ -79,10 +81,10 @@ def test_a_run_that_kills_three_workers_fails_and_frees_its_quota(cast):
     world = cast.start(phase={"runs_total": 1})
     run = world.upload(world.alice, GOOD)
     for _ in range(evaluations.ATTEMPTS):
-        assert evaluations.claim_next()
+        assert claim_next()
         let_time_pass()
 
-    assert evaluations.claim_next() is None
+    assert claim_next() is None
 
     assert world.fresh(run).state == "failed"
     assert "worker stopped" in world.fresh(run).evaluation.error
@@ -91,20 +93,20 @@ def test_a_run_that_kills_three_workers_fails_and_frees_its_quota(cast):
 
 def test_a_failed_attempt_pauses_and_then_waits_behind_fresh_runs(world):
     first = world.upload(world.alice, GOOD)
-    evaluations.fail(evaluations.claim_next(), "once")
-    assert evaluations.claim_next() is None
+    evaluations.fail(claim_next(), "once")
+    assert claim_next() is None
     second = world.upload(world.bob, GOOD)
     let_time_pass()
 
     places = [evaluations.place_in_queue(world.fresh(run).evaluation) for run in (second, first)]
 
     assert places == [1, 2]
-    assert [evaluations.claim_next().submission for _ in range(2)] == [second, first]
+    assert [claim_next().submission for _ in range(2)] == [second, first]
 
 
 def test_an_organizer_can_retry_a_failed_run(world):
     run = world.upload(world.alice, GOOD)
-    evaluations.fail(evaluations.claim_next(), "bad luck", final=True)
+    evaluations.fail(claim_next(), "bad luck", final=True)
 
     evaluations.retry(world.viewer(), run.evaluation.pk)
     world.work()
@@ -138,20 +140,54 @@ def test_an_outage_costs_no_attempts_until_the_run_has_waited_too_long(world, mo
 def test_a_burst_of_runs_is_ranked_once(world, scores):
     for number in range(3):
         world.upload(world.alice, variant(number))
-        evaluations.finish(evaluations.claim_next(), scores)
+        evaluations.finish(claim_next(), scores)
 
-    assert [computing.rank_next(), computing.rank_next()] == [True, False]
+    assert [work.rank(None, world.board().pk) for _ in range(2)] == [True, False]
     assert not world.board().lags
 
 
 def test_a_board_whose_ranker_died_is_ranked_when_the_lease_runs_out(world):
     Board.objects.update(revision=99, ranking_until=timezone.now() + timedelta(minutes=1))
-    assert not computing.rank_next()
+    assert not claims.next_up() and not claims.claim(world.board().pk)
 
     Board.objects.update(ranking_until=timezone.now() - timedelta(seconds=1))
     world.work()
 
-    assert not computing.lagging().exists()
+    assert not claims.lagging().exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_ranking_that_outlasts_its_lease_is_not_begun_again(world, monkeypatch):
+    monkeypatch.setattr(claims, "LEASE", timedelta(seconds=2))
+    board, rank, taken = world.board(), computing.rank, []
+
+    def slowly(pk):
+        first_lease = world.board().ranking_until
+        wait_for(lambda: timezone.now() > first_lease, "the first lease to end")
+        taken.append(claims.claim(pk))
+        return rank(pk)
+
+    monkeypatch.setattr(computing, "rank", slowly)
+    upkeep.rank_again(pk=board.pk)
+    assert work.rank(None, board.pk)
+    assert taken == [False] and not world.board().lags
+
+
+def test_a_board_has_one_job_on_its_way_however_many_changes_wait(world, monkeypatch):
+    sent, board, rank = [], world.board(), computing.rank
+    monkeypatch.setattr(queue, "send", lambda job, ids: sent.extend((job, pk) for pk in ids))
+    for _ in range(3):
+        upkeep.rank_again(pk=board.pk)
+    assert sent == [("bakeoff.rank", board.pk)]
+
+    def overtaken(pk):
+        rank(pk)
+        Board.objects.filter(pk=pk).update(revision=99)  # Its own message found the board held.
+        return True
+
+    monkeypatch.setattr(computing, "rank", overtaken)
+    work.rank(None, board.pk)
+    assert sent == [("bakeoff.rank", board.pk)] * 2
 
 
 def test_a_ranking_never_replaces_a_later_one(world):
@@ -165,7 +201,7 @@ def test_a_ranking_never_replaces_a_later_one(world):
 
 def test_a_slow_board_is_not_ranked_after_every_run_of_a_backlog(world, monkeypatch):
     ranked, rank = [], computing.rank
-    monkeypatch.setattr(computing, "rank", lambda pk: ranked.append(rank(pk)))
+    monkeypatch.setattr(computing, "rank", lambda pk: ranked.append(rank(pk)) or True)
     monkeypatch.setattr(work, "time", SimpleNamespace(monotonic=lambda: len(ranked)))
     runs = [world.upload(world.alice, variant(number)) for number in range(5)]
 
@@ -173,7 +209,7 @@ def test_a_slow_board_is_not_ranked_after_every_run_of_a_backlog(world, monkeypa
 
     assert len(ranked) == 2
     assert {world.fresh(run).state for run in runs} == {"scored"}
-    assert not computing.lagging().exists()
+    assert not claims.lagging().exists()
 
 
 def test_a_silent_worker_is_not_alive_and_a_distant_one_is_not_here(db):

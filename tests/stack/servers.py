@@ -314,8 +314,8 @@ class Site(AbstractContextManager):
         self.web = self.spawn("web", [BAKEOFF, "serve", "--port", self.port, *flags], env)
         return self.web.wait_until(lambda: "Bakeoff is at" in self.web.output)
 
-    def start_worker(self, env=None):
-        worker = self.spawn("worker", [BAKEOFF, "worker"], env)
+    def start_worker(self, env=None, flags=()):
+        worker = self.spawn("worker", [BAKEOFF, "worker", *flags], env)
         return worker.wait_until(lambda: "worker started" in worker.output)
 
     def spawn(self, name, command, env=None):

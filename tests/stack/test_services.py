@@ -11,21 +11,23 @@ from tests.stack.contest import run_file
 from tests.stack.servers import S3, wait_for
 
 
-def rings(redis):
+def messages_sent(redis):
     with redis.client() as client:
         return client.info("commandstats").get("cmdstat_lpush", {}).get("calls", 0)
 
 
-def waiting_rings(redis):
+def waiting_messages(redis):
     with redis.client() as client:
-        return client.llen("bakeoff")
+        return client.llen("scoring")
 
 
 def test_the_site_works_while_redis_is_frozen_down_or_flushed(new_site, redis):
     site = new_site("celery").seed().start()
     expected = {site.upload(10): 0.1}
     site.assert_scored_once(expected)
-    wait_for(lambda: rings(redis) and not waiting_rings(redis), "the worker to answer a ring")
+    wait_for(
+        lambda: messages_sent(redis) and not waiting_messages(redis), "the worker to take a message"
+    )
 
     def still_works(*scores):
         for right in scores:
@@ -43,18 +45,18 @@ def test_the_site_works_while_redis_is_frozen_down_or_flushed(new_site, redis):
     redis.start()
     scores = iter(range(40, 100))
 
-    def rings_again():
+    def sends_again():
         right = next(scores)
         expected[site.upload(right)] = right / 100
         time.sleep(0.5)
-        return rings(redis)
+        return messages_sent(redis)
 
-    wait_for(rings_again, "the web server to find Redis again")
-    wait_for(lambda: not waiting_rings(redis), "the worker to find Redis again")
+    wait_for(sends_again, "the web server to find Redis again")
+    wait_for(lambda: not waiting_messages(redis), "the worker to find Redis again")
 
     site.scorer.stop()
     expected[site.upload(1)] = 0.01
-    wait_for(lambda: waiting_rings(redis), "a ring to wait in Redis")
+    wait_for(lambda: waiting_messages(redis), "a message to wait in Redis")
     with redis.client() as client:
         client.flushall()
     site.start_worker()
@@ -70,16 +72,16 @@ def test_a_site_starts_and_stops_without_its_redis(new_site, redis):
     assert site.scorer.stop() == 0
 
 
-def test_rings_that_come_many_times_score_a_run_once(new_site, redis, settings):
+def test_messages_that_come_many_times_score_a_run_once(new_site, redis, settings):
     site = new_site("celery").seed().start()
     gate = site.gate()
     run = site.upload(70, **gate.orders)
     settings.REDIS_URL = redis.url
-    with queue.celery_app() as app:
+    with queue.connect(patience=5) as app:
         for _ in range(20):
-            app.send_task(queue.JOB)
+            app.send_task(queue.SCORE, site.query("SELECT id FROM bakeoff_evaluation")[0])
     gate.reached()
-    wait_for(lambda: not waiting_rings(redis), "the worker to take every ring")
+    wait_for(lambda: not waiting_messages(redis), "the worker to take every message")
     gate.open()
 
     site.assert_scored_once({run: 0.7})

@@ -6,7 +6,7 @@ All times are the database's: workers' clocks may disagree.
 
 import logging
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -21,6 +21,7 @@ from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, organizing, record, text
 from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
+from bakeoff.queue import Queue
 from scoring import File
 from scoring.kind import Array, Metrics
 from scoring.significance import bootstrap
@@ -30,6 +31,8 @@ State = Evaluation.State
 ATTEMPTS = 3
 LEASE = timedelta(seconds=15)
 ORDER = ("is_rescore", "attempts", "id")
+#: By `is_rescore`.
+_QUEUES = {False: Queue.SCORING, True: Queue.BULK}
 _PAUSE = timedelta(seconds=2)
 PATIENCE = timedelta(minutes=30)
 _LOST = gettext_noop("The worker stopped each time it tried to score this run.")
@@ -47,18 +50,19 @@ class Scores:
 
 
 def enqueue(version: Version, run: Submission, *, is_rescore: bool = False) -> Evaluation:
-    queue.ring()
-    return Evaluation.objects.create(version=version, submission=run, is_rescore=is_rescore)
+    evaluation = Evaluation.objects.create(version=version, submission=run, is_rescore=is_rescore)
+    _send([evaluation])
+    return evaluation
 
 
 def enqueue_version(version: Version, roles: Iterable[str], *, is_rescore: bool) -> None:
     """Queue a new version's baseline and topline, and every run that is not frozen."""
     runs = unfrozen_runs(version.test_set).order_by("id")
-    Evaluation.objects.bulk_create(
+    made = Evaluation.objects.bulk_create(
         [Evaluation(version=version, role=role, is_rescore=is_rescore) for role in roles]
         + [Evaluation(version=version, submission=run, is_rescore=True) for run in runs]
     )
-    queue.ring()
+    _send(made)
 
 
 def unfrozen_runs(test_set: TestSet) -> QuerySet[Submission]:
@@ -89,28 +93,27 @@ def place_in_queue(evaluation: Evaluation) -> int | None:
     return 1 + Evaluation.objects.filter(ahead, state=State.QUEUED).count()
 
 
-def claim_next() -> Evaluation | None:
-    """Take the most urgent evaluation that nobody holds: fresh uploads, retries, then rescoring."""
-    free = unfinished().filter(Q(held_until=None) | Q(held_until__lte=Now()))
-    while candidates := list(free.order_by(*ORDER).values_list("pk", "attempts")[:5]):
-        for pk, attempts in candidates:
-            claim = uuid.uuid4()
-            if not free.filter(pk=pk, attempts=attempts).update(
-                state=State.SCORING, claim=claim, attempts=attempts + 1, held_until=Now() + LEASE
-            ):
-                continue
-            evaluation = (
-                Evaluation.objects.select_related(
-                    "submission__file", "version__test_set__phase__task"
-                )
-                .filter(pk=pk, claim=claim)
-                .first()
-            )
-            if evaluation and attempts < ATTEMPTS:
-                return evaluation
-            if evaluation:
-                fail(evaluation, _LOST)
-    return None
+def next_up(queues: Collection[Queue] = tuple(Queue)) -> list[int]:
+    """A few that could be claimed now, by urgency: fresh uploads, retries, then rescoring."""
+    served = [is_rescore for is_rescore, each in _QUEUES.items() if each in queues]
+    waiting = _free().filter(is_rescore__in=served).order_by(*ORDER)
+    return list(waiting.values_list("pk", flat=True)[:5])
+
+
+def claim(pk: int) -> Evaluation | None:
+    """Begin an attempt, if the evaluation is unfinished and nobody holds it."""
+    token = uuid.uuid4()
+    free = _free().filter(pk=pk)
+    if not free.update(
+        state=State.SCORING, claim=token, attempts=F("attempts") + 1, held_until=Now() + LEASE
+    ):
+        return None
+    rows = Evaluation.objects.select_related("submission__file", "version__test_set__phase__task")
+    evaluation = rows.filter(pk=pk, claim=token).first()
+    if evaluation and evaluation.attempts > ATTEMPTS:
+        fail(evaluation, _LOST)
+        return None
+    return evaluation
 
 
 def renew(evaluation: Evaluation) -> bool:
@@ -211,7 +214,17 @@ def retry(viewer: Viewer, pk: int) -> None:
                 state=State.QUEUED, attempts=0, held_until=None, finished_at=None
             )
             record(viewer, Event.Action.RETRIED, evaluation.submission or evaluation.role)
-            queue.ring()
+            _send([evaluation])
+
+
+def _send(evaluations: Collection[Evaluation]) -> None:
+    for is_rescore, name in _QUEUES.items():
+        ids = [each.pk for each in evaluations if each.is_rescore == is_rescore]
+        queue.send(queue.SCORE, ids, name)
+
+
+def _free() -> QuerySet[Evaluation]:
+    return unfinished().filter(Q(held_until=None) | Q(held_until__lte=Now()))
 
 
 def _held(evaluation: Evaluation) -> QuerySet[Evaluation]:

@@ -30,9 +30,14 @@ def leave(name: str) -> None:
 
 
 def alive() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen_at__gte=Now() - SILENCE)
+    """Those that score uploads. One that takes other queues alone counts as having no slots."""
+    return _beating().filter(slots__gt=0)
 
 
 def alive_here() -> QuerySet[Worker]:
-    """Those on this machine, or in this container."""
-    return alive().filter(name__startswith=f"{socket.gethostname()}:")
+    """Those on this machine, or in this container, whatever their queues."""
+    return _beating().filter(name__startswith=f"{socket.gethostname()}:")
+
+
+def _beating() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gte=Now() - SILENCE)

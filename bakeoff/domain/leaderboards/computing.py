@@ -2,11 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Now
 from pydantic_core import from_json, to_json
 
 from bakeoff.domain.evaluation import vectors
@@ -18,8 +15,6 @@ from scoring.ranking import Contender
 from scoring.significance import bootstrap
 
 Document = dict[str, Any]
-
-_LEASE = timedelta(seconds=15)
 
 
 @dataclass(frozen=True)
@@ -45,28 +40,14 @@ class Basis:
         return ranking.Ranking(self.version.rubric, self.metric, contenders)
 
 
-def lagging() -> QuerySet[Board]:
-    return Board.objects.filter(ranked_revision__lt=F("revision"))
+def rank(board_id: int) -> bool:
+    """Replace the board's rankings, unless those of a later revision got there first.
 
-
-def rank_next() -> bool:
-    """Rank one board that lags. A burst of runs is ranked once, by one worker."""
-    free = lagging().filter(Q(ranking_until=None) | Q(ranking_until__lte=Now()))
-    longest_waiting = free.order_by(F("ranking_until").asc(nulls_first=True))
-    for pk in longest_waiting.values_list("pk", flat=True)[:5]:
-        if free.filter(pk=pk).update(ranking_until=Now() + _LEASE):
-            rank(pk)
-            return True
-    return False
-
-
-def rank(board_id: int) -> None:
-    """Replace the board's rankings, unless those of a later revision got there first."""
+    Returns False if it cannot be ranked: without its plug-in, its metric's direction is unknown.
+    """
     board = Board.objects.with_related().filter(pk=board_id).first()
-    if board is None:
-        return
-    if not board.rubric.title:  # Without its plug-in, which way its metric runs is not known.
-        return
+    if board is None or not board.rubric.title:
+        return False
     rankings = _compute(board)
     with locked(board.phase.task_id):
         row = Board.objects.filter(pk=board_id)
@@ -75,7 +56,7 @@ def rank(board_id: int) -> None:
         ):
             board.rankings.filter(runs__in={each.runs for each in rankings}).delete()
             Ranking.objects.bulk_create(rankings)
-        row.update(ranking_until=Now())
+    return True
 
 
 def preview(board: Board, version: Version, *, metric: str, method: str) -> Document:

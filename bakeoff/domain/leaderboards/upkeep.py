@@ -19,13 +19,16 @@ def add_missing_boards(task: Task) -> None:
         for track in task.tracks.all()
     ]
     Board.objects.bulk_create(wanted, ignore_conflicts=True)
-    queue.ring()
+    new = Board.objects.filter(track__task=task, ranked_revision=0)
+    queue.send(queue.RANK, new.values_list("pk", flat=True))
 
 
 def rank_again(**lookup: object) -> None:
-    """Have the matching boards ranked again."""
-    Board.objects.filter(**lookup).update(revision=F("revision") + 1)
-    queue.ring()
+    """Have the matching boards ranked again. One that lags has a job on its way already."""
+    boards = Board.objects.filter(**lookup)
+    up_to_date = list(boards.filter(ranked_revision=F("revision")).values_list("pk", flat=True))
+    boards.update(revision=F("revision") + 1)
+    queue.send(queue.RANK, up_to_date)
 
 
 @contextmanager

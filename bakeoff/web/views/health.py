@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
 from bakeoff.domain.evaluation import evaluations, workers
-from bakeoff.domain.leaderboards import computing
+from bakeoff.domain.leaderboards import claims
 from bakeoff.models import Evaluation
 
 
@@ -54,5 +54,5 @@ def _gauges() -> CollectorRegistry:
     alive = workers.alive().aggregate(count=Count("pk"), total=Sum("slots", default=0))
     gauge("workers", "Workers that are alive.").set(alive["count"])
     gauge("scoring_slots", "How many runs they can score at once.").set(alive["total"])
-    gauge("lagging_boards", "Boards waiting to be ranked.").set(computing.lagging().count())
+    gauge("lagging_boards", "Boards waiting to be ranked.").set(claims.lagging().count())
     return registry
