@@ -1,7 +1,7 @@
 """The task file's format. docs/task-file.md describes it."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
 from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from bakeoff import zones
-from bakeoff.errors import Invalid
+from bakeoff.domain.setup.bundles import plain
 from bakeoff.models.phase import MOST_RUNS
 
 FORMAT = 1
@@ -31,7 +31,7 @@ _ZONES = {"UTC": "Z", "AoE": "-12:00"}
 
 def _instant(value: object) -> datetime:
     """ISO 8601 with an offset, "UTC" or "AoE". A bare number is never taken for a timestamp."""
-    text = re.sub(r"\s*(UTC|AoE)$", lambda zone: _ZONES[zone[1]], str(value).strip())
+    text = re.sub(r"(?<!\s)\s*(UTC|AoE)$", lambda zone: _ZONES[zone[1]], str(value).strip())
     with suppress(ValueError):
         instant = datetime.fromisoformat(text)
         if instant.tzinfo and 1970 < instant.year < 9000:
@@ -114,8 +114,8 @@ class TaskSpec(_Spec):
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
         for parts in (self.pages, self.tracks, self.corpora, self.phases):
-            slugs = [part.slug for part in parts]
-            if twice := [slug for slug in slugs if slugs.count(slug) > 1]:
+            slugs = Counter(part.slug for part in parts)
+            if twice := [slug for slug, count in slugs.items() if count > 1]:
                 raise ValueError(_("the slug “{slug}” is used twice").format(slug=twice[0]))
         corpora = {corpus.slug for corpus in self.corpora}
         if unknown := [slug for phase in self.phases for slug in phase.data if slug not in corpora]:
@@ -127,45 +127,25 @@ def parse(source: str) -> TaskSpec:
     """Read a task file. A refusal names the line."""
     try:
         root = yaml.compose(source, yaml.SafeLoader)
-        if not isinstance(root, yaml.MappingNode):
-            raise _invalid(0, _("It should be a list of settings, such as “slug: my-task”."))
-        return TaskSpec.model_validate(_plain(root, iter(range(100_000))))
+        described = TaskSpec.model_validate(plain.settings(root))
     except yaml.MarkedYAMLError as error:
         message = _("This is not valid YAML: {problem}.").format(problem=error.problem)
-        raise _invalid(error.problem_mark.line if error.problem_mark else 0, message) from None
+        raise plain.refusal(error.problem_mark.line if error.problem_mark else 0, message) from None
     except (yaml.YAMLError, RecursionError):
-        raise _invalid(0, _("This is not valid YAML. Save it as plain UTF-8 text.")) from None
+        raise plain.refusal(0, _("This is not valid YAML. Save it as plain UTF-8 text.")) from None
     except ValidationError as error:
         problem = error.errors()[0]
         reason = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":
             reason = _("there is no such setting")
         place = ".".join(map(str, problem["loc"]))
-        raise _invalid(_line(root, problem["loc"]), f"{place}: {reason}.".lstrip(": ")) from None
-
-
-def _plain(node: yaml.Node, budget: Iterator[int]) -> Any:
-    """Every scalar stays a string for the schema to read, so `slug: no` or `2027` is no surprise.
-
-    The budget stops aliases that multiply.
-    """
-    if next(budget, None) is None:
-        raise _invalid(node.start_mark.line, _("The file holds too many values."))
-    if isinstance(node, yaml.SequenceNode):
-        return [_plain(item, budget) for item in node.value]
-    if not isinstance(node, yaml.MappingNode):
-        return None if node.tag.endswith(":null") else node.value
-    merged: dict[str, object] = {}
-    own: dict[str, object] = {}
-    for key, item in node.value:
-        name, value = str(key.value), _plain(item, budget)
-        if name in own:
-            raise _invalid(key.start_mark.line, _("“{name}” is set twice.").format(name=name))
-        if name == "<<" and isinstance(value, dict):
-            merged |= value
-        else:
-            own[name] = value
-    return {name: value for name, value in (merged | own).items() if value is not None}
+        raise plain.refusal(
+            _line(root, problem["loc"]), f"{place}: {reason}.".lstrip(": ")
+        ) from None
+    # The refusal of an option quotes its value, so aliases may not make that long.
+    if len(str(described.options)) > 10 * len(source):
+        raise plain.too_much(_line(root, ("options",)))
+    return described
 
 
 def _line(node: Any, path: tuple[int | str, ...]) -> int:
@@ -175,7 +155,3 @@ def _line(node: Any, path: tuple[int | str, ...]) -> int:
         elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
             node = node.value[step]
     return node.start_mark.line
-
-
-def _invalid(line: int, message: str) -> Invalid:
-    return Invalid(_("Task file, line {line}: {message}").format(line=line + 1, message=message))
