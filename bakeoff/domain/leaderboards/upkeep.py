@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 
 from django.db.models import F
 
@@ -11,12 +12,12 @@ from bakeoff.domain.writes import acting
 from bakeoff.models import Board, Entry, Submission, Task, Team, TestSet
 
 
-def add_missing_boards(task: Task) -> None:
-    """Make the boards that a new track or test set calls for."""
+def add_missing_boards(task: Task, **lookup: object) -> None:
+    """Make the boards that a new track or test set calls for, on the matching test sets."""
+    test_sets = TestSet.objects.filter(phase__task=task, phase__frozen_at=None, **lookup)
     wanted = [
         Board(test_set=test_set, track=track)
-        for test_set in TestSet.objects.filter(phase__task=task, phase__frozen_at=None)
-        for track in task.tracks.all()
+        for test_set, track in product(test_sets, task.tracks.all())
     ]
     Board.objects.bulk_create(wanted, ignore_conflicts=True)
     new = Board.objects.filter(track__task=task, ranked_revision=0)

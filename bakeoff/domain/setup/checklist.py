@@ -1,13 +1,13 @@
 """What a task still lacks, and what about it could go wrong."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import permutations
 
 from django.utils.translation import gettext as _
 
 from bakeoff import zones
 from bakeoff.errors import Unavailable
-from bakeoff.models import Submission, Task, TestSet, Version
+from bakeoff.models import Phase, Submission, Task, TestSet, Version
 from scoring import InputError
 from scoring.registry import check_ranking
 
@@ -41,20 +41,31 @@ def _scoring(task: Task) -> Iterator[str]:
 
 
 def _shared_gold(task: Task) -> Iterator[str]:
-    test_sets = TestSet.objects.filter(phase__task=task)
-    for first, second in permutations(test_sets.select_related("phase", "active__clean_gold"), 2):
-        if first.version.clean_gold.sha256 != second.version.clean_gold.sha256:
-            continue
-        names = {"hidden": first.phase, "visible": second.phase, "corpus": first.corpus}
-        if first.phase.is_blind and not second.phase.is_blind:
-            yield _(
-                "The blind phase “{hidden}” shares its {corpus} gold with “{visible}”, where "
-                "scores are shown. Teams can learn their blind scores there."
-            ).format(**names)
-        if second.phase.gold_released and not first.phase.gold_released:
-            yield _(
-                "“{visible}” has released the {corpus} gold that “{hidden}” keeps secret."
-            ).format(**names)
+    rows = TestSet.objects.filter(phase__task=task)
+    test_sets = rows.select_related("phase", "corpus", "active__clean_gold")
+    # By the gold's digest, the phases that show its scores, and those that have released it.
+    showing: dict[str, set[Phase]] = defaultdict(set)
+    releasing: dict[str, set[Phase]] = defaultdict(set)
+    for each in test_sets:
+        if not each.phase.is_blind:
+            showing[each.version.clean_gold.sha256].add(each.phase)
+        if each.phase.gold_released:
+            releasing[each.version.clean_gold.sha256].add(each.phase)
+    for each in test_sets:
+        hidden, digest = each.phase, each.version.clean_gold.sha256
+        shown = showing[digest] if hidden.is_blind else set()
+        released = set() if hidden.gold_released else releasing[digest]
+        for visible in sorted(shown | released, key=lambda phase: phase.pk):
+            names = {"hidden": hidden, "visible": visible, "corpus": each.corpus}
+            if visible in shown:
+                yield _(
+                    "The blind phase “{hidden}” shares its {corpus} gold with “{visible}”, where "
+                    "scores are shown. Teams can learn their blind scores there."
+                ).format(**names)
+            if visible in released:
+                yield _(
+                    "“{visible}” has released the {corpus} gold that “{hidden}” keeps secret."
+                ).format(**names)
 
 
 def _known_gold(task: Task) -> Iterator[str]:

@@ -29,7 +29,8 @@ def save_part(viewer: Viewer, part: Part, **changes: Any) -> Part:
         if part.pk is None:
             part.task = viewer.task
             record(viewer, Event.Action.CREATED, save(part, **changes))
-            upkeep.add_missing_boards(viewer.task)
+            if isinstance(part, Track):
+                upkeep.add_missing_boards(viewer.task)
         elif note := amend(part, **changes):
             record(viewer, Event.Action.EDITED, part, note)
     return part
@@ -102,7 +103,7 @@ def add_data(viewer: Viewer, phase: Phase, corpus: Corpus, draft: versions.Draft
             raise Invalid(_("Someone has just added this data. Reload the page."))
         test_set.active = versions.store(test_set, draft)
         test_set.save()
-        upkeep.add_missing_boards(viewer.task)
+        upkeep.add_missing_boards(viewer.task, pk=test_set.pk)
         record(viewer, Event.Action.DATA_ADDED, test_set)
     return test_set
 

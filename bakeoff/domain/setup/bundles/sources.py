@@ -53,7 +53,8 @@ def from_archive(archive: File) -> Bundle:
 
 def _locate(names: Collection[str], reader: Callable[[str], Callable[[str], File]]) -> Bundle:
     found = [name for name in names if posixpath.basename(name) in (spec.TASK_FILE, "task.yml")]
-    top = [name for name in found if name.count("/") == min(each.count("/") for each in found)]
+    depth = min((name.count("/") for name in found), default=0)
+    top = [name for name in found if name.count("/") == depth]
     if len(top) > 1:
         message = _("There is more than one task file here: {names}. Import one at a time.")
         raise Invalid(message.format(names=", ".join(sorted(top))))
