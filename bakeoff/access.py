@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from bakeoff import zones
 from bakeoff.errors import Forbidden, NotFound, SignInNeeded
 from bakeoff.models import (
+    Acceptance,
     Board,
     Corpus,
     Entry,
@@ -109,12 +110,12 @@ class Viewer:
     preconditions: list[Callable[[], None]] = field(default_factory=list)
 
     def refresh(self) -> None:
-        """Read the task again, and forget this person's team and role."""
+        """Read the task again, and forget this person's team, role and licences."""
         try:
             self.task.refresh_from_db()
         except Task.DoesNotExist:
             raise not_found() from None
-        for name in ("organizes", "team"):
+        for name in ("organizes", "team", "_accepted"):
             vars(self).pop(name, None)
 
     # Who this is
@@ -192,12 +193,15 @@ class Viewer:
         return allows(self.require_gold, test_set)
 
     def has_licence(self, corpus: Corpus) -> bool:
-        if self.organizes or not corpus.licence:
-            return True
-        return (
-            isinstance(self.person, User)
-            and corpus.acceptances.filter(user=self.person, licence=corpus.licence).exists()
-        )
+        return self.organizes or not corpus.licence or (corpus.pk, corpus.licence) in self._accepted
+
+    @cached_property
+    def _accepted(self) -> set[tuple[int, str]]:
+        """Each corpus's id, with each wording of its licence that this person has accepted."""
+        if not isinstance(self.person, User):
+            return set()
+        rows = Acceptance.objects.filter(user=self.person, corpus__task=self.task)
+        return set(rows.values_list("corpus", "licence"))
 
     def require_training(self, corpus: Corpus) -> None:
         if self.organizes:

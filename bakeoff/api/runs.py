@@ -1,8 +1,8 @@
 """Runs: uploading them, following them, and what a team may change afterwards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
-from functools import cache, partial
+from functools import partial
 
 from django.http import HttpResponse
 from django.utils.translation import gettext
@@ -18,7 +18,7 @@ from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup import downloads
 from bakeoff.domain.submissions import archives, primaries, runs, uploads
 from bakeoff.middleware import arrival
-from bakeoff.models import Entry, Evaluation, Submission
+from bakeoff.models import Evaluation, Submission
 from bakeoff.responses import attachment
 
 router = Router(tags=["Runs"])
@@ -117,8 +117,9 @@ def upload_archive(
     """Each file goes to the board that its name points to, and has a run or an error."""
     viewer = access.task(request.auth, task)
     upload = uploads.Upload(viewer, arrival(request), resources)
-    show, files = _presenter(viewer), []
-    for each in archives.submit(upload, viewer.phase(phase), only_file(request, file)):
+    outcomes = archives.submit(upload, viewer.phase(phase), only_file(request, file))
+    show, files = _presenter(viewer, [each.receipt.run for each in outcomes if each.receipt]), []
+    for each in outcomes:
         run = None
         if each.receipt:
             run = show(each.receipt.run).model_copy(update={"warnings": each.receipt.warnings})
@@ -130,7 +131,9 @@ def upload_archive(
 def list_runs(request: Request, task: str, paging: Query[Paging]) -> Page[Run]:
     """Your team's runs, newest first. Organizers get every team's."""
     viewer = access.task(request.auth, task)
-    return paging.cut(viewer.runs(), _presenter(viewer))
+    page = paging.cut(viewer.runs(), lambda run: run)
+    shown = list(map(_presenter(viewer, page.items), page.items))
+    return Page(items=shown, count=page.count, next_page=page.next_page)
 
 
 @router.get("submissions/{int:id}", response=Receipt, auth=OPTIONAL)
@@ -186,14 +189,14 @@ def download_run(request: Request, id: int) -> HttpResponse:
     return attachment(downloads.run(*access.run(request.auth, id)))
 
 
-def _presenter(viewer: Viewer) -> Callable[[Submission], Run]:
-    """Shows runs as this viewer may see them, asking once for each entry's primary run."""
-    return partial(_show, viewer, cache(partial(primaries.as_seen, viewer)))
+def _presenter(viewer: Viewer, listed: Iterable[Submission]) -> Callable[[Submission], Run]:
+    """Shows these runs as this viewer may see them, asking once for all their primary runs."""
+    return partial(_show, viewer, primaries.each_as_seen(viewer, [run.entry for run in listed]))
 
 
-def _show(viewer: Viewer, primary_of: Callable[[Entry], int | None], run: Submission) -> Run:
+def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run:
     phase, team_id = run.board.phase, run.entry.team_id
-    names, primary = reading.names(viewer, run), primary_of(run.entry)
+    names, primary = reading.names(viewer, run), primary_of.get(run.entry_id)
     is_known = primary is not None or viewer.sees_default_primary(phase)
     shown = Run.on(
         run.board,
@@ -227,7 +230,7 @@ def _show(viewer: Viewer, primary_of: Callable[[Entry], int | None], run: Submis
 
 def _receipt(viewer: Viewer, run: Submission) -> Receipt:
     return Receipt(
-        **dict(_presenter(viewer)(run)),
+        **dict(_presenter(viewer, [run])(run)),
         queue_place=evaluations.place_in_queue(run.evaluation),
         worker_alive=workers.alive().exists(),
     )

@@ -5,10 +5,9 @@ the phase's rule prefers them. No other act erases any of these, so undoing it r
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -28,26 +27,31 @@ class _Run(NamedTuple):
     metrics: dict[str, float | None]
 
 
-def of_board(board: Board, *, entry: Entry | None = None) -> dict[int, int]:
+def of_board(board: Board) -> dict[int, int]:
     """The primary run's id for each entry that has one."""
-    entries = board.entries.filter(pk=entry.pk) if entry else board.entries.all()
     if board.phase.is_frozen:
-        return dict(entries.exclude(official=None).values_list("pk", "official"))
-    return _primaries(board, entries, board.test_set.version, board.phase.task.ranking_metric)
+        return dict(board.entries.exclude(official=None).values_list("pk", "official"))
+    return _primaries(board, board.test_set.version, board.phase.task.ranking_metric)
 
 
 def foreseen(board: Board, version: Version, metric: str) -> dict[int, int]:
     """`of_board`, as it would be after a switch to this version and metric."""
-    return _primaries(board, board.entries.all(), version, metric, _due(board))
+    return _primaries(board, version, metric, _due(board))
 
 
 def as_seen(viewer: Viewer, entry: Entry) -> int | None:
     """The entry's primary run, unless naming it would give away hidden scores."""
-    if entry.pk is None:
-        return None
-    primary = of_board(entry.board, entry=entry).get(entry.pk)
-    was_picked = primary in (entry.chosen_id, entry.appointed_id)
-    return primary if was_picked or viewer.sees_default_primary(entry.board.phase) else None
+    return each_as_seen(viewer, [entry]).get(entry.pk)
+
+
+def each_as_seen(viewer: Viewer, entries: Iterable[Entry]) -> dict[int, int]:
+    """`as_seen` by entry's id, on any number of boards in two queries."""
+    saved = {entry for entry in entries if entry.pk}
+    return {
+        entry.pk: run
+        for entry, run in _of_entries(saved).items()
+        if run and (_is_pick(entry, run) or viewer.sees_default_primary(entry.board.phase))
+    }
 
 
 def choose(viewer: Viewer, run: Submission) -> None:
@@ -117,22 +121,35 @@ def _require_candidate(run: Submission) -> None:
         raise Invalid(_("This run does not count, so it cannot be primary. Pick another."))
 
 
+def _is_pick(entry: Entry, run: int) -> bool:
+    return run in (entry.chosen_id, entry.appointed_id)
+
+
 def _primaries(
-    board: Board,
-    entries: QuerySet[Entry],
-    version: Version,
-    metric: str,
-    about_to_settle: Sequence[Entry] = (),
+    board: Board, version: Version, metric: str, about_to_settle: Sequence[Entry] = ()
 ) -> dict[int, int]:
-    entries = entries.filter(team__status=Team.Status.APPROVED)
-    by_rule = _by_rule(board, entries, version, metric)
-    picks = Entry.objects.filter(board__test_set=board.test_set_id, team__in=entries.values("team"))
-    picked = set(picks.exclude(chosen=None).values_list("chosen", flat=True))
-    found = {
-        entry.pk: _primary(entry, by_rule[entry.team_id], picked)
-        for entry in [*entries, *about_to_settle]
-    }
+    entries = board.entries.filter(team__status=Team.Status.APPROVED)
+    teams = entries.values("team")
+    scored, picked = _scored([version], teams), _picked([version], teams)
+    found = {}
+    for entry in [*entries, *about_to_settle]:
+        runs = _by_rule(scored[version.pk, entry.team_id], board.phase, version, metric)
+        found[entry.pk] = _primary(entry, runs, picked)
     return {entry: run for entry, run in found.items() if run}
+
+
+def _of_entries(entries: Collection[Entry]) -> dict[Entry, int | None]:
+    """`of_board` for some entries, each of which comes with its team and its board."""
+    found = {entry: entry.official_id for entry in entries if entry.board.phase.is_frozen}
+    live = [entry for entry in entries if entry not in found and entry.team.is_approved]
+    versions, teams = {e.board.test_set.version for e in live}, {e.team_id for e in live}
+    scored, picked = _scored(versions, teams), _picked(versions, teams)
+    for entry in live:
+        phase, version = entry.board.phase, entry.board.test_set.version
+        runs = scored[version.pk, entry.team_id]
+        runs = _by_rule(runs, phase, version, phase.task.ranking_metric)
+        found[entry] = _primary(entry, runs, picked)
+    return found
 
 
 def _primary(entry: Entry, by_rule: Sequence[_Run], picked: set[int]) -> int | None:
@@ -148,24 +165,33 @@ def _primary(entry: Entry, by_rule: Sequence[_Run], picked: set[int]) -> int | N
     return next((pk for pk in choices if pk in counted), None)
 
 
-def _by_rule(
-    board: Board, entries: QuerySet[Entry], version: Version, metric: str
-) -> Mapping[int, list[_Run]]:
-    """Each team's scored runs on all tracks of the test set, the rule's favourite first."""
-    rows = version.evaluations.filter(
-        state=Evaluation.State.SCORED, submission__entry__team__in=entries.values("team")
+def _by_rule(runs: list[_Run], phase: Phase, version: Version, metric: str) -> list[_Run]:
+    """Runs that come in order of arrival, with the rule's favourite first."""
+    if phase.primary == Phase.Primary.LATEST:
+        return runs[::-1]
+    higher_is_better = version.rubric.metric(metric).higher_is_better
+    return sorted(runs, key=lambda run: -merit(run.metrics.get(metric), higher_is_better))
+
+
+def _scored(
+    versions: Collection[Version], teams: Iterable[object]
+) -> Mapping[tuple[int, int], list[_Run]]:
+    """By version's and team's id, the scored runs on all tracks, in order of arrival."""
+    rows = Evaluation.objects.filter(
+        version__in=versions, state=Evaluation.State.SCORED, submission__entry__team__in=teams
     ).order_by("submission__received_at", "submission_id")
     of_run = (f"submission__{name}" for name in ("entry__team", "pk", *_Run._fields[1:-1]))
-    by_team: dict[int, list[_Run]] = defaultdict(list)
-    for team, *run in rows.values_list(*of_run, "metrics"):
-        by_team[team].append(_Run(*run))
-    higher_is_better = version.rubric.metric(metric).higher_is_better
-    for runs in by_team.values():
-        if board.phase.primary == Phase.Primary.LATEST:
-            runs.reverse()
-        else:
-            runs.sort(key=lambda run: -merit(run.metrics.get(metric), higher_is_better))
-    return by_team
+    found: dict[tuple[int, int], list[_Run]] = defaultdict(list)
+    for version, team, *run in rows.values_list("version", *of_run, "metrics"):
+        found[version, team].append(_Run(*run))
+    return found
+
+
+def _picked(versions: Collection[Version], teams: Iterable[object]) -> set[int]:
+    """The teams' picks on all tracks of these versions' test sets."""
+    test_sets = [version.test_set_id for version in versions]
+    entries = Entry.objects.filter(board__test_set__in=test_sets, team__in=teams)
+    return set(entries.exclude(chosen=None).values_list("chosen", flat=True))
 
 
 def _due(board: Board) -> list[Entry]:
@@ -173,7 +199,9 @@ def _due(board: Board) -> list[Entry]:
     now, entries = timezone.now(), board.entries.all()
     due = [entry for entry in entries if entry.is_past_deadline(now) and not entry.is_settled]
     if due:
-        runs = _by_rule(board, entries, board.test_set.version, board.phase.task.ranking_metric)
+        version, metric = board.test_set.version, board.phase.task.ranking_metric
+        scored = _scored([version], entries.values("team"))
         for entry in due:
-            entry.preference, entry.noted_at = [run.pk for run in runs[entry.team_id]], now
+            runs = _by_rule(scored[version.pk, entry.team_id], board.phase, version, metric)
+            entry.preference, entry.noted_at = [run.pk for run in runs], now
     return due

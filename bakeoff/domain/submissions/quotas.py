@@ -1,6 +1,8 @@
 """How many runs a team may still send to a board, and how often anyone may try."""
 
 import time
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -9,7 +11,7 @@ from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from bakeoff.errors import TooMany
-from bakeoff.models import Entry, User
+from bakeoff.models import Entry, Submission, User
 
 _DAY = timedelta(hours=24)
 
@@ -29,12 +31,24 @@ class Quota:
 
 
 def of(entry: Entry, at: datetime) -> Quota:
-    """Extra runs raise both limits. Post-evaluation runs are counted afresh."""
+    return of_each([entry], at)[0]
+
+
+def of_each(entries: Sequence[Entry], at: datetime) -> list[Quota]:
+    """The entries' quotas, in one query. Post-evaluation runs are counted afresh."""
+    charges = Submission.objects.filter(charged_to__in=[each.pk for each in entries if each.pk])
+    rows = charges.order_by("received_at").values_list(
+        "charged_to", "post_evaluation", "received_at"
+    )
+    times = defaultdict(list)
+    for entry, post_evaluation, received_at in rows:
+        times[entry, post_evaluation].append(received_at)
+    return [_left(each, times[each.pk, each.board.phase.is_frozen], at) for each in entries]
+
+
+def _left(entry: Entry, times: Sequence[datetime], at: datetime) -> Quota:
+    """What is left after runs at these times. Extra runs raise both limits."""
     phase = entry.board.phase
-    times: list[datetime] = []
-    if entry.pk:
-        charges = entry.charges.filter(post_evaluation=phase.is_frozen).order_by("received_at")
-        times = list(charges.values_list("received_at", flat=True))
     recent = [each for each in times if each > at - _DAY]
     total = today = frees_at = None
     if phase.runs_total is not None:

@@ -1,8 +1,11 @@
 """Extra runs and time for one team. Each grant is kept, so that it can be taken back exactly."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
+from typing import Any
 
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -59,7 +62,19 @@ def take_back(viewer: Viewer, team: Team, pk: int) -> None:
 
 
 def describe(made: Grant) -> str:
-    places = list(Board.objects.with_related().filter(entries__grants=made))
+    return describe_each([made])[made]
+
+
+def describe_each(grants: Sequence[Grant]) -> dict[Grant, str]:
+    """Each grant in words, in one query."""
+    boards: QuerySet[Any] = Board.objects.with_related().filter(entries__grants__in=grants)
+    places = defaultdict(list)
+    for place in boards.annotate(grant=F("entries__grants")):
+        places[place.grant].append(place)
+    return {made: _in_words(made, places[made.pk]) for made in grants}
+
+
+def _in_words(made: Grant, places: Sequence[Board]) -> str:
     what = [_("Extra runs: {count}.").format(count=made.extra_runs)] * bool(made.extra_runs)
     if made.until and places:
         phase = places[0].phase

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from bakeoff.access import Viewer
@@ -35,18 +36,17 @@ class BoardStatus:
 def cells(viewer: Viewer, team: Team) -> list[BoardStatus]:
     """One cell a board, by phase, track and corpus."""
     team, now = viewer.inside_team(team.pk), timezone.now()
-    entries = {entry.board_id: entry for entry in team.entries.all()}
+    prefetch_related_objects([team], "barred_from")  # `require_upload` asks on every board.
+    entries = _entries(viewer, team)
     runs, moved = defaultdict(list), defaultdict(list)
     for run in viewer.runs().filter(entry__team=team):
         runs[run.entry.board_id].append(run)
         moved[run.board.test_set_id, run.moved_from_id].append(run)
     barred_from, found = set(team.barred_from.all()), []
-    for board in viewer.boards():
-        entry = entries.get(board.pk) or Entry()
-        entry.team, entry.board = team, board
-        primary_id = primaries.as_seen(viewer, entry)
+    primary_ids = primaries.each_as_seen(viewer, entries)
+    for entry, quota in zip(entries, quotas.of_each(entries, now), strict=True):
+        board, primary_id, obstacle = entry.board, primary_ids.get(entry.pk), ""
         primary = next((run for run in runs[board.pk] if run.pk == primary_id), None)
-        quota, obstacle = quotas.of(entry, now), ""
         try:
             viewer.require_upload(entry, now)
             quotas.require_room(quota)
@@ -58,3 +58,13 @@ def cells(viewer: Viewer, team: Team) -> list[BoardStatus]:
             BoardStatus(board, entry, runs[board.pk], primary, quota, obstacle, is_open, away)
         )
     return found
+
+
+def _entries(viewer: Viewer, team: Team) -> list[Entry]:
+    """The team's entry on every board, unsaved where it has none yet."""
+    saved, entries = {entry.board_id: entry for entry in team.entries.all()}, []
+    for board in viewer.boards():
+        entry = saved.get(board.pk) or Entry()
+        entry.team, entry.board = team, board
+        entries.append(entry)
+    return entries

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -8,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer
-from bakeoff.models import Board, Phase, Submission, Team, Track
+from bakeoff.models import Board, Phase, Submission, Team, TestSet, Track
 from bakeoff.web.forms.base import FileField, RowForm
 
 _RESOURCES = _("For an open track: the data, models and tools that the system used.")
@@ -28,7 +27,7 @@ class _SendForm(RowForm):
         self.viewer = viewer
         task = viewer.task
         phases = list(task.phases.all())
-        likeliest = max(reversed(phases), key=partial(_fitness, team), default=None)
+        likeliest = _likeliest(team, phases)
         self._choice("phase", _("Phase"), phases, likeliest, describe=_phase_label)
         named = (self.data if self.is_bound else self.initial).get("phase")
         self.selected = next((phase for phase in phases if phase.slug == named), likeliest)
@@ -66,15 +65,24 @@ class _SendForm(RowForm):
         return self.viewer.phase(self.cleaned_data["phase"])
 
 
-def _fitness(team: Team, phase: Phase) -> tuple[bool, ...]:
-    """How likely a run is meant for this phase. A slip costs most in a blind one."""
-    extensions = team.entries.filter(
-        board__test_set__phase=phase, extended_until__gte=timezone.now()
+def _likeliest(team: Team, phases: list[Phase]) -> Phase | None:
+    """The phase that the team's next run is most likely meant for."""
+    test_sets = TestSet.objects.filter(phase__task=team.task_id)
+    with_data = set(test_sets.values_list("phase", flat=True))
+    extensions = team.entries.filter(extended_until__gte=timezone.now())
+    extended = set(extensions.values_list("board__test_set__phase", flat=True))
+    return max(
+        reversed(phases),
+        key=lambda phase: (phase.pk in with_data, *_fitness(phase, phase.pk in extended)),
+        default=None,
     )
-    is_in_time = not phase.has_closed() or (not phase.gold_out_since and extensions.exists())
+
+
+def _fitness(phase: Phase, is_extended: bool) -> tuple[bool, ...]:
+    """How likely a run is meant for this phase. A slip costs most in a blind one."""
+    is_in_time = not phase.has_closed() or (not phase.gold_out_since and is_extended)
     is_running = phase.has_opened() and is_in_time and not phase.is_frozen
     return (
-        phase.test_sets.exists(),
         is_running,
         is_running and not phase.is_blind,
         phase.is_frozen and phase.post_evaluation,

@@ -25,7 +25,7 @@ def mine(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def table(viewer: Viewer, listed: Iterable[Submission]) -> dict[str, Any]:
     """The context of runs/table.html."""
     shown = list(listed)
-    chosen = {primaries.as_seen(viewer, entry) for entry in {run.entry for run in shown}}
+    chosen = set(primaries.each_as_seen(viewer, [run.entry for run in shown]).values())
     metrics = {run.metric for run in shown}
     return {
         "metric": metrics.pop() if len(metrics) == 1 else None,

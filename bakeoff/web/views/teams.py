@@ -43,7 +43,8 @@ def detail(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
         has_runs=teams.has_runs(found),
         invitation=request.build_absolute_uri(invitation),
         grids=_grids(viewer, found),
-        grants=[(each, grants.describe(each)) for each in found.grants.all()],
+        barred=set(found.barred_from.all()),
+        grants=grants.describe_each(list(found.grants.all())).items(),
     )
 
 
