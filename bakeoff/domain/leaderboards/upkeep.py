@@ -20,7 +20,7 @@ def add_missing_boards(task: Task, **lookup: object) -> None:
         for test_set, track in product(test_sets, task.tracks.all())
     ]
     Board.objects.bulk_create(wanted, ignore_conflicts=True)
-    new = Board.objects.filter(track__task=task, ranked_revision=0)
+    new = Board.objects.filter(test_set__in=test_sets, ranked_revision=0)
     queue.send(queue.RANK, new.values_list("pk", flat=True))
 
 
