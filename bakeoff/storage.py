@@ -48,5 +48,12 @@ def object_storage(**options: Any) -> Storage:
         from storages.backends.s3 import S3Storage
     except ImportError:
         raise ImproperlyConfigured("BAKEOFF_S3_BUCKET needs the package's s3 extra.") from None
-    patience = Config(connect_timeout=3, read_timeout=10, retries={"max_attempts": 1})
-    return S3Storage(client_config=patience, **options)
+    config = Config(
+        connect_timeout=3,
+        read_timeout=10,
+        retries={"max_attempts": 1},
+        # Some servers refuse chunked checksums, or store them as content. Reads check the digest.
+        request_checksum_calculation="when_required",
+        response_checksum_validation="when_required",
+    )
+    return S3Storage(client_config=config, **options)
