@@ -1,9 +1,10 @@
 """Django's settings, read from the environment. docs/settings.md describes each variable."""
 
 import os
+import re
 import secrets
 import tempfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 _env = environ.Env()
 _PACKAGE = Path(__file__).resolve().parent
+#: A “/” or “?” ends the host early, and the rest of the password would pass for a path or a query.
+_CUT_PASSWORD = re.compile(r"[^/?]*:[^/?]*(/[^?]*|\?[^=]*)@")
 
 
 def _text(name: str, default: str = "") -> str:
@@ -29,12 +32,27 @@ def _number(name: str, default: int, least: int = 1) -> int:
     return int(value)
 
 
-def _url(name: str, schemes: Collection[str], example: str) -> str:
-    """The refusal does not quote the value, which may hold a password."""
+def _port(url: str) -> int | None:
+    parts = urlsplit(url)
+    if "@" in parts.fragment:
+        raise ValueError("A “#” has cut the password.")
+    return parts.port
+
+
+def _url(
+    name: str, schemes: Collection[str], example: str, parse: Callable[[str], object] = _port
+) -> str:
+    """The refusal quotes neither the value nor the parser's error: both may hold a password."""
     value = _text(name)
-    if value and value.partition("://")[0] not in schemes:
-        raise ImproperlyConfigured(f"{name} must look like {example}.")
-    return value
+    if not value:
+        return value
+    scheme, _, rest = value.partition("://")
+    if scheme in schemes and not _CUT_PASSWORD.match(rest):
+        with suppress(ValueError):
+            parse(value)
+            return value
+    advice = " Percent-encode the password: “/” is %2F." if "@" in rest else ""
+    raise ImproperlyConfigured(f"{name} must look like {example}.{advice}")
 
 
 def _generated_key() -> str:
@@ -53,7 +71,7 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_KEY = _text("BAKEOFF_SECRET_KEY") or _generated_key()
 DEBUG = bool(_number("BAKEOFF_DEBUG", 0, least=0))
-SITE_URL = _text("BAKEOFF_URL").rstrip("/")
+SITE_URL = _url("BAKEOFF_URL", ["http", "https"], "https://bakeoff.example.org").rstrip("/")
 REDIS_URL = _url("REDIS_URL", ["redis", "rediss", "redis+socket"], "redis://host:6379/0")
 # The server speaks no TLS, so an https address means that a proxy stands in front.
 TRUSTED_PROXIES = _number("BAKEOFF_TRUSTED_PROXIES", int(SITE_URL.startswith("https:")), least=0)
@@ -127,7 +145,10 @@ FORM_RENDERER = "bakeoff.web.forms.base.Renderer"
 # Database and files
 
 _database_url = _url(
-    "DATABASE_URL", ["postgres", "postgresql", "sqlite"], "postgres://user:password@host/name"
+    "DATABASE_URL",
+    ["postgres", "postgresql", "sqlite"],
+    "postgres://user:password@host/name",
+    _env.db_url_config,
 )
 _database: dict[str, Any] = (
     _env.db_url_config(_database_url)
@@ -165,11 +186,12 @@ _files: dict[str, Any] = {
     "OPTIONS": {"location": DATA_DIR / "files"},
 }
 if _text("BAKEOFF_S3_BUCKET"):
+    _endpoint = _url("BAKEOFF_S3_ENDPOINT", ["http", "https"], "https://s3.example.org")
     _files = {
         "BACKEND": "bakeoff.storage.object_storage",
         "OPTIONS": {
             "bucket_name": _text("BAKEOFF_S3_BUCKET"),
-            "endpoint_url": _text("BAKEOFF_S3_ENDPOINT") or None,
+            "endpoint_url": _endpoint or None,
         },
     }
 STORAGES = {
@@ -219,7 +241,7 @@ EMAIL_TIMEOUT = 10
 # Security
 
 _site = urlsplit(SITE_URL)
-if SITE_URL and not (_site.scheme in ("http", "https") and _site.hostname and not _site.path):
+if SITE_URL and not (_site.hostname and not _site.path):
     raise ImproperlyConfigured("BAKEOFF_URL must look like https://bakeoff.example.org.")
 DEFAULT_FROM_EMAIL = _text("BAKEOFF_EMAIL_FROM", f"bakeoff@{_site.hostname or 'localhost'}")
 ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"] if SITE_URL else ["*"]

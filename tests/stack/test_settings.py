@@ -1,7 +1,10 @@
 import re
+import runpy
+import traceback
 from pathlib import Path
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
 ROOT = Path(__file__).parents[2]
 VARIABLE = r"(BAKEOFF_[A-Z0-9_]+|DATABASE_URL|REDIS_URL)"
@@ -38,3 +41,55 @@ def test_a_bad_setting_is_named_in_one_line(new_site, name, value):
 
     assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
     assert name in done.stderr
+
+
+@pytest.fixture
+def read_settings(monkeypatch):
+    def read(**env):
+        needed = {"BAKEOFF_URL": "http://localhost", "BAKEOFF_S3_BUCKET": "bakeoff"}
+        for name, value in (needed | env).items():
+            monkeypatch.setenv(name, value)
+        return runpy.run_path(str(ROOT / "bakeoff/settings.py"))
+
+    return read
+
+
+@pytest.mark.parametrize("password", ["hush/hush", "12/hush==", "/hush", "a@hush/b", "12?hush"])
+@pytest.mark.parametrize(
+    ("name", "url"),
+    [
+        ("DATABASE_URL", "postgres://user:{}@localhost/name"),
+        ("REDIS_URL", "redis://:{}@localhost:6379/0"),
+        ("BAKEOFF_EMAIL_URL", "smtp+tls://user:{}@localhost:587"),
+        ("BAKEOFF_S3_ENDPOINT", "https://user:{}@localhost"),
+        ("BAKEOFF_URL", "https://user:{}@localhost"),
+    ],
+)
+def test_a_password_that_breaks_its_url_is_refused_unquoted(read_settings, name, url, password):
+    with pytest.raises(ImproperlyConfigured, match=f"{name} .* Percent-encode") as refused:
+        read_settings(**{name: url.format(password)})
+
+    assert "hush" not in "".join(traceback.format_exception(refused.value))
+
+
+@pytest.mark.parametrize("password", ["hush#hush", "12#hush", "[hush"])
+def test_other_marks_that_break_a_url_are_refused_too(read_settings, password):
+    with pytest.raises(ImproperlyConfigured, match="Percent-encode") as refused:
+        read_settings(REDIS_URL=f"redis://:{password}@localhost/0")
+
+    assert "hush" not in "".join(traceback.format_exception(refused.value))
+
+
+@pytest.mark.parametrize(
+    ("url", "key", "value"),
+    [
+        ("postgres://user:a%2Fb@localhost/name", "PASSWORD", "a/b"),
+        ("postgres://user:a#b@localhost/name", "PASSWORD", "a#b"),
+        ("postgres://user:a@b@localhost/name", "PASSWORD", "a@b"),
+        ("postgres://user@one:5432,two:5433/name", "HOST", "one,two"),
+        ("postgres://localhost:5432/name?user=me@server", "NAME", "name"),
+        ("sqlite:////srv/a@b/site.db", "NAME", "/srv/a@b/site.db"),
+    ],
+)
+def test_unusual_database_urls_are_read(read_settings, url, key, value):
+    assert read_settings(DATABASE_URL=url)["DATABASES"]["default"][key] == value
