@@ -1,4 +1,5 @@
 # Settings go in .env, beside this file. docs/operator.md is the guide.
+# There, put single quotes around a value that holds a $, or Compose cuts it.
 name: bakeoff
 
 x-service: &service
@@ -17,10 +18,10 @@ x-bakeoff: &bakeoff
   env_file: .env
   environment:
     BAKEOFF_DATA_DIR: /data
-    DATABASE_URL: postgres://bakeoff@postgres:5432/bakeoff
+    DATABASE_URL: ${DATABASE_URL:-postgres://bakeoff@postgres:5432/bakeoff}
     # Apart from the URL, so that it may hold any character.
-    PGPASSWORD: &password ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
-    REDIS_URL: redis://redis:6379/0
+    PGPASSWORD: ${PGPASSWORD:-${POSTGRES_PASSWORD:-}}
+    REDIS_URL: ${REDIS_URL:-redis://redis:6379/0}
   volumes: ["data:/data"]
   depends_on:
     postgres: {condition: service_healthy}
@@ -58,7 +59,7 @@ services:
     environment:
       POSTGRES_USER: bakeoff
       POSTGRES_DB: bakeoff
-      POSTGRES_PASSWORD: *password
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
       # Over TCP, which stays shut while the image is still creating the database.

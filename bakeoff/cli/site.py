@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _MIGRATION_LOCK = 2005
+_SHORTEST_KEY = 50
+
+log = logging.getLogger(__name__)
 
 
 def open_site(*, migrate: bool = True) -> None:
@@ -39,7 +42,19 @@ def start_service() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     open_site()
     logging.captureWarnings(True)
+    _warn_of_a_short_key()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+
+def _warn_of_a_short_key() -> None:
+    from django.conf import settings
+
+    if len(settings.SECRET_KEY) < _SHORTEST_KEY:
+        log.warning(
+            "BAKEOFF_SECRET_KEY is short: use %d or more random characters. "
+            "Compose cuts a value in .env at a $, unless it is in single quotes.",
+            _SHORTEST_KEY,
+        )
 
 
 @contextmanager

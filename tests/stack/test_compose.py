@@ -38,6 +38,23 @@ def test_compose_has_no_default_password(tmp_path):
     assert "Set POSTGRES_PASSWORD" in done.stderr
 
 
+def test_settings_in_dotenv_win_and_single_quotes_keep_them_whole(tmp_path):
+    given = {
+        "DATABASE_URL": "postgres://me@db.example.org/site",
+        "PGPASSWORD": "an$other",
+        "REDIS_URL": "redis://:pa$word@cache.example.org/1",
+        "BAKEOFF_SECRET_KEY": "k$ey",
+    }
+    dotenv = "POSTGRES_PASSWORD=own\n" + "".join(f"{k}='{v}'\n" for k, v in given.items())
+
+    services = json.loads(compose(tmp_path, dotenv, "--format", "json").stdout)["services"]
+
+    for name in ("web", "worker"):
+        # Compose doubles each $ in what it prints.
+        assert {k: services[name]["environment"][k].replace("$$", "$") for k in given} == given
+    assert services["postgres"]["environment"]["POSTGRES_PASSWORD"] == "own"
+
+
 def test_four_services_keep_their_data_and_only_the_web_has_a_port(services):
     assert set(services) == {"web", "worker", "postgres", "redis"}
     for service in services.values():

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from bakeoff.cli import site as starting
+
 ROOT = Path(__file__).parents[2]
 VARIABLE = r"(BAKEOFF_[A-Z0-9_]+|DATABASE_URL|REDIS_URL)"
 
@@ -93,3 +95,16 @@ def test_other_marks_that_break_a_url_are_refused_too(read_settings, password):
 )
 def test_unusual_database_urls_are_read(read_settings, url, key, value):
     assert read_settings(DATABASE_URL=url)["DATABASES"]["default"][key] == value
+
+
+@pytest.mark.parametrize(("key", "is_short"), [("k" * 49, True), ("k" * 50, False)])
+def test_a_service_warns_of_a_short_key(settings, monkeypatch, caplog, key, is_short):
+    settings.SECRET_KEY = key
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    for outside in ("bakeoff.cli.site.open_site", "signal.signal", "logging.captureWarnings"):
+        monkeypatch.setattr(outside, lambda *args: None)
+
+    starting.start_service()
+
+    assert ("BAKEOFF_SECRET_KEY is short" in caplog.text) == is_short
+    assert key not in caplog.text
