@@ -14,6 +14,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
+from bakeoff import open_files
 from bakeoff.domain.submissions import arrivals
 from bakeoff.jobs import timers
 from bakeoff.middleware import ARRIVED
@@ -73,7 +74,7 @@ def listen(host: str, port: int) -> Any:
         host=host,
         port=port,
         threads=_THREADS,
-        connection_limit=900,
+        connection_limit=open_files.make_room_for_connections(),
         asyncore_use_poll=True,
         ident="bakeoff",
         # Higher than the site's own limit, so that an ordinary oversize file gets our message.
