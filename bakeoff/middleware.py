@@ -23,6 +23,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 #: The WSGI key under which the server notes when the whole body had arrived.
 ARRIVED = "bakeoff.arrived"
 _FORM_OVERHEAD = 1 << 20
+_PROBES = {"/healthz", "/metrics"}
 
 log = logging.getLogger("bakeoff.requests")
 
@@ -47,6 +48,17 @@ def log_requests(get_response: Handler) -> Handler:
             }
             log.info("request", extra=fields)
         return response
+
+    return middleware
+
+
+def admit_probes(get_response: Handler) -> Handler:
+    """Monitors call a machine by any name, and what they are told holds no link that needs one."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info in _PROBES:
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
 
     return middleware
 
