@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from ipaddress import IPv6Address
 from typing import Any, cast
 
 from django.conf import settings
@@ -52,7 +53,18 @@ class _Task(WSGITask):
     def get_environment(self) -> dict[str, Any]:
         environment = super().get_environment()
         environment[ARRIVED] = cast(_Parser, self.request).arrived
+        if hops := environment.get("HTTP_X_FORWARDED_FOR"):
+            environment["HTTP_X_FORWARDED_FOR"] = ",".join(map(_plain_address, hops.split(",")))
         return environment
+
+
+def _plain_address(hop: str) -> str:
+    """Waitress takes an IPv6 address with dots in it for an IPv4 address and a port."""
+    try:
+        address = IPv6Address(hop.strip().removeprefix("[").partition("]")[0])
+    except ValueError:
+        return hop
+    return str(address.ipv4_mapped or address)
 
 
 class _Channel(HTTPChannel):

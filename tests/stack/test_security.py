@@ -110,6 +110,22 @@ def test_uploads_are_limited_by_account_and_not_by_address(site):
     assert site.send(1, team=1, headers=through_proxy("192.0.2.6")).status_code == 202
 
 
+@pytest.mark.parametrize(
+    ("forwarded", "client"),
+    [
+        ("::ffff:192.0.2.7", "192.0.2.7"),
+        ("[::ffff:192.0.2.8]:4711", "192.0.2.8"),
+        ("64:ff9b::192.0.2.9", "64:ff9b::c000:209"),
+        ("2001:db8::1", "2001:db8::1"),
+        ("192.0.2.10:4711", "192.0.2.10"),
+    ],
+)
+def test_a_forwarded_address_is_read_whole(site, forwarded, client):
+    site.http.get("/", headers=through_proxy(forwarded))
+
+    assert [line["client"] for line in site.logs() if "client" in line][-1] == client
+
+
 def test_forwarded_addresses_are_ignored_without_a_proxy(new_site):
     site = new_site("embedded").start()
 
