@@ -14,7 +14,7 @@ x-bakeoff: &bakeoff
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  stop_grace_period: 30s
+  stop_grace_period: 45s
   env_file: .env
   environment:
     BAKEOFF_DATA_DIR: /data

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from ipaddress import IPv6Address
 from typing import Any, cast
@@ -15,7 +15,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
-from bakeoff import open_files
+from bakeoff import draining, open_files
 from bakeoff.domain.submissions import arrivals
 from bakeoff.jobs import timers
 from bakeoff.middleware import ARRIVED
@@ -72,22 +72,21 @@ class _Channel(HTTPChannel):
     task_class = _Task
 
 
-def listen(host: str, port: int) -> Any:
-    """A server that is bound to its port, and answers once `run` is called."""
+def listen(host: str, port: int) -> Callable[[], None]:
+    """Bind the port. The function that is returned serves until the process is told to stop."""
     behind_proxy: dict[str, Any] = {
         "trusted_proxy": "*",
         "trusted_proxy_count": settings.TRUSTED_PROXIES,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
     }
     sockets: dict[int, Any] = {}
-    server = create_server(
+    create_server(
         get_wsgi_application(),
         map=sockets,
         host=host,
         port=port,
         threads=_THREADS,
         connection_limit=open_files.make_room_for_connections(),
-        asyncore_use_poll=True,
         ident="bakeoff",
         # Higher than the site's own limit, so that an ordinary oversize file gets our message.
         max_request_body_size=2 * limits().sent + (64 << 20),
@@ -96,7 +95,7 @@ def listen(host: str, port: int) -> Any:
     for each in sockets.values():
         if isinstance(each, BaseWSGIServer):
             each.channel_class = _Channel
-    return server
+    return lambda: draining.serve(sockets)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def serve(
     from bakeoff.jobs.runner import Runner
 
     try:
-        listener = server.listen(host, port)
+        answer_requests = server.listen(host, port)
     except (OSError, ValueError) as error:
         raise Unavailable(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
     with ExitStack() as stack:
@@ -39,4 +39,4 @@ def serve(
                 print(f"Sign in as {name} with the password {password}")
         shown = f"[{host}]" if ":" in host else host
         print(f"Bakeoff is at {settings.SITE_URL or f'http://{shown}:{port}'}/")
-        listener.run()
+        answer_requests()

@@ -1,0 +1,42 @@
+import signal
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+
+from tests.stack.contest import UPLOADS, run_file
+from tests.stack.servers import wait_for
+
+THREADS = 8
+
+
+def send(site, run, missing=0):
+    """Returns once the bytes are sent, without waiting for the answer."""
+    request = site.http.build_request(
+        "POST",
+        UPLOADS,
+        headers=site.as_team(0),
+        data={"phase": "test", "track": "closed", "corpus": "main"},
+        files={"file": ("run.json", run)},
+    )
+    body, connection = request.read(), HTTPConnection("127.0.0.1", site.port, timeout=60)
+    connection.request("POST", UPLOADS, body[: len(body) - missing], dict(request.headers))
+    return closing(connection)
+
+
+def test_uploads_that_have_arrived_are_finished_on_sigterm(new_site):
+    site = new_site("embedded").seed().start()
+    gate = site.gate()
+    runs = [run_file(n, on_arrival="wait", gate=gate.path) for n in range(THREADS + 3)]
+    with ExitStack() as stack:
+        whole = [stack.enter_context(send(site, run)) for run in runs]
+        stack.enter_context(send(site, run_file(99), missing=5))
+        gate.reached()
+
+        site.web.send(signal.SIGTERM)
+        wait_for(lambda: "web server stopping" in site.web.output, "the signal to be taken")
+        gate.open()
+
+        assert [each.getresponse().status for each in whole] == [202] * len(runs)
+        wait_for(lambda: not site.web.is_running, "the server to stop")
+    assert site.web.stop() == 0
+    assert "cut off" not in site.web.output
+    assert site.query("SELECT count(*) FROM bakeoff_submission") == [(len(runs),)]
