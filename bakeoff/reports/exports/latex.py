@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from bakeoff.reports.exports.pdflatex import with_stand_ins
 from bakeoff.reports.overview.table import Cell, Column, Table
 
 _SPECIAL = str.maketrans(
@@ -57,12 +58,12 @@ def table(table: Table) -> str:
         math.ceil(max(_width(cell.text) for cell in row.cells) / _WIDEST_NAME) for row in rows
     )
     if height <= _LONG:
-        return _float(layout, caption, head, _body(table))
+        return with_stand_ins(_float(layout, caption, head, _body(table)))
     digits = sum(
         max(min(width, _WIDEST_NAME), *map(_width, heading)) + 2
         for width, heading in zip(widths, headings, strict=True)
     )
-    return _long(layout, caption, head, _body(table), ems=math.ceil(digits * 0.55))
+    return with_stand_ins(_long(layout, caption, head, _body(table), ems=math.ceil(digits * 0.55)))
 
 
 def _float(layout: str, caption: str, head: Sequence[str], body: Sequence[str]) -> str:
