@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
-from bakeoff import detours, errors
+from bakeoff import detours, disk, errors
 from scoring import InputError
 from scoring.files import limits, too_large_message
 
@@ -22,6 +22,8 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 #: The WSGI key under which the server notes when the whole body had arrived.
 ARRIVED = "bakeoff.arrived"
+#: The WSGI key under which it notes that there was no room to keep the body.
+BODY_LOST = "bakeoff.body_lost"
 _FORM_OVERHEAD = 1 << 20
 _PROBES = {"/healthz", "/metrics"}
 
@@ -86,14 +88,26 @@ class Refusals:
             return detours.not_a_page(request)
         return response
 
-    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
         length = str(request.META.get("CONTENT_LENGTH") or "")
         if length.isdecimal() and int(length) > limits().sent + _FORM_OVERHEAD:
             return refuse(request, errors.TooLarge(too_large_message()))
+        if request.META.get(BODY_LOST):
+            return refuse(request, disk.refusal())
+        if request.method == "POST" and not getattr(view, "csrf_exempt", False):
+            try:  # Else the CSRF check reads the form, where no refusal is caught.
+                request.POST  # noqa: B018
+            except (OSError, errors.Unavailable) as error:
+                if disk.is_full(error):
+                    return self.process_exception(request, error)
+                raise
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, OperationalError | InterfaceError):
+        if disk.is_full(error):
+            log.error("disk full", exc_info=error)
+            error = disk.refusal()
+        elif isinstance(error, OperationalError | InterfaceError):
             log.error("database unavailable", exc_info=error)
             error = errors.Unavailable(_("The database is not answering. Try again in a minute."))
         elif isinstance(error, InputError):

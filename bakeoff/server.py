@@ -1,5 +1,6 @@
 """The web server."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from typing import Any, cast
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import Resolver404, resolve
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
@@ -18,12 +20,31 @@ from waitress.task import WSGITask
 from bakeoff import draining, open_files
 from bakeoff.domain.submissions import arrivals
 from bakeoff.jobs import timers
-from bakeoff.middleware import ARRIVED
+from bakeoff.middleware import ARRIVED, BODY_LOST
 from scoring.files import limits
 
 _THREADS = 8
 #: The names of the routes that take runs.
 _UPLOADS = {"upload", "upload-archive", "upload-for", "upload_run", "upload_archive"}
+
+log = logging.getLogger(__name__)
+
+
+class _Body(OverflowableBuffer):
+    """With no room to keep a body, reads it to its end, so that the sender hears the refusal."""
+
+    is_lost = False
+
+    def append(self, s: bytes) -> None:
+        if self.is_lost:
+            return
+        try:
+            super().append(s)
+        except OSError:
+            log.exception("the temporary folder could not take a request")
+            with suppress(OSError):
+                self.close()
+            self.is_lost, self.buf, self.strbuf = True, None, b""
 
 
 class _Parser(HTTPRequestParser):
@@ -32,6 +53,12 @@ class _Parser(HTTPRequestParser):
     path: str
     arrived = 0.0
     _upload: arrivals.Arrival | None = None
+    body: _Body | None = None
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body = self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
 
     def received(self, data: bytes) -> int:
         self.arrived = time.time()
@@ -52,7 +79,9 @@ class _Parser(HTTPRequestParser):
 class _Task(WSGITask):
     def get_environment(self) -> dict[str, Any]:
         environment = super().get_environment()
-        environment[ARRIVED] = cast(_Parser, self.request).arrived
+        request = cast(_Parser, self.request)
+        environment[ARRIVED] = request.arrived
+        environment[BODY_LOST] = request.body is not None and request.body.is_lost
         if hops := environment.get("HTTP_X_FORWARDED_FOR"):
             environment["HTTP_X_FORWARDED_FOR"] = ",".join(map(_plain_address, hops.split(",")))
         return environment

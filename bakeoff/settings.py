@@ -199,6 +199,10 @@ STORAGES = {
     "default": _files,
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "bakeoff.disk.UploadHandler",
+]
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 

@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
+from bakeoff import disk
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import claims
 from bakeoff.models import Evaluation
@@ -17,10 +18,11 @@ from bakeoff.models import Evaluation
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     """Fails only with the database: without a worker, the site still takes uploads."""
+    room = disk.has_room()
     try:
-        return JsonResponse({"database": True, "worker": workers.alive().exists()})
+        return JsonResponse({"database": True, "worker": workers.alive().exists(), "disk": room})
     except Error:
-        return JsonResponse({"database": False, "worker": None}, status=503)
+        return JsonResponse({"database": False, "worker": None, "disk": room}, status=503)
 
 
 @require_safe
