@@ -54,6 +54,15 @@ def test_a_full_data_folder_is_named(world, monkeypatch):
     assert "disk is full" in refusal(Caller(world.alice).upload(GOOD), 503)
 
 
+def test_a_full_disk_is_named_wherever_the_api_meets_it(world, monkeypatch):
+    def fail(*args):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("bakeoff.domain.submissions.uploads.Upload", fail)
+
+    assert "disk is full" in refusal(Caller(world.alice).upload(GOOD), 503)
+
+
 @pytest.mark.parametrize(
     ("name", "fault"),
     [("tempfile.TemporaryFile", full), ("shutil.disk_usage", lambda _: SimpleNamespace(free=1))],

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja.errors import HttpError, ValidationError
 
+from bakeoff import disk
 from bakeoff.errors import Refusal
 from scoring import InputError
 
@@ -27,6 +28,8 @@ def explain(request: HttpRequest, error: Any) -> HttpResponse:
     """Answer what the API itself cannot read. Refusals go on to the middleware, as for pages."""
     match error:
         case Refusal() | InputError() | OperationalError() | InterfaceError():
+            raise error
+        case _ if disk.is_full(error):
             raise error
         case ValidationError():
             return _detail(422, " ".join(map(_problem, error.errors[:_MOST_PROBLEMS])))

@@ -14,7 +14,10 @@ def test_health_reports_a_missing_worker_without_failing(db, client):
     before = client.get("/healthz")
     workers.beat("one", 2)
 
-    assert (before.status_code, before.json()) == (200, {"database": True, "worker": False})
+    assert (before.status_code, before.json()) == (
+        200,
+        {"database": True, "worker": False, "disk": True},
+    )
     assert client.get("/healthz").json()["worker"] is True
 
 

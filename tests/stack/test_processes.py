@@ -43,7 +43,7 @@ def test_a_worker_that_is_told_to_stop_hands_its_run_back(new_site):
 
     assert site.query("SELECT state, attempts FROM bakeoff_evaluation") == [("queued", 0)]
     assert site.read(run)["worker_alive"] is False
-    assert site.http.get("/healthz").json() == {"database": True, "worker": False}
+    assert site.http.get("/healthz").json() == {"database": True, "worker": False, "disk": True}
     assert "No worker" in site.run("worker", "--check").stderr
 
 

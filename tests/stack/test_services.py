@@ -106,7 +106,7 @@ def test_runs_survive_a_crash_of_postgresql(new_site, postgres):
     postgres.start()
 
     site.assert_scored_once({held: 0.7, waiting: 0.6, site.upload(50): 0.5})
-    assert site.http.get("/healthz").json() == {"database": True, "worker": True}
+    assert site.http.get("/healthz").json() == {"database": True, "worker": True, "disk": True}
 
 
 def test_storage_that_fails_costs_no_quota_and_no_run(new_site, mode):
