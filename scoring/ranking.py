@@ -8,7 +8,8 @@ import numpy as np
 
 from scoring.kind import Array, Metric, Metrics
 from scoring.rubric import Rubric
-from scoring.significance import binomial, bootstrap, groups
+from scoring.significance import bootstrap, groups
+from scoring.significance.methods import method_named
 
 Row = dict[str, Any]
 
@@ -102,13 +103,7 @@ class Ranking:
     def differences(self, method: str, chosen: Sequence[int]) -> Array:
         """Which of the contenders at the `chosen` places differ, as a square matrix."""
         contenders = [self.contenders[at] for at in chosen]
-        if method == "binomial":
-            differ = binomial.differences(
-                _columns(contenders, list(self.rubric.margins)),
-                _columns(contenders, list(self.rubric.margins.values())),
-            )
-        else:
-            differ = bootstrap.differences(np.stack([_replicates(each) for each in contenders]))
+        differ = method_named(method).differences(self.rubric, contenders)
         merits = self._merits[list(chosen)]
         return differ & (merits[:, None] != merits)
 
@@ -119,12 +114,3 @@ class Ranking:
             differ = self.differences(method, [baseline, *block])[0, 1:]
             beats += (differ & (self._merits[block] > self._merits[baseline])).tolist()
         return beats
-
-
-def _columns(contenders: Sequence[Contender], names: Sequence[str]) -> Array:
-    return np.array([[each.metrics[name] for name in names] for each in contenders], np.float64)
-
-
-def _replicates(contender: Contender) -> Array:
-    assert contender.replicates is not None  # They are kept wherever the metric is defined.
-    return contender.replicates

@@ -9,6 +9,7 @@ from bakeoff.api.shapes import Answer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.reports import comparison_stored
 from bakeoff.reports.comparison import Pair
+from scoring.significance.methods import method_named
 
 router = Router(tags=["Leaderboards"])
 
@@ -50,6 +51,6 @@ def compare_runs(
 
 
 def _verdict(pair: Pair, method: str) -> Verdict:
-    test = pair.bootstrap if method == "bootstrap" else None
+    test = pair.bootstrap if method_named(method).has_p_value else None
     p_value = test.p_value if test else None
     return Verdict(significance=method, significant=pair.differs(method), p_value=p_value)

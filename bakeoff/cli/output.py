@@ -15,7 +15,6 @@ Row = dict[str, Any]
 
 # Control characters, line separators, and the marks that reverse the direction of text.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_METHODS = {"binomial": "the 2005 binomial rule", "bootstrap": "the paired bootstrap, p < 0.05"}
 
 
 class _Column(NamedTuple):
@@ -127,12 +126,14 @@ def _guess_metrics(rows: Sequence[Row]) -> list[Metric]:
 
 
 def _legend(board: dict[str, Any], metrics: Sequence[Metric] | None) -> list[str]:
+    from scoring.significance.methods import METHODS
+
     lines = []
     if name := board.get("metric"):
         metric = next((each for each in metrics or () if each.name == name), None)
         lower = ", lowest first" if metric and not metric.higher_is_better else ""
-        method = _METHODS.get(board.get("significance", ""))
-        tested = f"; differences tested by {method}" if method else ""
+        method = METHODS.get(board.get("significance", ""))
+        tested = f"; differences tested by {method.wording.legend}" if method else ""
         lines.append(f"Ranked by {metric.label if metric else name}{lower}{tested}.")
     if any(row.get("group") for row in board["rows"]):
         lines.append("Every run in a group differs significantly from every run in another group.")

@@ -148,22 +148,6 @@ def disputed(document: Document, other: Document) -> int:
     return len(verdicts(document) - verdicts(other))
 
 
-def method_name(method: str) -> str:
-    return _("2005 rule") if method == "binomial" else _("Bootstrap")
-
-
-def method_sentence(method: str, rubric: Rubric, metric: str) -> str:
-    """When two runs count as different."""
-    if method == "binomial":
-        return _(
-            "By the 2005 rule, two runs differ when their 95% binomial intervals do not overlap "
-            "on at least one of: {metrics}."
-        ).format(metrics=", ".join(_(rubric.metric(name).label) for name in rubric.margins))
-    return _("Two runs differ when a paired bootstrap test of {metric} gives p < 0.05.").format(
-        metric=_(rubric.metric(metric).label)
-    )
-
-
 def _matching(rows: list[Row], search: str) -> list[Row]:
     """The runs whose names hold every word searched for."""
     words = board_rows.folded(search).split()

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows, charts
-from bakeoff.reports.board import method_name, method_sentence
+from bakeoff.reports import board_rows, charts, rules
 from bakeoff.reports.charts import lead
 from scoring import Metric
 from scoring.analysis import Table, View
 from scoring.kind import AnyKind, Array
 from scoring.ranking import Comparison, Contender, Ranking, compare_replicates, merit
 from scoring.rubric import Rubric
+from scoring.significance.methods import method_named
 
 _ITEMS = 5
 _TAGS = ("A", "B")
@@ -91,10 +91,10 @@ def compare(pair: Pair, method: str) -> Finding:
         return Finding(first.name, second.name, untested, [], None, scores)
     verdict, *others = (
         Verdict(
-            method_name(each),
+            rules.method_name(each),
             pair.differs(each),
             _sentence(pair, each, test),
-            method_sentence(each, rubric, metric.name),
+            rules.on_page(each, rubric, metric.name),
         )
         for each in dict.fromkeys([method, *rubric.significance])
     )
@@ -161,41 +161,11 @@ def _sentence(pair: Pair, method: str, test: Comparison) -> str:
     low, high, lead = (board_rows.number(x, fine) for x in (*test.interval, test.difference))
     # A significant 0.04995 must not read as 0.050.
     p = f"{test.p_value:.5f}" if round(test.p_value, 3) == 0.05 else f"{test.p_value:.3f}"
-    wording = _by_the_rule if method == "binomial" else _by_the_bootstrap
-    return wording(is_tie=not merit(test.difference), differs=pair.differs(method)).format(
+    wording = method_named(method).wording
+    unequal = wording.better if pair.differs(method) else wording.ahead
+    return _(unequal if merit(test.difference) else wording.tied).format(
         **{"ahead": ahead.name, "behind": behind.name, "metric": _(metric.label)},
         **{"lead": lead, "low": low, "high": high, "p": p},
-    )
-
-
-def _by_the_bootstrap(*, is_tie: bool, differs: bool) -> str:
-    if is_tie:
-        return _(
-            "{ahead} and {behind} have the same {metric} "
-            "(95% interval of the difference {low} to {high}, p = {p})."
-        )
-    if differs:
-        return _(
-            "{ahead} is better than {behind} by {lead} in {metric} "
-            "(95% interval {low} to {high}, p = {p}), which is unlikely to be chance."
-        )
-    return _(
-        "{ahead} is ahead of {behind} by {lead} in {metric} "
-        "(95% interval {low} to {high}, p = {p}), but that could be chance."
-    )
-
-
-def _by_the_rule(*, is_tie: bool, differs: bool) -> str:
-    if is_tie:
-        return _("{ahead} and {behind} have the same {metric}.")
-    if differs:
-        return _(
-            "{ahead} is better than {behind} by {lead} in {metric}. "
-            "By the 2005 rule, the two runs differ."
-        )
-    return _(
-        "{ahead} is ahead of {behind} by {lead} in {metric}. "
-        "By the 2005 rule, that is not significant."
     )
 
 

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.template import Context, Engine
 from django.utils.safestring import mark_safe
 
-from bakeoff.reports import analysis, board, board_rows, charts, comparison
+from bakeoff.reports import analysis, board, board_rows, charts, comparison, rules
 from bakeoff.reports.board_rows import Document, Row
 from scoring import File, Result, Scorer
 from scoring.leaderboards import contender
@@ -54,7 +54,7 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         "styles": mark_safe(_styles()),
         "rubric": rubric,
         "document": document,
-        "method": board.method_sentence(document["significance"], rubric, document["metric"]),
+        "method": rules.on_page(document["significance"], rubric, document["metric"]),
         "table": table(everything=False),
         "full_table": table(everything=True),
         "figures": charts.inline(document, rubric),

@@ -1,1 +1,1 @@
-"""Which differences are real: the two tests, and the groups and rank ranges they give."""
+"""Which differences are real: the methods, and the groups and rank ranges they give."""

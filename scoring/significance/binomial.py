@@ -1,8 +1,50 @@
 """The 2005 rule: two runs differ when their intervals on a proportion do not overlap."""
 
+from collections.abc import Collection, Sequence
+
 import numpy as np
 
 from scoring.kind import Array
+from scoring.language import gettext_noop
+from scoring.rubric import Rubric
+from scoring.significance.method import Method, Scored, Wording
+
+
+class Binomial(Method):
+    name = "binomial"
+    uses_margins = True
+    wording = Wording(
+        label=gettext_noop("2005 rule"),
+        choice=gettext_noop("The 2005 rule: binomial intervals that do not overlap"),
+        advice=gettext_noop(
+            "We recommend the bootstrap. The 2005 rule can split equally good systems far more "
+            "often than 5% of the time; choose it only to compare with results that were "
+            "published by it."
+        ),
+        legend="the 2005 binomial rule",
+        rule=gettext_noop(
+            "By the 2005 rule, two runs differ when their 95% binomial intervals do not overlap "
+            "on at least one of: {metrics}."
+        ),
+        rule_in_paper=gettext_noop(
+            "Two runs differ when their 95% binomial intervals on {metrics} do not overlap."
+        ),
+        tied=gettext_noop("{ahead} and {behind} have the same {metric}."),
+        better=gettext_noop(
+            "{ahead} is better than {behind} by {lead} in {metric}. "
+            "By the 2005 rule, the two runs differ."
+        ),
+        ahead=gettext_noop(
+            "{ahead} is ahead of {behind} by {lead} in {metric}. "
+            "By the 2005 rule, that is not significant."
+        ),
+    )
+
+    def differences(self, rubric: Rubric, runs: Sequence[Scored]) -> Array:
+        def columns(names: Collection[str]) -> Array:
+            return np.array([[run.metrics[name] for name in names] for run in runs], np.float64)
+
+        return differences(columns(rubric.margins), columns(rubric.margins.values()))
 
 
 def margin(proportion: Array, trials: Array) -> Array:

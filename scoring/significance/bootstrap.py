@@ -1,11 +1,14 @@
 """The paired bootstrap. All runs on a test set share one set of resamples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from scoring.kind import Array
+from scoring.language import gettext_noop
+from scoring.rubric import Rubric
+from scoring.significance.method import Method, Scored, Wording
 
 RESAMPLES = 1000
 SEED = 2005
@@ -13,6 +16,40 @@ ALPHA = 0.05
 
 _CACHED_ITEMS = 50_000
 _BLOCK_CELLS = 1 << 19
+
+
+class Bootstrap(Method):
+    name = "bootstrap"
+    has_p_value = True
+    wording = Wording(
+        label=gettext_noop("Bootstrap"),
+        choice=gettext_noop("Paired bootstrap, p < 0.05 (recommended)"),
+        legend="the paired bootstrap, p < 0.05",
+        rule=gettext_noop(
+            "Two runs differ when a paired bootstrap test of {metric} gives p < 0.05."
+        ),
+        rule_in_paper=gettext_noop(
+            "Two runs differ when a two-sided paired bootstrap test gives p < {alpha} "
+            "({resamples} resamples, seed {seed})."
+        ),
+        tied=gettext_noop(
+            "{ahead} and {behind} have the same {metric} "
+            "(95% interval of the difference {low} to {high}, p = {p})."
+        ),
+        better=gettext_noop(
+            "{ahead} is better than {behind} by {lead} in {metric} "
+            "(95% interval {low} to {high}, p = {p}), which is unlikely to be chance."
+        ),
+        ahead=gettext_noop(
+            "{ahead} is ahead of {behind} by {lead} in {metric} "
+            "(95% interval {low} to {high}, p = {p}), but that could be chance."
+        ),
+    )
+
+    def differences(self, rubric: Rubric, runs: Sequence[Scored]) -> Array:
+        replicates = [run.replicates for run in runs if run.replicates is not None]
+        assert len(replicates) == len(runs)  # They are kept wherever the metric is defined.
+        return differences(np.stack(replicates))
 
 
 def resampled_totals(statistics: Array) -> Array:

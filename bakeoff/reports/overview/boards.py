@@ -22,6 +22,7 @@ from bakeoff.reports.overview.table import (
     words,
 )
 from scoring import Metric
+from scoring.significance.methods import method_named
 
 Field = tuple[Column, list[Cell]]
 
@@ -106,7 +107,10 @@ def _count(value: int | None) -> Cell:
 
 def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
     """Every metric. Beside those shown stands the uncertainty that the groups rest on."""
-    rubric, by_margins = standing.rubric, standing.document["significance"] == "binomial"
+    rubric, by_margins = (
+        standing.rubric,
+        method_named(standing.document["significance"]).uses_margins,
+    )
 
     def field(metric: Metric, *, contested: bool = False, detail: bool = False) -> Field:
         best = best_of(scores(standing.runs, metric), metric) if contested else None

@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext as _
 
+from bakeoff.reports import rules
 from bakeoff.reports.overview.standings import Standing, Standings
-from scoring.significance.bootstrap import ALPHA
 
 
 def paragraph(standings: Standings) -> str:
@@ -50,13 +50,11 @@ def _order(standing: Standing) -> str:
 
 
 def _test(standing: Standing) -> str:
-    rubric, document = standing.rubric, standing.document
-    if document["significance"] == "binomial":
-        metrics = _(" or ").join(_(rubric.metric(name).label) for name in rubric.margins)
-        return _(
-            "Two runs differ when their 95% binomial intervals on {metrics} do not overlap."
-        ).format(metrics=metrics)
-    return _(
-        "Two runs differ when a two-sided paired bootstrap test gives p < {alpha} "
-        "({resamples} resamples, seed {seed})."
-    ).format(alpha=ALPHA, resamples=f"{document['resamples']:,}", seed=document["seed"])
+    document = standing.document
+    return rules.in_paper(
+        document["significance"],
+        standing.rubric,
+        document["metric"],
+        resamples=document["resamples"],
+        seed=document["seed"],
+    )

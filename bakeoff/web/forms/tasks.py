@@ -8,16 +8,9 @@ from bakeoff.domain.setup import corrections
 from bakeoff.models import Announcement, Corpus, Page, Task, Track
 from bakeoff.web.forms.base import MARKDOWN, EditForm, FileField, RowForm
 from scoring.registry import installed_kind, kind_names
+from scoring.significance.methods import method_named
 
 SLUG = _("Letters, digits and hyphens, for addresses and scripts. Changing it breaks old links.")
-_METHODS = {
-    "binomial": _("The 2005 rule: binomial intervals that do not overlap"),
-    "bootstrap": _("Paired bootstrap, p < 0.05 (recommended)"),
-}
-_ON_THE_RULE = _(
-    "We recommend the bootstrap. The 2005 rule can split equally good systems far more often than "
-    "5% of the time; choose it only to compare with results that were published by it."
-)
 
 
 class TaskForm(RowForm):
@@ -61,10 +54,11 @@ class ScoringForm(EditForm):
             label=_("Rank by"),
             choices=[(each.name, gettext(each.label)) for each in kind.metrics if each.ranks],
         )
+        methods = {name: method_named(name).wording for name in kind.significance}
         self.fields["significance"] = forms.ChoiceField(
             label=_("Significance method"),
-            choices=[(name, _METHODS[name]) for name in kind.significance],
-            help_text=_ON_THE_RULE if "binomial" in kind.significance else "",
+            choices=[(name, gettext(each.choice)) for name, each in methods.items()],
+            help_text=" ".join(gettext(each.advice) for each in methods.values() if each.advice),
         )
         for name, schema in kind.options.model_json_schema()["properties"].items():
             self.fields[f"option-{name}"] = _option_field(schema)

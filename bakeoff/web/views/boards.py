@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.models import Board, Ranking, Submission
-from bakeoff.reports import board_rows, charts, exports
-from bakeoff.reports.board import Table, disputed, matrix, method_name, method_sentence
+from bakeoff.reports import board_rows, charts, exports, rules
+from bakeoff.reports.board import Table, disputed, matrix
 from bakeoff.reports.board_rows import Document, Row
 from bakeoff.web.shortcuts import in_task, page, paginate
 
@@ -64,8 +64,8 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "search": search,
         "everything": everything,
         "has_more_columns": not all(metric.headline for metric in rubric.metrics),
-        "methods": [(each, method_name(each)) for each in rubric.significance],
-        "method": method_sentence(document["significance"], rubric, document["metric"]),
+        "methods": [(each, rules.method_name(each)) for each in rubric.significance],
+        "method": rules.on_page(document["significance"], rubric, document["metric"]),
         "rubric": rubric,
         "disputes": _disputes(viewer, board, document),
         "compare": _comparison(board, document),

@@ -1,0 +1,52 @@
+"""What a significance method is: a test of which runs differ, and the words for it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+from scoring.kind import Array, Metrics
+from scoring.rubric import Rubric
+
+
+class Scored(Protocol):
+    """What a method may know of a run. `replicates` are those of the ranking metric."""
+
+    @property
+    def metrics(self) -> Metrics: ...
+
+    @property
+    def replicates(self) -> Array | None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """English texts, which whoever shows them translates and fills in."""
+
+    label: str
+    #: Its entry in an organizer's menu, and the advice beneath a menu that offers it.
+    choice: str
+    advice: str = ""
+    #: Ends "differences tested by" in a terminal.
+    legend: str
+    #: When two runs differ. They may use {metric}, {metrics}, {alpha}, {resamples} and {seed}.
+    rule: str
+    rule_in_paper: str
+    #: Verdicts on a pair. They may use {ahead}, {behind}, {metric}, {lead}, {low}, {high} and {p}.
+    tied: str
+    better: str
+    ahead: str
+
+
+class Method(ABC):
+    #: What kinds, tasks and rankings call it.
+    name: ClassVar[str]
+    wording: ClassVar[Wording]
+    #: Whether its verdict on a pair is that of the pair's bootstrap p-value.
+    has_p_value: ClassVar[bool] = False
+    #: Whether it rests on the rubric's margins, which papers then print in place of the interval.
+    uses_margins: ClassVar[bool] = False
+
+    @abstractmethod
+    def differences(self, rubric: Rubric, runs: Sequence[Scored]) -> Array:
+        """Which of the runs differ, as a square matrix. Each has a defined ranking metric."""
