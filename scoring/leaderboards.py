@@ -1,8 +1,8 @@
 """Ranks and compares results held in memory."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
+from scoring.document import Document, document_of
 from scoring.errors import InputError
 from scoring.language import gettext as _
 from scoring.ranking import Comparison, Contender, Ranking, compare_replicates
@@ -19,7 +19,7 @@ def leaderboard(
     metric: str | None = None,
     significance: str | None = None,
     baselines: bool = True,
-) -> dict[str, Any]:
+) -> Document:
     """The leaderboard JSON of these runs, best row first."""
     kind = scorer.kind
     metric, method = metric or kind.ranking_metric, significance or kind.significance[0]
@@ -33,14 +33,8 @@ def leaderboard(
     contenders = [
         contender(role, scorer.score(file), metric, role) for role, file in references.items()
     ] + [contender(name, result, metric) for name, result in runs.items()]
-    return {
-        "signature": scorer.signature,
-        "metric": metric,
-        "significance": method,
-        "resamples": bootstrap.RESAMPLES,
-        "seed": bootstrap.SEED,
-        "rows": Ranking(rubric_of(kind), metric, contenders).rows(method),
-    }
+    rows = Ranking(rubric_of(kind), metric, contenders).rows(method)
+    return document_of(rows, signature=scorer.signature, metric=metric, method=method)
 
 
 def contender(name: str, result: Result, metric: str, role: str = "run") -> Contender:

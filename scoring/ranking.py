@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from scoring.document import Row
 from scoring.kind import Array, Metric, Metrics
 from scoring.rubric import Rubric
 from scoring.significance import bootstrap, groups
 from scoring.significance.methods import method_named
-
-Row = dict[str, Any]
 
 _MATRIX_RUNS = 12
 
@@ -75,24 +74,20 @@ class Ranking:
 
         With no `method` they are only ranked.
         """
-        rows: list[Row] = [
-            {"name": each.name, "role": each.role, "rank": None, "rank_range": None}
-            | {"group": None, "beats_baseline": None, "metrics": each.metrics, **each.extra}
-            for each in self.contenders
-        ]
+        rows = [_unranked(each) for each in self.contenders]
         merits = -self._merits[self._runs]
         for at, rank in zip(self._runs, np.searchsorted(merits, merits).tolist(), strict=True):
             rows[at]["rank"] = rank + 1
-        columns: dict[str, Sequence[object]] = {}
-        if method and grouped and self._tested:
+        tested = [rows[at] for at in self._tested]
+        if method and grouped and tested:
             differ = self.differences(method, self._tested)
-            columns = {"group": groups.groups(differ), "rank_range": groups.rank_ranges(differ)}
-        for at, row in enumerate(rows):
-            if method and row["role"] == "baseline" and np.isfinite(self._merits[at]):
-                columns["beats_baseline"] = self._beat(at, method)
-        for name, values in columns.items():
-            for at, value in zip(self._tested, values, strict=True):
-                rows[at][name] = value
+            places = zip(tested, groups.groups(differ), groups.rank_ranges(differ), strict=True)
+            for row, group, ranks in places:
+                row["group"], row["rank_range"] = group, ranks
+        for at, each in enumerate(self.contenders):
+            if method and each.role == "baseline" and np.isfinite(self._merits[at]):
+                for row, beats in zip(tested, self._beat(at, method), strict=True):
+                    row["beats_baseline"] = beats
         return rows
 
     def matrix(self, method: str) -> list[list[bool]]:
@@ -114,3 +109,9 @@ class Ranking:
             differ = self.differences(method, [baseline, *block])[0, 1:]
             beats += (differ & (self._merits[block] > self._merits[baseline])).tolist()
         return beats
+
+
+def _unranked(contender: Contender) -> Row:
+    verdicts = dict.fromkeys(["rank", "rank_range", "group", "beats_baseline"])
+    row = {"name": contender.name, "role": contender.role, **verdicts, "metrics": contender.metrics}
+    return cast(Row, {**row, **contender.extra})

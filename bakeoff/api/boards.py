@@ -1,60 +1,21 @@
 """Leaderboards."""
 
-from datetime import datetime
-
 from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response, patch_vary_headers, set_response_etag
 from ninja import Router
-from pydantic import Field
 from pydantic_core import to_json
 
 from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
-from bakeoff.api.shapes import Answer
 from bakeoff.domain.leaderboards import reading
-from bakeoff.models import Evaluation, Ranking
-from scoring import Metric
+from bakeoff.models import Ranking
 
 router = Router(tags=["Leaderboards"])
 
 
-class Row(Answer):
-    """Baseline and topline lack the fields from `id` on."""
-
-    name: str
-    role: Evaluation.Role
-    rank: int | None
-    rank_range: tuple[int, int] | None
-    group: int | None
-    beats_baseline: bool | None
-    metrics: dict[str, int | float | None]
-    interval: tuple[float, float] | None = Field(description="95%, of the ranking metric.")
-    id: int | None = None
-    team: str | None = None
-    team_id: int | None = None
-    anonymous: bool | None = Field(None, description="Whether `team` and `name` are aliases.")
-    primary: bool | None = None
-    received_at: datetime | None = None
-
-
-class Leaderboard(Answer):
-    signature: str
-    metric: str
-    significance: str
-    resamples: int
-    seed: int
-    runs: Ranking.Runs
-    frozen: bool
-    updating: bool = Field(description="Whether a newer ranking is on its way.")
-    names: dict[str, str] = Field(description="Of its phase, track and corpus, as frozen.")
-    metric_definitions: list[Metric] = Field(description="As the scorer of these rows had them.")
-    rows: list[Row]
-    matrix: list[list[bool]] | None = Field(None, description="Which of the top runs differ.")
-
-
 @router.get(
     "tasks/{task}/leaderboards/{phase}/{track}/{corpus}",
-    response={200: Leaderboard, 304: None},
+    response={200: reading.Leaderboard, 304: None},
     auth=OPTIONAL,
 )
 def read_leaderboard(

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from scoring import Metric
-
-Row = dict[str, Any]
+    from scoring.document import Document, Row
 
 # Control characters, line separators, and the marks that reverse the direction of text.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -39,7 +38,7 @@ def tell(message: str) -> None:
     print(*map(printable, message.split("\n")), sep="\n  ", file=sys.stderr)
 
 
-def print_leaderboard(board: dict[str, Any], metrics: Sequence[Metric] | None) -> None:
+def print_leaderboard(board: Document, metrics: Sequence[Metric] | None) -> None:
     """Print Leaderboard JSON as a table. Without the kind's `metrics`, all are shown by name."""
     from rich import box
     from rich.console import Console
@@ -68,7 +67,7 @@ def print_leaderboard(board: dict[str, Any], metrics: Sequence[Metric] | None) -
         console.print(printable(line))
 
 
-def _columns(board: dict[str, Any], metrics: Sequence[Metric] | None, dash: str) -> list[_Column]:
+def _columns(board: Document, metrics: Sequence[Metric] | None, dash: str) -> list[_Column]:
     rows, ranking = board["rows"], board.get("metric")
     shown = [
         metric
@@ -86,7 +85,9 @@ def _columns(board: dict[str, Any], metrics: Sequence[Metric] | None, dash: str)
         if all(row.get(key) is None for row in rows):
             return []
         words = key in ("team", "name", "beats_baseline")
-        return [_Column(header, lambda row: "" if row.get(key) is None else show(row[key]), words)]
+        return [
+            _Column(header, lambda row: "" if row.get(key) is None else show(row.get(key)), words)
+        ]
 
     return [
         *column("rank", "Rank"),
@@ -125,7 +126,7 @@ def _guess_metrics(rows: Sequence[Row]) -> list[Metric]:
     return [Metric(name, name, "", ranks=False, count=name not in scores) for name in names]
 
 
-def _legend(board: dict[str, Any], metrics: Sequence[Metric] | None) -> list[str]:
+def _legend(board: Document, metrics: Sequence[Metric] | None) -> list[str]:
     from scoring.significance.methods import METHODS
 
     lines = []

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.reports import board_rows
 from bakeoff.reports.board_columns import Column, columns
-from bakeoff.reports.board_rows import Document, Row
+from scoring.document import Document, Row
 from scoring.rubric import Rubric
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import board_rows
-from bakeoff.reports.board_rows import Document, Row
 from scoring import Metric
+from scoring.document import Document, Row
 from scoring.rubric import Rubric
 
 

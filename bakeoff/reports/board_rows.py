@@ -3,15 +3,12 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from scoring import Metric
+from scoring.document import Document, Row
 from scoring.rubric import Rubric
-
-Document = dict[str, Any]
-Row = dict[str, Any]
 
 
 def runs(document: Document) -> list[Row]:

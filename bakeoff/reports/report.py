@@ -12,8 +12,8 @@ from django.template import Context, Engine
 from django.utils.safestring import mark_safe
 
 from bakeoff.reports import analysis, board, board_rows, charts, comparison, rules
-from bakeoff.reports.board_rows import Document, Row
 from scoring import File, Result, Scorer
+from scoring.document import Document, Row
 from scoring.leaderboards import contender
 from scoring.ranking import Contender, Ranking
 from scoring.rubric import rubric_of
@@ -58,7 +58,7 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         "table": table(everything=False),
         "full_table": table(everything=True),
         "figures": charts.inline(document, rubric),
-        "matrix": board.matrix(document | {"matrix": differ}, pair_link),
+        "matrix": board.matrix({**document, "matrix": differ}, pair_link),
         "comparisons": pairs.values(),
         "errors": [
             (run, analysis.present(kind.analyse(run.parsed, scorer.gold))) for run in runs.values()

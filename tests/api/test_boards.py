@@ -1,8 +1,9 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from pydantic import TypeAdapter
 
-from bakeoff.api.boards import Leaderboard
 from bakeoff.domain.leaderboards import release
+from bakeoff.domain.leaderboards.reading import Leaderboard
 from bakeoff.domain.teams import teams
 from tests.api.calls import BOARD, Caller, answer, refusal
 from tests.world import GOOD, PERFECT, POOR, variant
@@ -38,9 +39,11 @@ def test_the_documented_shape_is_the_one_sent(world):
     world.submit(world.alice, GOOD)
     for view in "primary", "all":
         board = answer(Caller().get(BOARD, runs=view))
-        documented = Leaderboard(**board).model_dump(exclude_unset=True)
+        documented = TypeAdapter(Leaderboard).validate_python(board)
         assert set(documented) == set(board)
         assert list(map(set, documented["rows"])) == list(map(set, board["rows"]))
+        public = TypeAdapter(Leaderboard).json_schema()["$defs"]["Row"]["properties"]
+        assert all(set(row) <= set(public) for row in board["rows"])
 
 
 def test_an_etag_holds_only_while_its_viewer_sees_the_same(world):

@@ -1,13 +1,16 @@
 """`bakeoff leaderboard`."""
 
 import json
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
 from bakeoff.cli.output import print_leaderboard, tell
 from bakeoff.cli.remote import choosing
 from bakeoff.cli.remote.choosing import Server, Slug, TaskName
+
+if TYPE_CHECKING:
+    from scoring.document import Document
 
 
 def leaderboard(
@@ -36,4 +39,4 @@ def leaderboard(
         print(json.dumps(board, indent=2))
         return
     tell(f"Board: {'/'.join(slugs)}")
-    print_leaderboard(board, choosing.metrics(described, board))
+    print_leaderboard(cast("Document", board), choosing.metrics(described, board))

@@ -1,8 +1,7 @@
 """Ranks boards, off the request path, into documents that `reading` reads."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from pydantic_core import from_json, to_json
 
@@ -11,10 +10,8 @@ from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
 from bakeoff.models import Board, Evaluation, Ranking, Submission, Team, Version
 from scoring import ranking
+from scoring.document import Document, Row, document_of
 from scoring.ranking import Contender
-from scoring.significance import bootstrap
-
-Document = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,16 +22,9 @@ class Basis:
     metric: str
     method: str
 
-    @property
-    def heading(self) -> Document:
-        """What a ranking states about itself."""
-        return {
-            "signature": self.version.signature,
-            "metric": self.metric,
-            "significance": self.method,
-            "resamples": bootstrap.RESAMPLES,
-            "seed": bootstrap.SEED,
-        }
+    def document(self, rows: list[Row]) -> Document:
+        signature = self.version.signature
+        return document_of(rows, signature=signature, metric=self.metric, method=self.method)
 
     def order(self, contenders: Sequence[Contender]) -> ranking.Ranking:
         return ranking.Ranking(self.version.rubric, self.metric, contenders)
@@ -138,7 +128,7 @@ def _with_replicates(contenders: Sequence[Contender], metric: str) -> list[Conte
 
 def _primary_document(basis: Basis, contenders: Sequence[Contender]) -> Document:
     order = basis.order(contenders)
-    return basis.heading | {"rows": order.rows(basis.method), "matrix": order.matrix(basis.method)}
+    return {**basis.document(order.rows(basis.method)), "matrix": order.matrix(basis.method)}
 
 
 def _list_document(
@@ -149,7 +139,7 @@ def _list_document(
     references: Sequence[Contender],
 ) -> Document:
     """Every run, without groups. Only new runs are tested against the baseline."""
-    verdicts = _earlier_verdicts(board, view, basis.heading)
+    verdicts = _earlier_verdicts(board, view, basis)
     new = [run for run in runs if run.extra["evaluation"] not in verdicts]
     tested = basis.order(_with_replicates([*references, *new], basis.metric))
     for row in tested.rows(basis.method, grouped=False):
@@ -157,13 +147,13 @@ def _list_document(
     rows = basis.order([*references, *runs]).rows(None)
     for row in rows:
         row["beats_baseline"] = verdicts[row["evaluation"]]
-    return basis.heading | {"rows": rows}
+    return basis.document(rows)
 
 
-def _earlier_verdicts(board: Board, view: str, head: Mapping[str, Any]) -> dict[int, bool]:
+def _earlier_verdicts(board: Board, view: str, basis: Basis) -> dict[int, bool | None]:
     stored = board.rankings.filter(runs=view).values_list("document", flat=True).first()
-    earlier = from_json(stored or "{}")
-    if any(earlier.get(name) != value for name, value in head.items()):
+    earlier, heading = from_json(stored or "{}"), basis.document([])
+    if any(earlier.get(name) != value for name, value in heading.items() if name != "rows"):
         return {}
     verdicts = ((row["evaluation"], row["beats_baseline"]) for row in earlier["rows"])
     return {pk: verdict for pk, verdict in verdicts if verdict is not None}

@@ -4,16 +4,34 @@ import base64
 import hmac
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import Annotated, Any
 
 from django.utils.translation import gettext as _
+from pydantic import Field
 from pydantic_core import from_json
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import computing
-from bakeoff.domain.leaderboards.computing import Document
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Phase, Ranking, Submission, Version
 from scoring import Metric
+from scoring.document import Document, declared
+
+
+class Leaderboard(Document):
+    """A board's ranking, as one viewer may see it."""
+
+    runs: Annotated[str, declared(Ranking.Runs)]
+    frozen: bool
+    updating: Annotated[bool, Field(description="Whether a newer ranking is on its way.")]
+    names: Annotated[
+        dict[str, str], Field(description="Of its phase, track and corpus, as frozen.")
+    ]
+    metric_definitions: Annotated[
+        list[dict[str, Any]],
+        declared(list[Metric]),
+        Field(description="As the scorer of these rows had them."),
+    ]
 
 
 @dataclass(frozen=True)
@@ -24,7 +42,7 @@ class Names:
 
 def leaderboard(
     viewer: Viewer, board: Board, *, runs: str = "primary", method: str = ""
-) -> Document:
+) -> Leaderboard:
     """Leaderboard JSON. A row that is `anonymous` has aliases for names, and no `team_id`.
 
     `runs` is one of `Ranking.Runs`. Only primary runs are ranked by every significance method;
@@ -39,17 +57,19 @@ def leaderboard(
     by_method = method and runs == Ranking.Runs.PRIMARY
     stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
     found = stored.values_list("document", flat=True).first()
-    empty = computing.Basis(version, board.metric.name, method or board.method).heading
-    document = from_json(found) if found else empty | {"rows": []}
+    basis = computing.Basis(version, board.metric.name, method or board.method)
+    document: Document = from_json(found) if found else basis.document([])
     sees_all = viewer.sees_names(phase, None)
     for row in document["rows"]:
         del row["evaluation"]
         if row.pop("entry", None):
             row["anonymous"] = not (sees_all or viewer.sees_names(phase, row["team_id"]))
             if row["anonymous"]:
+                assert row["team_id"] is not None  # Every entry has a team.
                 alias = _aliases(phase, row["team_id"], row["id"])
-                row.update(team=alias.team, name=alias.run, team_id=None)
-    return document | {
+                row.update({"team": alias.team, "name": alias.run, "team_id": None})
+    return {
+        **document,
         "runs": runs,
         "frozen": phase.is_frozen,
         "updating": board.lags,

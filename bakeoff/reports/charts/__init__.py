@@ -8,9 +8,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import board_rows
-from bakeoff.reports.board_rows import Document
 from bakeoff.reports.charts import intervals, matrix, progress, scatter
 from bakeoff.reports.charts.canvas import Canvas
+from scoring.document import Document
 from scoring.rubric import Rubric
 
 __all__ = ["Figure", "figure", "inline", "standalone"]

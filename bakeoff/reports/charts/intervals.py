@@ -6,10 +6,10 @@ from itertools import groupby
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import board_rows
-from bakeoff.reports.board_rows import Document, Row
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import Canvas, fit, text_width
 from scoring import Metric
+from scoring.document import Document, Row
 
 MOST_RUNS = 30
 _GAP = 8
@@ -51,7 +51,12 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
 
 
 def draw_bar(
-    canvas: Canvas, x: axes.Scale, y: float, value: float, ends: Sequence[float], tip: str = ""
+    canvas: Canvas,
+    x: axes.Scale,
+    y: float,
+    value: float,
+    ends: Sequence[float] | None,
+    tip: str = "",
 ) -> None:
     """A value and its interval."""
     if ends:

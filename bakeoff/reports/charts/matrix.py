@@ -3,8 +3,8 @@
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import board_rows
-from bakeoff.reports.board_rows import Document
 from bakeoff.reports.charts.canvas import Canvas, fit, text_width
+from scoring.document import Document
 
 _CELL, _RANK = 26, 28
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import board_rows
-from bakeoff.reports.board_rows import Document
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import FONT, Canvas, fit
 from bakeoff.reports.charts.labels import Box, Labels
 from scoring import Metric
+from scoring.document import Document
 from scoring.ranking import merit
 
 #: Past this many runs, only those that set a record are drawn.

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import board_rows
-from bakeoff.reports.board_rows import Document, Row
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import Canvas, fit
 from bakeoff.reports.charts.intervals import MOST_RUNS
 from bakeoff.reports.charts.labels import Box, Labels, Point
 from scoring import Metric
+from scoring.document import Document, Row
 
 
 def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas | None:
@@ -21,7 +21,7 @@ def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas |
     ]
     if all(row["role"] != "run" for row in rows):
         return None
-    xs, ys = ([row["metrics"][metric.name] for row in rows] for metric in (across, up))
+    xs, ys = (board_rows.scores(rows, metric) for metric in (across, up))
     title = _("{first} against {second}").format(first=_(up.label), second=_(across.label))
     canvas = Canvas(title, width, 340)
     bottom = canvas.height - axes.BOTTOM

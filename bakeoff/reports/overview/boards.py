@@ -9,12 +9,12 @@ from bakeoff.models import Board, Ranking
 from bakeoff.reports import board_rows
 from bakeoff.reports.board_rows import best_of, scores
 from bakeoff.reports.overview import methods
-from bakeoff.reports.overview.standings import Run, Standing
+from bakeoff.reports.overview.standings import Standing
 from bakeoff.reports.overview.table import (
     Band,
     Cell,
     Column,
-    Row,
+    Line,
     Table,
     heading,
     number,
@@ -22,6 +22,7 @@ from bakeoff.reports.overview.table import (
     words,
 )
 from scoring import Metric
+from scoring.document import Row
 from scoring.significance.methods import method_named
 
 Field = tuple[Column, list[Cell]]
@@ -37,7 +38,7 @@ def table(standing: Standing, limit: int | None = None, *, alone: bool = False) 
     rows = [row for row in standing.document["rows"] if row["role"] != "run" or row["id"] in kept]
     fields = [*_names(rows), *_scores(standing, rows), *_groups(rows), *_details(standing, rows)]
     lines = [
-        Row([cells[at] for _column, cells in fields], quiet=row["role"] != "run")
+        Line([cells[at] for _column, cells in fields], quiet=row["role"] != "run")
         for at, row in enumerate(rows)
     ]
     title, runs = [name(board)], standing.document["runs"]
@@ -64,7 +65,7 @@ def name(board: Board) -> str:
     return f"{place.corpus} · {place.track}"
 
 
-def _bands(rows: Sequence[Run], lines: Sequence[Row]) -> list[Band]:
+def _bands(rows: Sequence[Row], lines: Sequence[Line]) -> list[Band]:
     """A baseline or topline joins a group only if that group's runs lie on both sides of it."""
     last = {row["group"]: at for at, row in enumerate(rows) if row["role"] == "run"}
     bands, start = [], 0
@@ -75,7 +76,7 @@ def _bands(rows: Sequence[Run], lines: Sequence[Row]) -> list[Band]:
     return bands
 
 
-def _names(rows: Sequence[Run]) -> list[Field]:
+def _names(rows: Sequence[Row]) -> list[Field]:
     runs = [
         Cell(row["name"], url=reverse("run", args=[row["id"]])) if "id" in row else Cell()
         for row in rows
@@ -87,7 +88,7 @@ def _names(rows: Sequence[Run]) -> list[Field]:
     ]
 
 
-def _groups(rows: Sequence[Run]) -> list[Field]:
+def _groups(rows: Sequence[Row]) -> list[Field]:
     spans = [sorted(set(row["rank_range"] or ())) for row in rows]
     group = Column(_("Group"), _("Every run in a group differs from every run in later groups."))
     span = Column(
@@ -105,12 +106,10 @@ def _count(value: int | None) -> Cell:
     return Cell() if value is None else number(value)
 
 
-def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
+def _scores(standing: Standing, rows: Sequence[Row]) -> list[Field]:
     """Every metric. Beside those shown stands the uncertainty that the groups rest on."""
-    rubric, by_margins = (
-        standing.rubric,
-        method_named(standing.document["significance"]).uses_margins,
-    )
+    rubric = standing.rubric
+    by_margins = method_named(standing.document["significance"]).uses_margins
 
     def field(metric: Metric, *, contested: bool = False, detail: bool = False) -> Field:
         best = best_of(scores(standing.runs, metric), metric) if contested else None
@@ -133,9 +132,9 @@ def _scores(standing: Standing, rows: Sequence[Run]) -> list[Field]:
     return [*fields.values(), *rest]
 
 
-def _details(standing: Standing, rows: Sequence[Run]) -> list[Field]:
+def _details(standing: Standing, rows: Sequence[Row]) -> list[Field]:
     """What a spreadsheet holds besides. Of these, the two verdicts are printed too."""
-    answers = {True: _("yes"), False: _("no"), None: ""}
+    answers: dict[object, str] = {True: _("yes"), False: _("no"), None: ""}
     ends = [row["interval"] or (None, None) for row in rows]
 
     def detail(label: str, texts: Iterable[str]) -> Field:

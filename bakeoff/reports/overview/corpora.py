@@ -8,7 +8,7 @@ from bakeoff.reports.overview.table import (
     Band,
     Cell,
     Column,
-    Row,
+    Line,
     Table,
     heading,
     number,
@@ -25,7 +25,7 @@ def statistics(standings: Standings) -> Table:
     labels = dict.fromkeys(label for values in described.values() for label in values)
     digits = {label: _digits([each.get(label) for each in described.values()]) for label in labels}
     rows = [
-        Row([Cell(corpus.name), *(number(values.get(label), digits[label]) for label in labels)])
+        Line([Cell(corpus.name), *(number(values.get(label), digits[label]) for label in labels)])
         for corpus, values in described.items()
         if values
     ]
@@ -37,7 +37,7 @@ def reference(standings: Standings, role: str) -> Table:
     """The scores of the "baseline" or the "topline", which are the same on every track."""
     metrics = shown_metrics(standings.rubric, standings.metric)
     rows = [
-        Row([Cell(corpus.name), *(score(found.get(metric.name), metric) for metric in metrics)])
+        Line([Cell(corpus.name), *(score(found.get(metric.name), metric) for metric in metrics)])
         for corpus, boards in standings.by_corpus.items()
         if (found := max((each.reference(role) for each in boards), key=len))
     ]

@@ -13,7 +13,7 @@ from bakeoff.reports.overview.table import (
     Band,
     Cell,
     Column,
-    Row,
+    Line,
     Table,
     number,
     score,
@@ -50,14 +50,14 @@ def table(boards: Sequence[Standing], metric: Metric) -> Table:
     bests = [best_of(scores(each.runs, metric), metric) for each in boards]
     bests.append(best_of((team.mean for team in teams), metric))
 
-    def row(line: _Line) -> Row:
+    def row(line: _Line) -> Line:
         ranked = line.competes and line.mean is not None
         rank = number(1 + bisect_left(places, place(line))) if ranked else Cell()
         cells = [
             score(value, metric, best if line.competes else None)
             for value, best in zip([*line.scores, line.mean], bests, strict=True)
         ]
-        return Row([rank, Cell(line.name), *cells], quiet=not line.competes)
+        return Line([rank, Cell(line.name), *cells], quiet=not line.competes)
 
     lines = [*teams, *_references(boards, metric)] if places else []
     complete = sorted((line for line in lines if line.mean is not None), key=place)

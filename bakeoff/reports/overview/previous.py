@@ -11,7 +11,7 @@ from bakeoff.reports.overview.table import (
     Band,
     Cell,
     Column,
-    Row,
+    Line,
     Table,
     advantage,
     number,
@@ -49,7 +49,7 @@ def table(standings: Standings, earlier: Mapping[str, float]) -> Table:
             *(percent(error, max(metric.digits - 2, 0)) for error in errors),
             percent(gain / room if room and gain is not None else None),
         ]
-        rows.append(Row(cells))
+        rows.append(Line(cells))
     labels = [_("Previous best"), _("Best now"), pgettext("count", "Runs"), _("Runs that beat it")]
     labels += [_("Error before"), _("Error now"), _("Error reduction")]
     note = _("The primary runs of all tracks are compared by {metric}, at the precision shown.")

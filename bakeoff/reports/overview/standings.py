@@ -3,18 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
-from bakeoff.domain.leaderboards.computing import Document
+from bakeoff.domain.leaderboards.reading import Leaderboard
 from bakeoff.models import Board, Corpus, Phase, Track
 from bakeoff.models.board import Place
 from bakeoff.reports import board_rows
 from scoring import Metric
+from scoring.document import Row
 from scoring.rubric import Rubric
-
-Run = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Standing:
     """A board with its leaderboard document, whose word counts over the task's settings."""
 
     board: Board
-    document: Document
+    document: Leaderboard
 
     @cached_property
     def place(self) -> Place:
@@ -37,7 +35,7 @@ class Standing:
         return self.rubric.metric(self.document["metric"])
 
     @cached_property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[Row]:
         return board_rows.runs(self.document)
 
     def reference(self, role: str) -> dict[str, float | None]:
@@ -85,7 +83,7 @@ class Standings:
         return {corpus: [s for s in self.boards if s.place.corpus == corpus] for corpus in corpora}
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[Row]:
         return runs_of(self.boards)
 
     @property
@@ -93,10 +91,10 @@ class Standings:
         return len({team_of(run) for run in self.runs})
 
 
-def runs_of(boards: Iterable[Standing]) -> list[Run]:
+def runs_of(boards: Iterable[Standing]) -> list[Row]:
     return [run for each in boards for run in each.runs]
 
 
-def team_of(run: Run) -> int | str:
+def team_of(run: Row) -> int | str:
     """The same for all of a team's runs in a phase, anonymous or not."""
     return run["team_id"] or run["team"]

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from bakeoff.reports.board_rows import best_of, scores
-from bakeoff.reports.overview.standings import Run, Standing, Standings, runs_of, team_of
+from bakeoff.reports.overview.standings import Standing, Standings, runs_of, team_of
 from bakeoff.reports.overview.table import (
     MISSING,
     Band,
     Cell,
     Column,
-    Row,
+    Line,
     Table,
     advantage,
     heading,
@@ -22,6 +22,7 @@ from bakeoff.reports.overview.table import (
     words,
 )
 from scoring import Metric
+from scoring.document import Row
 from scoring.ranking import merit
 
 
@@ -91,7 +92,7 @@ def open_against_closed(standings: Standings) -> Table:
                 *(_leader(sides[1], metric), score(opened, metric, best)),
                 number(gain, metric.digits, signed=True),
             ]
-            rows.append(Row(cells))
+            rows.append(Line(cells))
     label = _(metric.label)
     columns = [
         words(_("Corpus")),
@@ -115,7 +116,7 @@ def _per_board(
     """A band for each track that has runs, and in it a row for each corpus."""
     bands = [
         Band(
-            [Row([Cell(each.place.corpus.name), *cells(each)]) for each in boards],
+            [Line([Cell(each.place.corpus.name), *cells(each)]) for each in boards],
             track.name if len(standings.by_track) > 1 else "",
         )
         for track, boards in standings.by_track.items()
@@ -124,7 +125,7 @@ def _per_board(
     return Table(name, title, [words(_("Corpus")), *columns], bands, note, banded_by=_("Track"))
 
 
-def _leader(runs: Sequence[Run], metric: Metric) -> Cell:
+def _leader(runs: Sequence[Row], metric: Metric) -> Cell:
     """The team with the best value, and how many others tie with it."""
     best = best_of(scores(runs, metric), metric)
     if best is None:

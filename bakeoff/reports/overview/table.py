@@ -34,7 +34,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Row:
+class Line:
     cells: Sequence[Cell]
     #: A baseline or topline, which does not compete.
     quiet: bool = False
@@ -44,7 +44,7 @@ class Row:
 class Band:
     """Rows that belong together. A rule parts one band from the next."""
 
-    rows: Sequence[Row]
+    rows: Sequence[Line]
     label: str = ""
 
 
@@ -62,7 +62,7 @@ class Table:
     board: Sequence[str] = ()
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Line]:
         return [row for band in self.bands for row in band.rows]
 
     @cached_property
@@ -70,7 +70,7 @@ class Table:
         """The column that names the rows."""
         return next(column for column in self.columns if not column.numeric)
 
-    def grid(self) -> Iterator[tuple[str, list[tuple[Row, Iterable[tuple[Column, Cell]]]]]]:
+    def grid(self) -> Iterator[tuple[str, list[tuple[Line, Iterable[tuple[Column, Cell]]]]]]:
         """Each band's label and rows, with every cell beside its column, for a template."""
         for band in self.bands:
             yield band.label, [(r, zip(self.columns, r.cells, strict=True)) for r in band.rows]
@@ -85,7 +85,7 @@ class Table:
             and (not rows or any(row.cells[at] not in (MISSING, Cell()) for row in rows))
         ]
         bands = [
-            replace(band, rows=[Row([r.cells[at] for at in kept], r.quiet) for r in band.rows])
+            replace(band, rows=[Line([r.cells[at] for at in kept], r.quiet) for r in band.rows])
             for band in self.bands
             if band.rows
         ]

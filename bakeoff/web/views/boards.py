@@ -17,8 +17,8 @@ from bakeoff.domain.leaderboards import reading
 from bakeoff.models import Board, Ranking, Submission
 from bakeoff.reports import board_rows, charts, exports, rules
 from bakeoff.reports.board import Table, disputed, matrix
-from bakeoff.reports.board_rows import Document, Row
 from bakeoff.web.shortcuts import in_task, page, paginate
+from scoring.document import Document, Row
 
 #: How many post-evaluation runs are shown beneath the official results.
 _LATER_RUNS = 10
@@ -131,7 +131,7 @@ def _comparison(board: Board, document: Document, **runs: int) -> str:
     return reverse("compare", args=[task, phase, corpus], query=query)
 
 
-def _findings(viewer: Viewer, board: Board, document: Document) -> dict[str, Any]:
+def _findings(viewer: Viewer, board: Board, document: reading.Leaderboard) -> dict[str, Any]:
     """What stands beneath the table: charts, and on a frozen board the runs that came later."""
     rubric = reading.version_of(board, document["runs"]).rubric
     primary = board_rows.is_primary(document)

@@ -14,6 +14,7 @@ from bakeoff.models import Evaluation, Submission
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.runs import DetailsForm
 from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, on_run, page, paginate, perform
+from scoring.document import Row
 
 
 @in_task
@@ -76,7 +77,7 @@ def _scores(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
     return run.evaluation.metrics if scored and viewer.sees_score(run) else None
 
 
-def _row(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
+def _row(viewer: Viewer, run: Submission) -> Row | None:
     if not viewer.sees_board(run.board.phase):
         return None
     rows = reading.leaderboard(viewer, run.board)["rows"]

@@ -1,0 +1,76 @@
+"""The ranking document: what `leaderboard` returns, a site stores, and its API serves.
+
+These are plain dicts, because validating a thousand rows would take longer than reading them.
+The annotations serve only the API's schema.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import Field, GetPydanticSchema
+from pydantic.json_schema import SkipJsonSchema
+from typing_extensions import TypedDict  # Pydantic reads typing's own only from Python 3.12 on.
+
+from scoring.kind import Metrics
+from scoring.significance import bootstrap
+
+
+def declared(shape: object) -> GetPydanticSchema:
+    """The type that the schema gives a field, where that is not the one Python holds."""
+    return GetPydanticSchema(lambda _held, handler: handler.generate_schema(shape))
+
+
+class Row(TypedDict):
+    """Baseline and topline lack the fields from `id` on."""
+
+    name: str
+    role: Annotated[str, declared(Literal["run", "baseline", "topline"])]
+    rank: int | None
+    rank_range: Annotated[Sequence[int] | None, declared(tuple[int, int] | None)]
+    group: int | None
+    beats_baseline: bool | None
+    metrics: Metrics
+    interval: Annotated[
+        Sequence[float] | None,
+        declared(tuple[float, float] | None),
+        Field(description="95%, of the ranking metric."),
+    ]
+    id: NotRequired[Annotated[int, declared(int | None)]]
+    team: NotRequired[Annotated[str, declared(str | None)]]
+    team_id: NotRequired[int | None]
+    anonymous: NotRequired[
+        Annotated[
+            bool, declared(bool | None), Field(description="Whether `team` and `name` are aliases.")
+        ]
+    ]
+    primary: NotRequired[Annotated[bool, declared(bool | None)]]
+    received_at: NotRequired[Annotated[str, declared(datetime | None)]]
+    #: Stored, and never served.
+    entry: NotRequired[SkipJsonSchema[int]]
+    evaluation: NotRequired[SkipJsonSchema[int]]
+    #: Offline only.
+    warnings: NotRequired[SkipJsonSchema[Sequence[str]]]
+
+
+class Document(TypedDict):
+    signature: str
+    metric: str
+    significance: str
+    resamples: int
+    seed: int
+    rows: list[Row]
+    matrix: NotRequired[
+        Annotated[list[list[bool]] | None, Field(description="Which of the top runs differ.")]
+    ]
+
+
+def document_of(rows: list[Row], *, signature: str, metric: str, method: str) -> Document:
+    return {
+        "signature": signature,
+        "metric": metric,
+        "significance": method,
+        "resamples": bootstrap.RESAMPLES,
+        "seed": bootstrap.SEED,
+        "rows": rows,
+    }
