@@ -13,7 +13,7 @@ import numpy as np
 
 from scoring import Result, prepare
 from scoring.kind import AnyKind, Array
-from scoring.ranking import Contender, Ranking
+from scoring.ranking import Contender, Order
 from scoring.rubric import rubric_of
 from scoring.significance import bootstrap
 
@@ -56,7 +56,7 @@ def split_rates(pool: Sequence[Result], trials: int) -> dict[tuple[str, int], fl
     for _ in range(trials):
         systems = _simulate(kind, answers, max(SIZES), random)
         for size in SIZES:
-            ranking = Ranking(rubric_of(kind), kind.ranking_metric, systems[:size])
+            ranking = Order(rubric_of(kind), kind.ranking_metric, systems[:size])
             for method in kind.significance:
                 splits[method, size] += ranking.rows(method)[-1]["group"] > 1
     return {key: count / trials for key, count in splits.items()}
@@ -78,7 +78,7 @@ def _simulate(
 def _time_ranking(pool: Sequence[Result]) -> None:
     kind, answers = pool[0].kind, np.stack([result.statistics for result in pool])
     systems = _simulate(kind, answers, 1000, np.random.RandomState(SEED))
-    print("Ranking a board, with every pair of runs tested (best of 5):\n")
+    print("Order a board, with every pair of runs tested (best of 5):\n")
     print("| Method | 100 runs | 1,000 runs |\n|---|--:|--:|")
     for method in kind.significance:
         best = (min(_seconds(kind, systems[:n], method) for _ in range(5)) for n in (100, 1000))
@@ -87,5 +87,5 @@ def _time_ranking(pool: Sequence[Result]) -> None:
 
 def _seconds(kind: AnyKind, systems: Sequence[Contender], method: str) -> float:
     start = time.perf_counter()
-    Ranking(rubric_of(kind), kind.ranking_metric, systems).rows(method)
+    Order(rubric_of(kind), kind.ranking_metric, systems).rows(method)
     return time.perf_counter() - start

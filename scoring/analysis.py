@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-Cell = str | int | float | None
+Value = str | int | float | None
 Mark = Literal["good", "bad", "missed"]
 
 
@@ -14,7 +14,7 @@ class Table:
 
     title: str
     columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[Value]]
     note: str = ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from scoring.document import Document, document_of
 from scoring.errors import InputError
 from scoring.language import gettext as _
-from scoring.ranking import Comparison, Contender, Ranking, compare_replicates
+from scoring.ranking import Comparison, Contender, Order, compare_replicates
 from scoring.registry import check_ranking
 from scoring.rubric import rubric_of
 from scoring.scorer import Result, Scorer
@@ -33,7 +33,7 @@ def leaderboard(
     contenders = [
         contender(role, scorer.score(file), metric, role) for role, file in references.items()
     ] + [contender(name, result, metric) for name, result in runs.items()]
-    rows = Ranking(rubric_of(kind), metric, contenders).rows(method)
+    rows = Order(rubric_of(kind), metric, contenders).rows(method)
     return document_of(rows, signature=scorer.signature, metric=metric, method=method)
 
 

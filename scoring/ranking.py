@@ -52,7 +52,7 @@ def merit(score: float | None, higher_is_better: bool = True) -> float:
     return round(score if higher_is_better else -score, 12)
 
 
-class Ranking:
+class Order:
     """Contenders in order, best first. Those with equal scores stay in the order given.
 
     One whose ranking metric is undefined stands last, and outside every test.

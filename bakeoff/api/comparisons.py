@@ -7,8 +7,8 @@ from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import Answer
 from bakeoff.domain.leaderboards import reading
-from bakeoff.reports import comparison_stored
-from bakeoff.reports.comparison import Pair
+from bakeoff.reports.comparison import pairs
+from bakeoff.reports.comparison.verdicts import Pair
 from scoring.significance.methods import method_named
 
 router = Router(tags=["Leaderboards"])
@@ -36,9 +36,9 @@ def compare_runs(
     viewer = access.task(request.auth, task)
     test_set = viewer.test_set(phase, corpus)
     scored = viewer.scored(test_set, a, b)
-    board = comparison_stored.board_of(viewer, test_set, scored)
+    board = pairs.board_of(viewer, test_set, scored)
     method = reading.method_of(board, significance)
-    pair = comparison_stored.pair(viewer, board, *scored)
+    pair = pairs.pair(viewer, board, *scored)
     test = pair.bootstrap
     return Comparison(
         **dict(_verdict(pair, method)),

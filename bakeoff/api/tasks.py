@@ -31,7 +31,7 @@ class TaskSummary(Answer):
 class Track(Answer):
     slug: str
     name: str
-    kind: models.Track.Kind
+    kind: models.Track.Openness
     rules: str
 
 

@@ -33,7 +33,7 @@ class Quota(Answer):
     frees_at: datetime | None = Field(description="When they next have room, if none is left.")
 
 
-class Cell(BoardName):
+class GridCell(BoardName):
     runs: list[int]
     primary: int | None = Field(description="Also null if it would give away hidden scores.")
     deadline: datetime | None = Field(description="With any extension that the team was granted.")
@@ -43,7 +43,7 @@ class Cell(BoardName):
 
 
 class Grid(Answer):
-    cells: list[Cell]
+    cells: list[GridCell]
 
 
 class NewTeam(Body):
@@ -112,7 +112,7 @@ def read_grid(request: Request, task: str, team: int) -> Grid:
     """The team on every board: its runs, its primary run, its deadline and the runs it has left."""
     viewer = access.task(request.auth, task)
     cells = [
-        Cell.on(
+        GridCell.on(
             cell.board,
             runs=[run.pk for run in cell.runs],
             primary=cell.primary.pk if cell.primary else None,

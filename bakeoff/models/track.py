@@ -5,14 +5,14 @@ from bakeoff.models.task import slug_unique_in_task
 
 
 class Track(models.Model):
-    class Kind(models.TextChoices):
+    class Openness(models.TextChoices):
         CLOSED = "closed", _("Closed: only the corpus's training data may be used")
         OPEN = "open", _("Open: anything may be used, and is declared")
 
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="tracks")
     slug = models.SlugField(_("short name"))
     name = models.CharField(_("name"), max_length=100)
-    kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.CLOSED)
+    kind = models.CharField(_("kind"), max_length=10, choices=Openness, default=Openness.CLOSED)
     rules = models.TextField(_("rules"), blank=True)
 
     class Meta:
@@ -24,4 +24,4 @@ class Track(models.Model):
 
     @property
     def is_closed(self) -> bool:
-        return self.kind == self.Kind.CLOSED
+        return self.kind == self.Openness.CLOSED

@@ -11,11 +11,13 @@ from django.conf import settings
 from django.template import Context, Engine
 from django.utils.safestring import mark_safe
 
-from bakeoff.reports import analysis, board, board_rows, charts, comparison, rules
+from bakeoff.reports import charts
+from bakeoff.reports.comparison import analysis, items, matrix, verdicts
+from bakeoff.reports.tables import board_rows, page, rules
 from scoring import File, Result, Scorer
 from scoring.document import Document, Row
 from scoring.leaderboards import contender
-from scoring.ranking import Contender, Ranking
+from scoring.ranking import Contender, Order
 from scoring.rubric import rubric_of
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -44,11 +46,11 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         return f"#{pair['anchor']}" if pair else ""
 
     def table(*, everything: bool) -> dict[str, Any]:
-        made = board.Table(document, rubric, everything=everything)
+        made = page.BoardView(document, rubric, everything=everything)
         bands = made.bands(made.rows, lambda row: f"#{runs[row['name']].anchor}")
         return {"headers": made.headers, "bands": bands}
 
-    order = Ranking(rubric, document["metric"], [run.contender for run in ranked])
+    order = Order(rubric, document["metric"], [run.contender for run in ranked])
     differ = order.matrix(document["significance"])
     context = {
         "styles": mark_safe(_styles()),
@@ -58,7 +60,7 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         "table": table(everything=False),
         "full_table": table(everything=True),
         "figures": charts.inline(document, rubric),
-        "matrix": board.matrix({**document, "matrix": differ}, pair_link),
+        "matrix": matrix.of_board({**document, "matrix": differ}, pair_link),
         "comparisons": pairs.values(),
         "errors": [
             (run, analysis.present(kind.analyse(run.parsed, scorer.gold))) for run in runs.values()
@@ -91,14 +93,14 @@ def _pairs(
 
 def _compare(scorer: Scorer, document: Document, first: _Run, second: _Run) -> dict[str, Any]:
     kind, metric = scorer.kind, scorer.kind.metric(document["metric"])
-    pair = comparison.Pair(rubric_of(kind), metric, first.contender, second.contender)
+    pair = verdicts.Pair(rubric_of(kind), metric, first.contender, second.contender)
     statistics = [first.result.statistics, second.result.statistics]
     parsed = [first.parsed, second.parsed]
-    items = comparison.differing_items(kind, metric, statistics, parsed, scorer.gold)
+    views = items.differing_items(kind, metric, statistics, parsed, scorer.gold)
     return {
         "anchor": f"{first.anchor}-{second.anchor}",
-        "finding": comparison.compare(pair, document["significance"]),
-        "items": analysis.present(items),
+        "finding": verdicts.compare(pair, document["significance"]),
+        "items": analysis.present(views),
     }
 
 

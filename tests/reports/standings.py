@@ -3,7 +3,7 @@
 from itertools import count
 
 from bakeoff.models import Board, Corpus, Phase, Task, TestSet, Track, Version
-from bakeoff.reports.overview import Standing, Standings
+from bakeoff.reports.tables.overview import RankedBoard, Standings
 from scoring.registry import get_kind
 from scoring.rubric import rubric_of
 
@@ -23,7 +23,7 @@ def make(boards, metric="f", rubric=RUBRIC):
         test_set = TestSet(
             phase=phase, corpus=corpus, active=Version(definitions=rubric.model_dump())
         )
-        made.append(Standing(Board(track=track, test_set=test_set), document(scores, metric)))
+        made.append(RankedBoard(Board(track=track, test_set=test_set), document(scores, metric)))
     return Standings(phase, made)
 
 

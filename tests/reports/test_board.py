@@ -1,13 +1,14 @@
 import pytest
 
-from bakeoff.reports.board import Table, matrix
+from bakeoff.reports.comparison import matrix
+from bakeoff.reports.tables.page import BoardView
 from tests.reports.documents import RUBRIC, document
 
 BOARD = document({"best": 10, "Zed": 79, "Ａlike": 81, "worst": 160})
 
 
 def bands(**view):
-    table = Table(BOARD, RUBRIC, **view)
+    table = BoardView(BOARD, RUBRIC, **view)
     return table.bands(table.rows, lambda row: "")
 
 
@@ -21,14 +22,14 @@ def test_a_baseline_between_two_runs_of_a_group_does_not_split_its_band():
 
 
 def test_a_baseline_at_the_edge_of_a_group_stands_outside_it():
-    table = Table(document({"good": 10, "bad": 160}), RUBRIC)
+    table = BoardView(document({"good": 10, "bad": 160}), RUBRIC)
     assert [band.group for band in table.bands(table.rows, str)] == [1, None, 2]
 
 
 def test_the_lowest_value_is_best_where_lower_is_better():
     lines = [line for band in bands() for line in band.lines]
     assert [text for line in lines for text, _, best in line.cells[:1] if best] == ["0.050"]
-    header = Table(BOARD, RUBRIC, sort="error_rate").headers[2]
+    header = BoardView(BOARD, RUBRIC, sort="error_rate").headers[2]
     assert (header.order, header.next_sort) == ("ascending", "-error_rate")
     assert header.column.description.endswith("Lower is better.")
 
@@ -50,7 +51,7 @@ def test_any_column_sorts_and_rows_without_a_value_go_last(sort, expected):
 
 def test_groups_become_a_column_when_the_order_would_break_their_bands():
     def keys(**view):
-        return [header.column.key for header in Table(BOARD, RUBRIC, **view).headers]
+        return [header.column.key for header in BoardView(BOARD, RUBRIC, **view).headers]
 
     assert "group" not in keys()
     assert "group" in keys(sort="team")
@@ -64,7 +65,7 @@ def test_search_ignores_case_and_width():
 
 def test_the_matrix_reads_from_row_to_column():
     differ = [[False, True, True], [True, False, False], [True, False, False]]
-    rows = matrix(BOARD | {"matrix": differ}, lambda first, second: second["name"])
+    rows = matrix.of_board(BOARD | {"matrix": differ}, lambda first, second: second["name"])
     assert [[cell and cell.outcome for cell in cells] for _, _, cells in rows] == [
         [None, "better", "better"],
         ["worse", None, "alike"],

@@ -1,6 +1,6 @@
 import pytest
 
-from bakeoff.reports import comparison
+from bakeoff.reports.comparison import items, verdicts
 from scoring import File, compare, prepare
 from scoring.leaderboards import contender
 from scoring.ranking import Contender
@@ -9,8 +9,8 @@ from tests.reports.documents import KIND, labels, scorer
 
 
 def compared(kind, metric, first, second):
-    pair = comparison.Pair(rubric_of(kind), kind.metric(metric), first, second)
-    return comparison.compare(pair, "bootstrap")
+    pair = verdicts.Pair(rubric_of(kind), kind.metric(metric), first, second)
+    return verdicts.compare(pair, "bootstrap")
 
 
 def finding(first, second, metric="error_rate"):
@@ -61,7 +61,7 @@ def test_an_undefined_metric_is_not_tested():
 
 def test_a_kind_that_cannot_show_items_has_them_listed_by_number():
     statistics = [scorer().score(labels(wrong)).statistics for wrong in ({0, 9}, {0, 3, 4})]
-    counts, first, second = comparison.differing_items(
+    counts, first, second = items.differing_items(
         KIND, KIND.metric("error_rate"), statistics, [None, None], None
     )
     assert [row[:2] for row in counts.rows] == [["Run A", 2], ["Run B", 1], ["Neither", 197]]
@@ -75,7 +75,7 @@ def test_items_are_shown_in_order_of_their_effect_on_the_score():
     files = [made.kind.join(run) for run in runs]
     parsed = [made.validator.read(File("run.txt", data))[0] for data in files]
     statistics = [made.score(run).statistics for run in runs]
-    _, first, second = comparison.differing_items(
+    _, first, second = items.differing_items(
         made.kind, made.kind.metric("f"), statistics, parsed, made.gold
     )
     assert [example.label for example in first.items] == ["Sentence 2", "Sentence 1"]

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from bakeoff.domain.writes import line
 from bakeoff.reports import exports
 from bakeoff.reports.exports import spreadsheet
-from bakeoff.reports.overview import overall
+from bakeoff.reports.tables.overview import overall
 from tests.reports.standings import make
 
 NAMES = st.text("ab北 \\|*_`[]()<>!&#~:;=+-@\"'/.", min_size=1, max_size=12).map(line).filter(bool)

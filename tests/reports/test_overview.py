@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from bakeoff.reports import overview
-from bakeoff.reports.overview import boards, methods
+from bakeoff.reports.tables import overview
+from bakeoff.reports.tables.overview import boards, methods
 from scoring import Metric
 from tests.reports.standings import RUBRIC, make, texts
 

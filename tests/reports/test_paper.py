@@ -12,10 +12,11 @@ from PIL import Image
 
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.teams import teams
-from bakeoff.reports import overview, paper
+from bakeoff.reports import paper
 from bakeoff.reports.exports import latex
-from bakeoff.reports.overview import Standings, boards, overall
 from bakeoff.reports.paper import figures, manuscript, pdf
+from bakeoff.reports.tables import overview
+from bakeoff.reports.tables.overview import Standings, boards, overall
 from tests.reports.standings import make
 from tests.world import GOOD, POOR, variant
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from examples.labels.bakeoff_labels import Labels
-from scoring.ranking import Contender, Ranking, compare_replicates
+from scoring.ranking import Contender, Order, compare_replicates
 from scoring.rubric import rubric_of
 from scoring.significance import bootstrap
 
@@ -16,7 +16,7 @@ def entrant(name, score, role="run", seed=None):
 
 
 def board(contenders, *columns, metric="accuracy", **settings):
-    rows = Ranking(rubric_of(Labels()), metric, contenders).rows("bootstrap", **settings)
+    rows = Order(rubric_of(Labels()), metric, contenders).rows("bootstrap", **settings)
     return [tuple(row[column] for column in columns) for row in rows]
 
 
@@ -101,7 +101,7 @@ def test_an_undefined_score_is_outside_every_test(method):
 
     rubric = rubric_of(Labels()).model_copy(update={"margins": {"accuracy": "margin"}})
     runs = [scored("x", None), scored("a", 0.9), scored("c", 0.5), scored("b", 0.1, "baseline")]
-    ranking = Ranking(rubric, "accuracy", runs)
+    ranking = Order(rubric, "accuracy", runs)
     assert [(r["group"], r["rank_range"], r["beats_baseline"]) for r in ranking.rows(method)] == [
         (1, [1, 1], True),
         (2, [2, 2], True),

@@ -5,7 +5,7 @@ import pytest
 from bakeoff.domain.evaluation import datasets
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import downloads
-from bakeoff.reports import analysis
+from bakeoff.reports.comparison import analysis
 from tests.world import GOOD, POOR, TASK, variant
 
 COMPARE = "/tasks/cws/compare/test/news/"

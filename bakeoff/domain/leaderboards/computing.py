@@ -9,9 +9,8 @@ from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
 from bakeoff.models import Board, Evaluation, Ranking, Submission, Team, Version
-from scoring import ranking
 from scoring.document import Document, Row, document_of
-from scoring.ranking import Contender
+from scoring.ranking import Contender, Order
 
 
 @dataclass(frozen=True)
@@ -26,8 +25,8 @@ class Basis:
         signature = self.version.signature
         return document_of(rows, signature=signature, metric=self.metric, method=self.method)
 
-    def order(self, contenders: Sequence[Contender]) -> ranking.Ranking:
-        return ranking.Ranking(self.version.rubric, self.metric, contenders)
+    def order(self, contenders: Sequence[Contender]) -> Order:
+        return Order(self.version.rubric, self.metric, contenders)
 
 
 def rank(board_id: int) -> bool:

@@ -15,7 +15,7 @@ from scoring import File, InputError
 from scoring.files import unpack
 
 _NAME_OF_2005 = re.compile(r"(?P<corpus>.+)_test_result_(?P<track>[co])(?![a-z0-9])")
-_TRACK_KINDS = {"c": Track.Kind.CLOSED, "o": Track.Kind.OPEN}
+_TRACK_KINDS = {"c": Track.Openness.CLOSED, "o": Track.Openness.OPEN}
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from functools import partial
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows
 from bakeoff.reports.charts import intervals, matrix, progress, scatter
 from bakeoff.reports.charts.canvas import Canvas
+from bakeoff.reports.tables import board_rows
 from scoring.document import Document
 from scoring.rubric import Rubric
 

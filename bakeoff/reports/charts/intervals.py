@@ -5,9 +5,9 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import Canvas, fit, text_width
+from bakeoff.reports.tables import board_rows
 from scoring import Metric
 from scoring.document import Document, Row
 

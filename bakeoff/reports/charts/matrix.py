@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows
 from bakeoff.reports.charts.canvas import Canvas, fit, text_width
+from bakeoff.reports.tables import board_rows
 from scoring.document import Document
 
 _CELL, _RANK = 26, 28

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import FONT, Canvas, fit
 from bakeoff.reports.charts.labels import Box, Labels
+from bakeoff.reports.tables import board_rows
 from scoring import Metric
 from scoring.document import Document
 from scoring.ranking import merit

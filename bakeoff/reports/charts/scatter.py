@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import Canvas, fit
 from bakeoff.reports.charts.intervals import MOST_RUNS
 from bakeoff.reports.charts.labels import Box, Labels, Point
+from bakeoff.reports.tables import board_rows
 from scoring import Metric
 from scoring.document import Document, Row
 

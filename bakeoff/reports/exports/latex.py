@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from bakeoff.reports.exports.pdflatex import with_stand_ins
-from bakeoff.reports.overview.table import Cell, Column, Table
+from bakeoff.reports.tables.sheet import Cell, Column, Sheet
 
 _SPECIAL = str.maketrans(
     {mark: "\\" + mark for mark in "&%$#_{}"}
@@ -40,7 +40,7 @@ def escape(text: str) -> str:
     return " ".join(map(_word, text.split()))
 
 
-def table(table: Table) -> str:
+def table(table: Sheet) -> str:
     """A float, or a longtable if it would overrun a page. Either shrinks to the line's width."""
     table = table.printed()
     rows = table.rows
@@ -103,7 +103,7 @@ def _long(layout: str, caption: str, head: Sequence[str], body: Sequence[str], e
     return "\n".join(lines) + "\n"
 
 
-def _body(table: Table) -> list[str]:
+def _body(table: Sheet) -> list[str]:
     lines = []
     for band in table.bands:
         lines.append(r"\midrule")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bakeoff.reports.overview.table import Cell, Table
+from bakeoff.reports.tables.sheet import Cell, Sheet
 
 # Besides CommonMark's marks: GitHub's maths, mentions and bare links.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
@@ -13,7 +13,7 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def table(table: Table) -> str:
+def table(table: Sheet) -> str:
     table = table.printed()
     lines = [
         _line(escape(column.label) for column in table.columns),

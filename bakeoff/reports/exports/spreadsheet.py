@@ -4,13 +4,13 @@ import csv
 import io
 import re
 
-from bakeoff.reports.overview.table import MISSING, Cell, Table
+from bakeoff.reports.tables.sheet import MISSING, Cell, Sheet
 
 # Where the list separator is a semicolon, Excel starts a new cell after one, quoted or not.
 _FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠])')
 
 
-def table(table: Table) -> str:
+def table(table: Sheet) -> str:
     """Every column, unrounded. Without the byte order mark, Excel would garble Chinese."""
     labelled = any(band.label and band.rows for band in table.bands)
     out = io.StringIO()

@@ -8,10 +8,10 @@ from typing import IO
 from django.template.loader import render_to_string
 
 from bakeoff.access import Viewer
-from bakeoff.reports import overview
 from bakeoff.reports.exports import latex, markdown, spreadsheet
-from bakeoff.reports.overview import Standings
 from bakeoff.reports.paper import figures, manuscript, systems
+from bakeoff.reports.tables import overview
+from bakeoff.reports.tables.overview import Standings
 
 
 def archive(viewer: Viewer, standings: Standings, earlier: Mapping[str, float]) -> IO[bytes]:
@@ -29,7 +29,7 @@ def _members(
 ) -> Iterator[tuple[str, str | bytes]]:
     sections = overview.sections(standings, earlier)
     tables = [table for section in sections for table in section.tables]
-    plots = [figure for standing in standings.boards for figure in figures.of_board(standing)]
+    plots = [figure for ranked in standings.boards for figure in figures.of_board(ranked)]
     entrants = systems.read(viewer, standings)
 
     sources = {f"tables/{table.name}.tex": latex.table(table) for table in tables}

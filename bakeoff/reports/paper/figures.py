@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 from django.utils.text import slugify
 
 from bakeoff.reports import charts
-from bakeoff.reports.overview import Standing, boards
 from bakeoff.reports.paper import pdf
+from bakeoff.reports.tables.overview import RankedBoard, boards
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,9 @@ class Figure:
     pdf: bytes
 
 
-def of_board(standing: Standing) -> list[Figure]:
-    board = standing.board
-    plots = charts.standalone(standing.document, standing.rubric) if standing.runs else {}
+def of_board(ranked: RankedBoard) -> list[Figure]:
+    board = ranked.board
+    plots = charts.standalone(ranked.document, ranked.rubric) if ranked.runs else {}
     return [
         Figure(
             f"figures/{board.track.slug}/{board.corpus.slug}/{slugify(stem)}",

@@ -8,10 +8,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from bakeoff.reports.exports.latex import escape
-from bakeoff.reports.overview import Section, Standings, boards
-from bakeoff.reports.overview import methods as wording
 from bakeoff.reports.paper.figures import Figure
 from bakeoff.reports.paper.systems import Entrant
+from bakeoff.reports.tables.overview import Section, Standings, boards
+from bakeoff.reports.tables.overview import methods as wording
 
 _CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 

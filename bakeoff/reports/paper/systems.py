@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from bakeoff.access import Viewer
 from bakeoff.domain.setup import downloads
 from bakeoff.models import Submission, Team
-from bakeoff.reports.overview import Standings
+from bakeoff.reports.tables.overview import Standings
 
 _SUFFIXES = re.compile(r"(\.[a-z0-9]{1,6}){1,2}$")
 

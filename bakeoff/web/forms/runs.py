@@ -33,7 +33,7 @@ class _SendForm(RowForm):
         self.selected = next((phase for phase in phases if phase.slug == named), likeliest)
         self.initial["official"] = " ".join(each.slug for each in phases if not each.is_frozen)
         self.fields["resources"].widget.attrs["rows"] = 2
-        for name, kind in [("affirm", Track.Kind.CLOSED), ("resources", Track.Kind.OPEN)]:
+        for name, kind in [("affirm", Track.Openness.CLOSED), ("resources", Track.Openness.OPEN)]:
             if not task.tracks.filter(kind=kind).exists():
                 del self.fields[name]
 

@@ -9,7 +9,8 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Forbidden, SignInNeeded
 from bakeoff.models import Board, Evaluation
-from bakeoff.reports import analysis, analysis_stored, board_rows, comparison_stored
+from bakeoff.reports.comparison import analysis, analysis_stored, pairs
+from bakeoff.reports.tables import board_rows
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import boards
 
@@ -18,7 +19,7 @@ from bakeoff.web.views import boards
 def of_run(request: HttpRequest, viewer: Viewer, phase: str, corpus: str, key: str) -> HttpResponse:
     test_set = viewer.test_set(phase, corpus)
     (scored,) = viewer.scored(test_set, key)
-    board = comparison_stored.board_of(viewer, test_set, [scored])
+    board = pairs.board_of(viewer, test_set, [scored])
     context = gold_access(viewer, board, [scored])
     if context["may_analyse"]:
         context["analysis"] = analysis_stored.of_run(viewer, board, scored)
@@ -26,7 +27,7 @@ def of_run(request: HttpRequest, viewer: Viewer, phase: str, corpus: str, key: s
     context |= {
         "key": key,
         "scored": scored,
-        "name": comparison_stored.name(viewer, scored),
+        "name": pairs.name(viewer, scored),
         "rubric": rubric,
         "metrics": [m for m in rubric.metrics if m.headline or m.name == board.metric.name],
     }

@@ -15,8 +15,10 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.models import Board, Ranking, Submission
-from bakeoff.reports import board_rows, charts, exports, rules
-from bakeoff.reports.board import Table, disputed, matrix
+from bakeoff.reports import charts, exports
+from bakeoff.reports.comparison import matrix
+from bakeoff.reports.tables import board_rows, rules
+from bakeoff.reports.tables.page import BoardView
 from bakeoff.web.shortcuts import in_task, page, paginate
 from scoring.document import Document, Row
 
@@ -51,7 +53,7 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
     document = reading.leaderboard(viewer, board, runs=runs, method=method)
     rubric = reading.version_of(board, runs).rubric
     search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
-    table = Table(
+    table = BoardView(
         document, rubric, everything=everything, sort=query.get("sort", ""), search=search
     )
     rows = paginate(request, table.rows)
@@ -116,7 +118,7 @@ def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[st
     """Each other method that gives some runs another verdict, with their number."""
     others = [each for each in board.rubric.significance if each != document["significance"]]
     counts = (
-        (each, disputed(document, reading.leaderboard(viewer, board, method=each)))
+        (each, matrix.disputed(document, reading.leaderboard(viewer, board, method=each)))
         for each in (others if board_rows.is_primary(document) else [])
     )
     return [(method, count) for method, count in counts if count]
@@ -138,19 +140,21 @@ def _findings(viewer: Viewer, board: Board, document: reading.Leaderboard) -> di
     history = reading.leaderboard(viewer, board, runs=Ranking.Runs.ALL) if primary else document
     found: dict[str, Any] = {
         "figures": charts.inline(document, rubric, history),
-        "matrix": matrix(document, lambda a, b: _comparison(board, document, a=a["id"], b=b["id"])),
+        "matrix": matrix.of_board(
+            document, lambda a, b: _comparison(board, document, a=a["id"], b=b["id"])
+        ),
     }
     if board.phase.is_frozen and document["runs"] != Ranking.Runs.POST_EVALUATION:
         later = reading.leaderboard(viewer, board, runs=Ranking.Runs.POST_EVALUATION)
         if runs := board_rows.runs(later):
-            table = Table(later, board.test_set.version_for(post_evaluation=True).rubric)
+            table = BoardView(later, board.test_set.version_for(post_evaluation=True).rubric)
             found["later"] = _shown(board, table, runs[:_LATER_RUNS])
             found["later_signature"] = later["signature"]
             found["later_count"] = len(runs)
     return found
 
 
-def _shown(board: Board, table: Table, rows: Sequence[Row]) -> dict[str, Any]:
+def _shown(board: Board, table: BoardView, rows: Sequence[Row]) -> dict[str, Any]:
     return {"headers": table.headers, "bands": table.bands(rows, partial(_link, board))}
 
 

@@ -10,7 +10,8 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Evaluation, Ranking, TestSet
-from bakeoff.reports import analysis_stored, board_rows, comparison, comparison_stored
+from bakeoff.reports.comparison import analysis_stored, pairs, verdicts
+from bakeoff.reports.tables import board_rows
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import analyses
 from scoring import Metric
@@ -25,9 +26,9 @@ def compare(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Ht
     keys = [request.GET.get(side, "") for side in "ab"]
     chosen = list(filter(None, keys))
     scored = viewer.scored(test_set, *chosen)
-    board = comparison_stored.board_of(viewer, test_set, scored, request.GET.get("track", ""))
+    board = pairs.board_of(viewer, test_set, scored, request.GET.get("track", ""))
     method = reading.method_of(board, request.GET.get("significance", ""))
-    names = (comparison_stored.name(viewer, each) for each in scored)
+    names = (pairs.name(viewer, each) for each in scored)
     choices = _choices(viewer, test_set, dict(zip(chosen, names, strict=True)))
     context = analyses.gold_access(viewer, board, scored) | {
         "sides": list(zip("ab", keys, strict=True)),
@@ -48,10 +49,10 @@ def _compared(
     viewer: Viewer, board: Board, method: str, scored: Sequence[Evaluation], *, analyse: bool
 ) -> dict[str, Any]:
     try:
-        pair = comparison_stored.pair(viewer, board, *scored)
+        pair = pairs.pair(viewer, board, *scored)
     except Invalid as refusal:
         return {"incomparable": str(refusal)}
-    found: dict[str, Any] = {"finding": comparison.compare(pair, method)}
+    found: dict[str, Any] = {"finding": verdicts.compare(pair, method)}
     if analyse:
         found["analysis"] = analysis_stored.of_pair(viewer, board, *scored)
     return found

@@ -10,8 +10,9 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid, NotFound
 from bakeoff.models import Phase, Ranking
-from bakeoff.reports import exports, overview, paper
-from bakeoff.reports.overview import Standing, Standings, methods, previous
+from bakeoff.reports import exports, paper
+from bakeoff.reports.tables import overview
+from bakeoff.reports.tables.overview import RankedBoard, Standings, methods, previous
 from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page
 
@@ -84,8 +85,8 @@ def export(
     board = viewer.board(phase, track, corpus)
     runs = request.GET.get("runs") or Ranking.Runs.PRIMARY.value
     method = request.GET.get("significance", "")
-    standing = Standing(board, reading.leaderboard(viewer, board, runs=runs, method=method))
-    return attachment(exports.board(standing, format), exports.MEDIA_TYPES[format])
+    ranked = RankedBoard(board, reading.leaderboard(viewer, board, runs=runs, method=method))
+    return attachment(exports.board(ranked, format), exports.MEDIA_TYPES[format])
 
 
 def _visible_phases(viewer: Viewer) -> list[Phase]:

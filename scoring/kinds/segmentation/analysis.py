@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from scoring.analysis import Cell, Table, View
+from scoring.analysis import Table, Value, View
 from scoring.kind import Array
 from scoring.kinds.segmentation.examples import show
 from scoring.kinds.segmentation.gold import Gold, Overlay, tally
@@ -77,7 +77,7 @@ def _errors(overlay: Overlay, gold: Gold) -> Table:
     if not unchanged.all():
         kinds[_("Changed text")] = ~unchanged
     total = int((~overlay.found).sum())
-    rows: list[list[Cell]] = [
+    rows: list[list[Value]] = [
         [label, int(chosen.sum()), int(chosen.sum()) / total if total else None]
         for label, chosen in kinds.items()
     ]
@@ -96,7 +96,7 @@ def _recall_by_length(found: Array, gold: Gold) -> Table:
 
 
 def _recall(title: str, header: str, classes: dict[str, Array], found: Array) -> Table:
-    rows: list[list[Cell]] = [
+    rows: list[list[Value]] = [
         [label, int(chosen.sum()), int(found[chosen].sum()), float(found[chosen].mean())]
         for label, chosen in classes.items()
         if chosen.any()
@@ -111,7 +111,7 @@ def _missed(title: str, missed: Array, gold: Gold, note: str = "") -> Table:
     occurrences = Counter(filter(worst.__contains__, gold.text.each_word()))
     sentences = gold.first_words.searchsorted(missed.nonzero()[0], "right")
     columns = [_("Word"), _("Times missed"), _("Times in the gold"), _("First missed in sentence")]
-    rows: list[list[Cell]] = [
+    rows: list[list[Value]] = [
         [quoted(word), times, occurrences[word], int(sentences[words.index(word)])]
         for word, times in worst.items()
     ]

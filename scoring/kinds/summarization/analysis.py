@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from scoring.analysis import Cell, Table, View
+from scoring.analysis import Table, Value, View
 from scoring.kind import Array
 from scoring.kinds.summarization.dataset import Gold, has_sources
 from scoring.kinds.summarization.metrics import label
@@ -91,7 +91,7 @@ def _by_length(title: str, lengths: Array, scores: Scores) -> Table:
     """Mean scores in bands of length that hold about as many documents each."""
     edges = np.quantile(lengths, np.arange(1, _BANDS) / _BANDS, method="lower")
     bands = np.searchsorted(edges, lengths)
-    rows: list[list[Cell]] = []
+    rows: list[list[Value]] = []
     for band in np.unique(bands):
         inside = bands == band
         low, high = lengths[inside].min(), lengths[inside].max()

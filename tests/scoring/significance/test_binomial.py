@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from scoring.ranking import Contender, Ranking
+from scoring.ranking import Contender, Order
 from scoring.registry import get_kind
 from scoring.rubric import rubric_of
 from scoring.significance import binomial
@@ -33,7 +33,7 @@ def test_the_scores_published_in_2005_get_the_expected_margins_and_groups(real_d
         )
         assert margins == pytest.approx([run["cr"], run["cp"]], rel=1e-12)
     contenders = [Contender(name, metrics) for name, metrics in runs.items()]
-    rows = Ranking(rubric_of(get_kind("segmentation")), "f", contenders).rows("binomial")
+    rows = Order(rubric_of(get_kind("segmentation")), "f", contenders).rows("binomial")
     assert [(row["name"], row["group"]) for row in rows] == [
         (name, group)
         for group, names in enumerate(published[track]["binomial_groups"], 1)

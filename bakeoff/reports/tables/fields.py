@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows
+from bakeoff.reports.tables import board_rows
 from scoring import Metric
 from scoring.document import Document, Row
 from scoring.rubric import Rubric

@@ -2,14 +2,14 @@
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports.board_rows import role_name, shown_metrics
-from bakeoff.reports.overview.standings import Standings
-from bakeoff.reports.overview.table import (
+from bakeoff.reports.tables.board_rows import role_name, shown_metrics
+from bakeoff.reports.tables.overview.standings import Standings
+from bakeoff.reports.tables.sheet import (
     Band,
     Cell,
     Column,
     Line,
-    Table,
+    Sheet,
     heading,
     number,
     score,
@@ -17,7 +17,7 @@ from bakeoff.reports.overview.table import (
 )
 
 
-def statistics(standings: Standings) -> Table:
+def statistics(standings: Standings) -> Sheet:
     described = {
         corpus: dict(boards[0].board.test_set.version.statistics)
         for corpus, boards in standings.by_corpus.items()
@@ -30,10 +30,10 @@ def statistics(standings: Standings) -> Table:
         if values
     ]
     columns = [words(_("Corpus")), *(Column(_(label)) for label in labels)]
-    return Table("statistics", _("Corpus statistics"), columns, [Band(rows)])
+    return Sheet("statistics", _("Corpus statistics"), columns, [Band(rows)])
 
 
-def reference(standings: Standings, role: str) -> Table:
+def reference(standings: Standings, role: str) -> Sheet:
     """The scores of the "baseline" or the "topline", which are the same on every track."""
     metrics = shown_metrics(standings.rubric, standings.metric)
     rows = [
@@ -43,7 +43,7 @@ def reference(standings: Standings, role: str) -> Table:
     ]
     columns = [words(_("Corpus")), *map(heading, metrics)]
     method = standings.rubric.methods.get(role)
-    return Table(role, role_name(role), columns, [Band(rows)], _(method) if method else "")
+    return Sheet(role, role_name(role), columns, [Band(rows)], _(method) if method else "")
 
 
 def _digits(values: list[float | None]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.analysis import Cell, Examples, Table, View
+from scoring.analysis import Examples, Table, Value, View
 
 #: What every run misses is sought among this many of a board's top runs.
 MOST_RUNS = 24
@@ -49,7 +49,7 @@ def _grid(table: Table) -> Grid:
     return Grid(table.title, table.note, list(zip(table.columns, numeric, strict=True)), rows)
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: Value) -> str:
     if cell is None:
         return "–"
     if isinstance(cell, str):

@@ -9,14 +9,14 @@ from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.reading import Leaderboard
 from bakeoff.models import Board, Corpus, Phase, Track
 from bakeoff.models.board import Place
-from bakeoff.reports import board_rows
+from bakeoff.reports.tables import board_rows
 from scoring import Metric
 from scoring.document import Row
 from scoring.rubric import Rubric
 
 
 @dataclass(frozen=True)
-class Standing:
+class RankedBoard:
     """A board with its leaderboard document, whose word counts over the task's settings."""
 
     board: Board
@@ -46,13 +46,15 @@ class Standing:
 @dataclass(frozen=True)
 class Standings:
     phase: Phase
-    boards: list[Standing]
+    boards: list[RankedBoard]
 
     @classmethod
     def read(cls, viewer: Viewer, phase: Phase) -> "Standings":
         viewer.require_board(phase)
         boards = viewer.boards().filter(test_set__phase=phase)
-        return cls(phase, [Standing(board, reading.leaderboard(viewer, board)) for board in boards])
+        return cls(
+            phase, [RankedBoard(board, reading.leaderboard(viewer, board)) for board in boards]
+        )
 
     @property
     def name(self) -> str:
@@ -64,7 +66,7 @@ class Standings:
         return self.leading.rubric
 
     @cached_property
-    def leading(self) -> Standing:
+    def leading(self) -> RankedBoard:
         """The board whose metric and method speak for the phase: one that has been ranked."""
         return max(self.boards, key=lambda each: bool(each.document["rows"]))
 
@@ -73,12 +75,12 @@ class Standings:
         return self.leading.metric
 
     @cached_property
-    def by_track(self) -> dict[Track, list[Standing]]:
+    def by_track(self) -> dict[Track, list[RankedBoard]]:
         tracks = dict.fromkeys(each.place.track for each in self.boards)
         return {track: [s for s in self.boards if s.place.track == track] for track in tracks}
 
     @cached_property
-    def by_corpus(self) -> dict[Corpus, list[Standing]]:
+    def by_corpus(self) -> dict[Corpus, list[RankedBoard]]:
         corpora = dict.fromkeys(each.place.corpus for each in self.boards)
         return {corpus: [s for s in self.boards if s.place.corpus == corpus] for corpus in corpora}
 
@@ -91,7 +93,7 @@ class Standings:
         return len({team_of(run) for run in self.runs})
 
 
-def runs_of(boards: Iterable[Standing]) -> list[Row]:
+def runs_of(boards: Iterable[RankedBoard]) -> list[Row]:
     return [run for each in boards for run in each.runs]
 
 

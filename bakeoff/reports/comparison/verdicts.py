@@ -1,24 +1,20 @@
-"""Two runs on one test set: whether they differ, and on which items."""
+"""Two runs on one test set: whether they differ, and by how much."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import board_rows, charts, rules
+from bakeoff.reports import charts
 from bakeoff.reports.charts import lead
+from bakeoff.reports.tables import board_rows, rules
 from scoring import Metric
-from scoring.analysis import Table, View
-from scoring.kind import AnyKind, Array
-from scoring.ranking import Comparison, Contender, Ranking, compare_replicates, merit
+from scoring.ranking import Comparison, Contender, Order, compare_replicates, merit
 from scoring.rubric import Rubric
 from scoring.significance.methods import method_named
 
-_ITEMS = 5
-_TAGS = ("A", "B")
+TAGS = ("A", "B")
 
 
 @dataclass(frozen=True)
@@ -31,8 +27,8 @@ class Pair:
     second: Contender
 
     @property
-    def ranking(self) -> Ranking:
-        return Ranking(self.rubric, self.metric.name, [self.first, self.second])
+    def order(self) -> Order:
+        return Order(self.rubric, self.metric.name, [self.first, self.second])
 
     @property
     def bootstrap(self) -> Comparison | None:
@@ -44,7 +40,7 @@ class Pair:
         return compare_replicates(first - second, ours, theirs)
 
     def differs(self, method: str) -> bool:
-        return self.bootstrap is not None and bool(self.ranking.differences(method, [0, 1])[0, 1])
+        return self.bootstrap is not None and bool(self.order.differences(method, [0, 1])[0, 1])
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ def compare(pair: Pair, method: str) -> Finding:
         for each in board_rows.shown_metrics(rubric, metric)
     ]
     scores = [_score(*each) for each in values if each[1:] != (None, None)]
-    ahead, behind = pair.ranking.contenders
+    ahead, behind = pair.order.contenders
     # The better run's lead is positive, whichever way the metric runs.
     high, low = (ahead, behind) if metric.higher_is_better else (behind, ahead)
     test = Pair(rubric, metric, high, low).bootstrap
@@ -99,64 +95,14 @@ def compare(pair: Pair, method: str) -> Finding:
         for each in dict.fromkeys([method, *rubric.significance])
     )
     title = _("Lead of {run} in {metric}, with its 95% interval").format(
-        run=_TAGS[ahead is not first], metric=_(metric.label)
+        run=TAGS[ahead is not first], metric=_(metric.label)
     )
     figure = charts.figure(partial(lead.draw, title, test.difference, test.interval))
     return Finding(first.name, second.name, verdict, others, figure, scores)
 
 
-def differing_items(
-    kind: AnyKind, metric: Metric, statistics: Sequence[Array], runs: Sequence[Any], gold: Any
-) -> list[View]:
-    """How many items each of two runs wins, then the items that each wins by most."""
-    gains = effects(kind, metric, *statistics)
-    names = [_("Run {run}").format(run=tag) for tag in _TAGS]
-    won = {names[0]: gains > 0, names[1]: gains < 0, _("Neither"): gains == 0}
-    note = _("An item counts for the run whose {metric} would suffer if the two swapped it.")
-    views: list[View] = [
-        Table(
-            _("Item by item"),
-            [_("Better run"), _("Items"), _("Share")],
-            [[name, int(items.sum()), float(items.mean())] for name, items in won.items()],
-            note.format(metric=_(metric.label)),
-        )
-    ]
-    for tag, wins in zip(_TAGS, (gains, -gains), strict=True):
-        items = [at for at in np.argsort(-wins, kind="stable")[:_ITEMS].tolist() if wins[at] > 0]
-        if not items:
-            continue
-        title = _("Where {run} gains most").format(run=tag)
-        if examples := kind.show(items, dict(zip(names, runs, strict=True)), gold):
-            views.append(replace(examples, title=title))
-        else:
-            rows = [[str(at + 1), f"{wins[at]:.2g}"] for at in items]
-            views.append(
-                Table(
-                    title,
-                    [_("Item"), _("Gain in {metric}").format(metric=_(metric.label))],
-                    rows,
-                    _("Items are numbered in the order of the test input, from 1."),
-                )
-            )
-    return views
-
-
-def effects(kind: AnyKind, metric: Metric, first: Array, second: Array) -> Array:
-    """What each item adds to the first run's lead: the mean change if the two swapped it."""
-    gap = first.astype(np.float64) - second
-    ours, theirs = (each.sum(axis=0, dtype=np.float64, keepdims=True) for each in (first, second))
-
-    def score(totals: Array) -> Array:
-        return kind.measure(totals)[metric.name]
-
-    with np.errstate(divide="ignore", invalid="ignore"):
-        change = (score(ours) - score(ours - gap) + score(theirs + gap) - score(theirs)) / 2
-    gain = change if metric.higher_is_better else -change
-    return np.nan_to_num(gain, posinf=0, neginf=0).round(14)
-
-
 def _sentence(pair: Pair, method: str, test: Comparison) -> str:
-    metric, (ahead, behind) = pair.metric, pair.ranking.contenders
+    metric, (ahead, behind) = pair.metric, pair.order.contenders
     fine = _precise(metric, test.difference)
     low, high, lead = (board_rows.number(x, fine) for x in (*test.interval, test.difference))
     # A significant 0.04995 must not read as 0.050.

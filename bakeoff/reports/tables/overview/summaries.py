@@ -6,15 +6,15 @@ from statistics import fmean, median
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from bakeoff.reports.board_rows import best_of, scores
-from bakeoff.reports.overview.standings import Standing, Standings, runs_of, team_of
-from bakeoff.reports.overview.table import (
+from bakeoff.reports.tables.board_rows import best_of, scores
+from bakeoff.reports.tables.overview.standings import RankedBoard, Standings, runs_of, team_of
+from bakeoff.reports.tables.sheet import (
     MISSING,
     Band,
     Cell,
     Column,
     Line,
-    Table,
+    Sheet,
     advantage,
     heading,
     number,
@@ -26,23 +26,23 @@ from scoring.document import Row
 from scoring.ranking import merit
 
 
-def spread(standings: Standings) -> Table:
+def spread(standings: Standings) -> Sheet:
     """Each board's best, mean and median, between its baseline and its topline."""
     metric = standings.metric
 
-    def cells(standing: Standing) -> list[Cell]:
-        values = scores(standing.runs, metric)
+    def cells(ranked: RankedBoard) -> list[Cell]:
+        values = scores(ranked.runs, metric)
         best = best_of(values, metric)
         middles = [average(values) if values else None for average in (fmean, median)]
-        floor, top = (standing.reference(role).get(metric.name) for role in ("baseline", "topline"))
-        beating = sum(bool(run["beats_baseline"]) for run in standing.runs)
+        floor, top = (ranked.reference(role).get(metric.name) for role in ("baseline", "topline"))
+        beating = sum(bool(run["beats_baseline"]) for run in ranked.runs)
         return [
-            number(len(standing.runs)),
+            number(len(ranked.runs)),
             *(score(value, metric) for value in (best, *middles, floor)),
             number(None if floor is None else beating),
             score(top, metric),
             score(advantage(top, best, metric), metric),
-            _leader(standing.runs, metric),
+            _leader(ranked.runs, metric),
         ]
 
     columns = [
@@ -61,13 +61,13 @@ def spread(standings: Standings) -> Table:
     return _per_board(standings, "scores", title, columns, cells, note)
 
 
-def highlight(standings: Standings, metric: Metric) -> Table:
+def highlight(standings: Standings, metric: Metric) -> Sheet:
     """Each board's best value of a metric, with the best of each track marked."""
 
-    def cells(standing: Standing) -> list[Cell]:
-        rivals = runs_of(standings.by_track[standing.place.track])
-        best, of_track = (best_of(scores(runs, metric), metric) for runs in (standing.runs, rivals))
-        return [_leader(standing.runs, metric), score(best, metric, of_track)]
+    def cells(ranked: RankedBoard) -> list[Cell]:
+        rivals = runs_of(standings.by_track[ranked.place.track])
+        best, of_track = (best_of(scores(runs, metric), metric) for runs in (ranked.runs, rivals))
+        return [_leader(ranked.runs, metric), score(best, metric, of_track)]
 
     title = _("Best {metric}").format(metric=_(metric.label))
     note = _("The best of each track is in bold.")
@@ -75,7 +75,7 @@ def highlight(standings: Standings, metric: Metric) -> Table:
     return _per_board(standings, f"best-{metric.name}", title, columns, cells, note)
 
 
-def open_against_closed(standings: Standings) -> Table:
+def open_against_closed(standings: Standings) -> Sheet:
     """A row for each corpus that has runs in both kinds of track."""
     metric, rows = standings.metric, []
     for corpus, boards in standings.by_corpus.items():
@@ -102,7 +102,7 @@ def open_against_closed(standings: Standings) -> Table:
     ]
     note = _("The gain is positive where the best open run is better than the best closed run.")
     title = _("Best open against best closed")
-    return Table("open-closed", title, columns, [Band(rows)], note)
+    return Sheet("open-closed", title, columns, [Band(rows)], note)
 
 
 def _per_board(
@@ -110,9 +110,9 @@ def _per_board(
     name: str,
     title: str,
     columns: Sequence[Column],
-    cells: Callable[[Standing], list[Cell]],
+    cells: Callable[[RankedBoard], list[Cell]],
     note: str,
-) -> Table:
+) -> Sheet:
     """A band for each track that has runs, and in it a row for each corpus."""
     bands = [
         Band(
@@ -122,7 +122,7 @@ def _per_board(
         for track, boards in standings.by_track.items()
         if runs_of(boards)
     ]
-    return Table(name, title, [words(_("Corpus")), *columns], bands, note, banded_by=_("Track"))
+    return Sheet(name, title, [words(_("Corpus")), *columns], bands, note, banded_by=_("Track"))
 
 
 def _leader(runs: Sequence[Row], metric: Metric) -> Cell:

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from bakeoff.reports.board_rows import scores
-from bakeoff.reports.overview import boards, corpora, overall, previous, summaries
-from bakeoff.reports.overview.standings import Standing, Standings
-from bakeoff.reports.overview.table import Table
+from bakeoff.reports.tables.board_rows import scores
+from bakeoff.reports.tables.overview import boards, corpora, overall, previous, summaries
+from bakeoff.reports.tables.overview.standings import RankedBoard, Standings
+from bakeoff.reports.tables.sheet import Sheet
 
-__all__ = ["Section", "Standing", "Standings", "sections"]
+__all__ = ["RankedBoard", "Section", "Standings", "sections"]
 
 
 @dataclass(frozen=True)
 class Section:
     name: str
     title: str
-    tables: list[Table]
+    tables: list[Sheet]
 
 
 def sections(

@@ -49,7 +49,7 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     #: Unique in a phase, and safe as a path and as an anchor.
     name: str
     title: str
@@ -75,7 +75,7 @@ class Table:
         for band in self.bands:
             yield band.label, [(r, zip(self.columns, r.cells, strict=True)) for r in band.rows]
 
-    def printed(self) -> "Table":
+    def printed(self) -> "Sheet":
         """The table for reading: without details, empty bands and columns that say nothing."""
         rows = self.rows
         kept = [

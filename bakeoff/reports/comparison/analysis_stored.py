@@ -8,8 +8,8 @@ from django.utils.translation import get_language
 from bakeoff.access import Viewer
 from bakeoff.domain.evaluation import datasets, vectors
 from bakeoff.models import Board, Evaluation
-from bakeoff.reports import analysis, comparison
-from bakeoff.reports.analysis import Analysis
+from bakeoff.reports.comparison import analysis, items
+from bakeoff.reports.comparison.analysis import Analysis
 from scoring import Metric, Scorer
 from scoring.analysis import View
 from scoring.rubric import rubric_of
@@ -64,7 +64,7 @@ def _two(scorer: Scorer, metric: Metric, scored: Sequence[Evaluation]) -> Sequen
         statistics = [vectors.statistics(each) for each in scored]
     else:  # A newer scorer may not read the statistics that an older one stored.
         statistics = [scorer.kind.count(run, scorer.gold) for run in runs]
-    return comparison.differing_items(scorer.kind, metric, statistics, runs, scorer.gold)
+    return items.differing_items(scorer.kind, metric, statistics, runs, scorer.gold)
 
 
 def _all(scorer: Scorer, metric: Metric, scored: Sequence[Evaluation]) -> Sequence[View]:

@@ -6,16 +6,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bakeoff.models import Board, Ranking
-from bakeoff.reports import board_rows
-from bakeoff.reports.board_rows import best_of, scores
-from bakeoff.reports.overview import methods
-from bakeoff.reports.overview.standings import Standing
-from bakeoff.reports.overview.table import (
+from bakeoff.reports.tables import board_rows
+from bakeoff.reports.tables.board_rows import best_of, scores
+from bakeoff.reports.tables.overview import methods
+from bakeoff.reports.tables.overview.standings import RankedBoard
+from bakeoff.reports.tables.sheet import (
     Band,
     Cell,
     Column,
     Line,
-    Table,
+    Sheet,
     heading,
     number,
     score,
@@ -28,29 +28,29 @@ from scoring.significance.methods import method_named
 Field = tuple[Column, list[Cell]]
 
 
-def table(standing: Standing, limit: int | None = None, *, alone: bool = False) -> Table:
+def table(ranked: RankedBoard, limit: int | None = None, *, alone: bool = False) -> Sheet:
     """The board, a band for each group. `limit` keeps only so many of the best runs.
 
     One that stands `alone`, with no page or paper around it, names its phase.
     """
-    board = standing.board
-    kept = {run["id"] for run in standing.runs[:limit]}
-    rows = [row for row in standing.document["rows"] if row["role"] != "run" or row["id"] in kept]
-    fields = [*_names(rows), *_scores(standing, rows), *_groups(rows), *_details(standing, rows)]
+    board = ranked.board
+    kept = {run["id"] for run in ranked.runs[:limit]}
+    rows = [row for row in ranked.document["rows"] if row["role"] != "run" or row["id"] in kept]
+    fields = [*_names(rows), *_scores(ranked, rows), *_groups(rows), *_details(ranked, rows)]
     lines = [
         Line([cells[at] for _column, cells in fields], quiet=row["role"] != "run")
         for at, row in enumerate(rows)
     ]
-    title, runs = [name(board)], standing.document["runs"]
+    title, runs = [name(board)], ranked.document["runs"]
     if alone:
-        title.insert(0, standing.place.phase.name)
+        title.insert(0, ranked.place.phase.name)
     if runs != Ranking.Runs.PRIMARY:
         title.append(_("All runs") if runs == Ranking.Runs.ALL else _("Post-evaluation runs"))
-    note = methods.of_board(standing)
-    if len(kept) < len(standing.runs):
+    note = methods.of_board(ranked)
+    if len(kept) < len(ranked.runs):
         cut = _("These are the best {shown} of {count} runs; the leaderboard has them all.")
-        note = f"{cut.format(shown=len(kept), count=len(standing.runs))} {note}"
-    return Table(
+        note = f"{cut.format(shown=len(kept), count=len(ranked.runs))} {note}"
+    return Sheet(
         f"boards/{board.track.slug}/{board.corpus.slug}",
         " · ".join(title),
         [column for column, _cells in fields],
@@ -106,13 +106,13 @@ def _count(value: int | None) -> Cell:
     return Cell() if value is None else number(value)
 
 
-def _scores(standing: Standing, rows: Sequence[Row]) -> list[Field]:
+def _scores(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
     """Every metric. Beside those shown stands the uncertainty that the groups rest on."""
-    rubric = standing.rubric
-    by_margins = method_named(standing.document["significance"]).uses_margins
+    rubric = ranked.rubric
+    by_margins = method_named(ranked.document["significance"]).uses_margins
 
     def field(metric: Metric, *, contested: bool = False, detail: bool = False) -> Field:
-        best = best_of(scores(standing.runs, metric), metric) if contested else None
+        best = best_of(scores(ranked.runs, metric), metric) if contested else None
         cells = [
             score(row["metrics"].get(metric.name), metric, best if row["role"] == "run" else None)
             for row in rows
@@ -120,11 +120,11 @@ def _scores(standing: Standing, rows: Sequence[Row]) -> list[Field]:
         return heading(metric, detail=detail), cells
 
     fields = {}
-    for metric in board_rows.shown_metrics(rubric, standing.metric):
-        fields[metric.name] = field(metric, contested=metric.ranks and len(standing.runs) > 1)
+    for metric in board_rows.shown_metrics(rubric, ranked.metric):
+        fields[metric.name] = field(metric, contested=metric.ranks and len(ranked.runs) > 1)
         if by_margins and (margin := rubric.margins.get(metric.name)):
             fields[margin] = field(rubric.metric(margin))
-        elif metric == standing.metric and not by_margins:
+        elif metric == ranked.metric and not by_margins:
             ends = [[score(end, metric).text for end in row["interval"] or ()] for row in rows]
             column = Column(_("95% interval"), _("The bootstrap interval of the score before it."))
             fields["interval"] = column, [Cell("–".join(pair) or "–") for pair in ends]
@@ -132,7 +132,7 @@ def _scores(standing: Standing, rows: Sequence[Row]) -> list[Field]:
     return [*fields.values(), *rest]
 
 
-def _details(standing: Standing, rows: Sequence[Row]) -> list[Field]:
+def _details(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
     """What a spreadsheet holds besides. Of these, the two verdicts are printed too."""
     answers: dict[object, str] = {True: _("yes"), False: _("no"), None: ""}
     ends = [row["interval"] or (None, None) for row in rows]
@@ -146,15 +146,15 @@ def _details(standing: Standing, rows: Sequence[Row]) -> list[Field]:
 
     titles = (_("Phase"), _("Track"), _("Corpus"))
     return [
-        (Column(_("Interval from"), detail=True), [score(e[0], standing.metric) for e in ends]),
-        (Column(_("Interval to"), detail=True), [score(e[1], standing.metric) for e in ends]),
+        (Column(_("Interval from"), detail=True), [score(e[0], ranked.metric) for e in ends]),
+        (Column(_("Interval to"), detail=True), [score(e[1], ranked.metric) for e in ends]),
         answer(_("Beats the baseline"), "beats_baseline"),
         detail(_("Received"), (row.get("received_at", "") for row in rows)),
-        detail(_("Signature"), [standing.document["signature"]] * len(rows)),
+        detail(_("Signature"), [ranked.document["signature"]] * len(rows)),
         # Where all runs are primary, or none is, the mark tells a reader nothing.
-        answer(_("Primary"), "primary", is_detail=standing.document["runs"] != Ranking.Runs.ALL),
+        answer(_("Primary"), "primary", is_detail=ranked.document["runs"] != Ranking.Runs.ALL),
         *(
             detail(title, [str(part)] * len(rows))
-            for title, part in zip(titles, standing.place, strict=True)
+            for title, part in zip(titles, ranked.place, strict=True)
         ),
     ]

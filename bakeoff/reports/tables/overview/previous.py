@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from bakeoff.reports.board_rows import best_of, scores
-from bakeoff.reports.overview.standings import Standings, runs_of
-from bakeoff.reports.overview.table import (
+from bakeoff.reports.tables.board_rows import best_of, scores
+from bakeoff.reports.tables.overview.standings import Standings, runs_of
+from bakeoff.reports.tables.sheet import (
     Band,
     Cell,
     Column,
     Line,
-    Table,
+    Sheet,
     advantage,
     number,
     percent,
@@ -28,7 +28,7 @@ def is_share(standings: Standings) -> bool:
     return metric.higher_is_better and all(0 <= round(v, 9) <= 1 for v in scores(rows, metric))
 
 
-def table(standings: Standings, earlier: Mapping[str, float]) -> Table:
+def table(standings: Standings, earlier: Mapping[str, float]) -> Sheet:
     """`earlier` holds the previous best score of some corpora, by their slugs."""
     metric, share, rows = standings.metric, is_share(standings), []
     for corpus, boards in standings.by_corpus.items():
@@ -56,7 +56,7 @@ def table(standings: Standings, earlier: Mapping[str, float]) -> Table:
     if share:
         note += " " + _("The error is 1 − {metric}.")
     note += " " + _("The scores are comparable only as far as the two editions' test sets are.")
-    return Table(
+    return Sheet(
         "previous-edition",
         _("Against the previous edition"),
         [words(_("Corpus")), *map(Column, labels)],

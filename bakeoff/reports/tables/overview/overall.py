@@ -7,14 +7,14 @@ from statistics import fmean
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports.board_rows import best_of, role_name, scores
-from bakeoff.reports.overview.standings import Standing, team_of
-from bakeoff.reports.overview.table import (
+from bakeoff.reports.tables.board_rows import best_of, role_name, scores
+from bakeoff.reports.tables.overview.standings import RankedBoard, team_of
+from bakeoff.reports.tables.sheet import (
     Band,
     Cell,
     Column,
     Line,
-    Table,
+    Sheet,
     number,
     score,
     words,
@@ -39,7 +39,7 @@ class _Line:
         return None if None in self.scores else fmean(self.known)
 
 
-def table(boards: Sequence[Standing], metric: Metric) -> Table:
+def table(boards: Sequence[RankedBoard], metric: Metric) -> Sheet:
     """`boards` are one track's. Teams that lack a corpus stand apart, unranked."""
 
     def place(line: _Line) -> float:
@@ -72,7 +72,7 @@ def table(boards: Sequence[Standing], metric: Metric) -> Table:
         "Equal means share a rank, and differences are not tested for significance. "
         "A team that lacks a corpus is listed apart, with no mean and no rank."
     )
-    return Table(
+    return Sheet(
         f"overall/{track.slug}",
         _("Overall ranking · {track}").format(track=track),
         [Column(_("Rank")), words(_("Team")), *corpora, Column(_("Mean"))],
@@ -82,16 +82,16 @@ def table(boards: Sequence[Standing], metric: Metric) -> Table:
     )
 
 
-def _teams(boards: Sequence[Standing], metric: Metric) -> list[_Line]:
+def _teams(boards: Sequence[RankedBoard], metric: Metric) -> list[_Line]:
     teams: dict[int | str, _Line] = {}
-    for at, standing in enumerate(boards):
-        for run in standing.runs:
+    for at, ranked in enumerate(boards):
+        for run in ranked.runs:
             line = teams.setdefault(team_of(run), _Line(run["team"], [None] * len(boards)))
             line.scores[at] = run["metrics"].get(metric.name)
     return list(teams.values())
 
 
-def _references(boards: Sequence[Standing], metric: Metric) -> list[_Line]:
+def _references(boards: Sequence[RankedBoard], metric: Metric) -> list[_Line]:
     return [
         _Line(role_name(role), [each.reference(role).get(metric.name) for each in boards], False)
         for role in ("topline", "baseline")

@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import rules
-from bakeoff.reports.overview.standings import Standing, Standings
+from bakeoff.reports.tables import rules
+from bakeoff.reports.tables.overview.standings import RankedBoard, Standings
 
 
 def paragraph(standings: Standings) -> str:
@@ -33,27 +33,27 @@ def signatures(standings: Standings) -> list[tuple[str, str]]:
     return [(c.name, boards[0].document["signature"]) for c, boards in standings.by_corpus.items()]
 
 
-def of_board(standing: Standing) -> str:
+def of_board(ranked: RankedBoard) -> str:
     """What a reader needs who sees one board's table alone."""
-    if not any(run["group"] for run in standing.runs):
-        return _order(standing)
+    if not any(run["group"] for run in ranked.runs):
+        return _order(ranked)
     groups = _("Every run in a group differs from every run in later groups.")
-    return " ".join([_order(standing), groups, _test(standing)])
+    return " ".join([_order(ranked), groups, _test(ranked)])
 
 
-def _order(standing: Standing) -> str:
-    if standing.metric.higher_is_better:
+def _order(ranked: RankedBoard) -> str:
+    if ranked.metric.higher_is_better:
         sentence = _("Runs are ranked by {metric}, highest first.")
     else:
         sentence = _("Runs are ranked by {metric}, lowest first.")
-    return sentence.format(metric=_(standing.metric.label))
+    return sentence.format(metric=_(ranked.metric.label))
 
 
-def _test(standing: Standing) -> str:
-    document = standing.document
+def _test(ranked: RankedBoard) -> str:
+    document = ranked.document
     return rules.in_paper(
         document["significance"],
-        standing.rubric,
+        ranked.rubric,
         document["metric"],
         resamples=document["resamples"],
         seed=document["seed"],

@@ -6,10 +6,8 @@ Only what the document holds is searched or sorted, so a hidden name decides not
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from django.utils.translation import gettext as _
-
-from bakeoff.reports import board_rows
-from bakeoff.reports.board_columns import Column, columns
+from bakeoff.reports.tables import board_rows
+from bakeoff.reports.tables.fields import Column, columns
 from scoring.document import Document, Row
 from scoring.rubric import Rubric
 
@@ -40,7 +38,7 @@ class Band:
     lines: list[Line] = field(default_factory=list)
 
 
-class Table:
+class BoardView:
     """`sort` is a column's key, for its own order, or that with "-" before it, for the reverse."""
 
     def __init__(
@@ -98,54 +96,6 @@ class Table:
         known = (row for row in rows if value(row) is not None)
         ordered = sorted(known, key=value, reverse=self._by.descending != self._reverse)
         return ordered + [row for row in rows if value(row) is None]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A cell of the matrix: the row's run is "better", "worse" or "alike"."""
-
-    outcome: str
-    sentence: str
-    link: str
-
-
-def matrix(
-    document: Document, link: Callable[[Row, Row], str]
-) -> list[tuple[Row, str, list[Verdict | None]]]:
-    """For each top run: its row, its name, and how it fares against each of the others."""
-    differ = document.get("matrix") or []
-    runs = board_rows.runs(document)[: len(differ)]
-    names = board_rows.labels(runs)
-    sentences = {
-        "better": _("{first} is better than {second}"),
-        "worse": _("{first} is worse than {second}"),
-        "alike": _("No clear difference between {first} and {second}"),
-    }
-
-    def verdict(at: int, other: int) -> Verdict | None:
-        if at == other:
-            return None
-        outcome = "alike" if not differ[at][other] else "better" if at < other else "worse"
-        sentence = sentences[outcome].format(first=names[at], second=names[other])
-        return Verdict(outcome, sentence, link(runs[at], runs[other]))
-
-    places = range(len(runs) if len(runs) > 1 else 0)
-    return [(runs[at], names[at], [verdict(at, other) for other in places]) for at in places]
-
-
-def disputed(document: Document, other: Document) -> int:
-    """How many runs have a verdict in one document of a board that the other does not give."""
-
-    def verdicts(source: Document) -> set[str]:
-        matrix = dict(enumerate(source.get("matrix") or []))
-        return {
-            repr(
-                (row["id"], row["group"], row["rank_range"], row["beats_baseline"], matrix.get(at))
-            )
-            for at, row in enumerate(board_rows.runs(source))
-        }
-
-    return len(verdicts(document) - verdicts(other))
 
 
 def _matching(rows: list[Row], search: str) -> list[Row]:

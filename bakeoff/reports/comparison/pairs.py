@@ -9,8 +9,8 @@ from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Evaluation, TestSet
-from bakeoff.reports import board_rows
-from bakeoff.reports.comparison import Pair
+from bakeoff.reports.comparison.verdicts import Pair
+from bakeoff.reports.tables import board_rows
 from scoring.ranking import Contender
 
 

@@ -1,0 +1,1 @@
+"""How runs differ: from each other, item by item, and from the gold."""

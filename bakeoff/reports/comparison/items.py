@@ -1,0 +1,65 @@
+"""The items on which two runs differ."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from bakeoff.reports.comparison.verdicts import TAGS
+from scoring import Metric
+from scoring.analysis import Table, View
+from scoring.kind import AnyKind, Array
+
+_ITEMS = 5
+
+
+def differing_items(
+    kind: AnyKind, metric: Metric, statistics: Sequence[Array], runs: Sequence[Any], gold: Any
+) -> list[View]:
+    """How many items each of two runs wins, then the items that each wins by most."""
+    gains = effects(kind, metric, *statistics)
+    names = [_("Run {run}").format(run=tag) for tag in TAGS]
+    won = {names[0]: gains > 0, names[1]: gains < 0, _("Neither"): gains == 0}
+    note = _("An item counts for the run whose {metric} would suffer if the two swapped it.")
+    views: list[View] = [
+        Table(
+            _("Item by item"),
+            [_("Better run"), _("Items"), _("Share")],
+            [[name, int(items.sum()), float(items.mean())] for name, items in won.items()],
+            note.format(metric=_(metric.label)),
+        )
+    ]
+    for tag, wins in zip(TAGS, (gains, -gains), strict=True):
+        items = [at for at in np.argsort(-wins, kind="stable")[:_ITEMS].tolist() if wins[at] > 0]
+        if not items:
+            continue
+        title = _("Where {run} gains most").format(run=tag)
+        if examples := kind.show(items, dict(zip(names, runs, strict=True)), gold):
+            views.append(replace(examples, title=title))
+        else:
+            rows = [[str(at + 1), f"{wins[at]:.2g}"] for at in items]
+            views.append(
+                Table(
+                    title,
+                    [_("Item"), _("Gain in {metric}").format(metric=_(metric.label))],
+                    rows,
+                    _("Items are numbered in the order of the test input, from 1."),
+                )
+            )
+    return views
+
+
+def effects(kind: AnyKind, metric: Metric, first: Array, second: Array) -> Array:
+    """What each item adds to the first run's lead: the mean change if the two swapped it."""
+    gap = first.astype(np.float64) - second
+    ours, theirs = (each.sum(axis=0, dtype=np.float64, keepdims=True) for each in (first, second))
+
+    def score(totals: Array) -> Array:
+        return kind.measure(totals)[metric.name]
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        change = (score(ours) - score(ours - gap) + score(theirs + gap) - score(theirs)) / 2
+    gain = change if metric.higher_is_better else -change
+    return np.nan_to_num(gain, posinf=0, neginf=0).round(14)
