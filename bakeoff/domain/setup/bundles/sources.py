@@ -72,7 +72,7 @@ def _open(task_file: File, read: Callable[[str], File]) -> Bundle:
     described, listed = _parse(task_file), File("", b"")
     with suppress(Invalid):  # Most bundles have none.
         listed = read(spec.RELEASED_GOLD)
-    return Bundle(described, read, frozenset(listed.data.decode("latin-1").split()))
+    return Bundle(described, read, frozenset(listed.data.decode("utf-8-sig", "replace").split()))
 
 
 def _parse(file: File) -> spec.TaskSpec:
