@@ -94,6 +94,8 @@ def addresses(world, run, other):
     }
     for name, route in patterns():
         route = _LITERAL.get(name, route)
+        if route.startswith("users/"):
+            route = route.replace("<int:pk>", "<int:user>")
         template = _PARAMETER.sub("{}", route)
         for chosen in itertools.product(*(values[each] for each in _PARAMETER.findall(route))):
             for query in ["", *queries.get(name, [])]:
