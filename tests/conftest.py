@@ -28,20 +28,20 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def sandbox():
-    from bakeoff.jobs.sandbox import Sandbox
+def scorer_process():
+    from bakeoff.jobs.scorer_process import ScorerProcess
 
-    sandbox = Sandbox()
-    yield sandbox
-    sandbox.stop()
+    scorer_process = ScorerProcess()
+    yield scorer_process
+    scorer_process.stop()
 
 
 @pytest.fixture
-def cast(db, sandbox):
+def cast(db, scorer_process):
     """The people, before any task. `cast.start(...)` makes one with settings of your choice."""
     from tests.world import World
 
-    return World(sandbox)
+    return World(scorer_process)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from django.conf import settings
 from bakeoff.domain.evaluation import workers
 from bakeoff.domain.setup import upgrades
 from bakeoff.jobs import work
-from bakeoff.jobs.sandbox import Sandbox
+from bakeoff.jobs.scorer_process import ScorerProcess
 from bakeoff.jobs.timers import every, guarded
 from bakeoff.queue import Queue
 
@@ -43,8 +43,8 @@ class Runner:
 
     def start(self) -> None:
         for _ in range(self.slots):
-            slot = work.Slot(Sandbox(), self.stopping)
-            slot.sandbox.start()
+            slot = work.Slot(ScorerProcess(), self.stopping)
+            slot.process.start()
             self._idle.put(slot)
         for_uploads = self.slots if Queue.SCORING in self._queues else 0
         self._every(_SWEEP_SECONDS, self.sweep)
@@ -59,7 +59,7 @@ class Runner:
             timer.join(5)
         self._threads.shutdown(cancel_futures=True)
         for _ in range(self.slots):
-            self._idle.get().sandbox.stop()
+            self._idle.get().process.stop()
         guarded(lambda: workers.leave(self.name))
 
     def run(self, job: work.Job, pk: int) -> None:

@@ -20,7 +20,7 @@ from bakeoff.domain.evaluation import datasets, evaluations
 from bakeoff.domain.leaderboards import claims, computing
 from bakeoff.errors import Unavailable
 from bakeoff.jobs.child import Request
-from bakeoff.jobs.sandbox import OtherScorer, Sandbox, ScoringFailed
+from bakeoff.jobs.scorer_process import OtherScorer, ScorerProcess, ScoringFailed
 from bakeoff.jobs.timers import meanwhile
 from bakeoff.models import Evaluation
 from bakeoff.queue import Queue
@@ -39,7 +39,7 @@ class _GivenUp(Exception):
 class Slot:
     """What a job has to work with."""
 
-    sandbox: Sandbox
+    process: ScorerProcess
     stopping: threading.Event = field(default_factory=threading.Event)
 
 
@@ -107,7 +107,7 @@ def _score(slot: Slot, evaluation: Evaluation) -> None:
 
     version = evaluation.version
     try:
-        scores = slot.sandbox.score(_request(evaluation), lambda: datasets.dataset(version), tick)
+        scores = slot.process.score(_request(evaluation), lambda: datasets.dataset(version), tick)
         evaluations.finish(evaluation, scores)
     except _GivenUp:
         evaluations.hand_back(evaluation)

@@ -36,7 +36,7 @@ class OtherScorer(ScoringFailed):
     """This worker does not have the version of the scorer that the data was prepared for."""
 
 
-class Sandbox:
+class ScorerProcess:
     """Scores one run at a time, keeping prepared gold between runs."""
 
     def __init__(self) -> None:
