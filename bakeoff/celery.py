@@ -35,3 +35,10 @@ def rank(board_id: int) -> None:
     from bakeoff.jobs import work, worker
 
     worker.runner().run(work.rank, board_id)
+
+
+@app.task(name=queue.BUILD)
+def build(build_id: int) -> None:
+    from bakeoff.jobs import worker
+
+    worker.runner().build(build_id)

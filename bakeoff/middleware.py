@@ -25,6 +25,7 @@ ARRIVED = "bakeoff.arrived"
 #: The WSGI key under which it notes that there was no room to keep the body.
 BODY_LOST = "bakeoff.body_lost"
 _FORM_OVERHEAD = 1 << 20
+_RETRY_SECONDS = 5
 _PROBES = {"/healthz", "/metrics"}
 
 log = logging.getLogger("bakeoff.requests")
@@ -117,6 +118,13 @@ class Refusals:
 
 def refuse(request: HttpRequest, refusal: errors.Refusal) -> HttpResponse:
     """The refusal as JSON for the API, else as a page."""
+    response = _answer(request, refusal)
+    if isinstance(refusal, errors.Unavailable):
+        response["Retry-After"] = _RETRY_SECONDS
+    return response
+
+
+def _answer(request: HttpRequest, refusal: errors.Refusal) -> HttpResponse:
     if _is_api(request):
         return JsonResponse({"detail": str(refusal)}, status=refusal.status)
     # To someone who is signed out, their own draft task or hidden run is not found.

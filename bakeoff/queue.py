@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # The jobs' names. Each takes the id of its row.
 SCORE = "bakeoff.score"
 RANK = "bakeoff.rank"
+BUILD = "bakeoff.build"
 
 
 class Queue(StrEnum):
@@ -29,7 +30,7 @@ class Queue(StrEnum):
 
     #: Fresh runs, and rankings.
     SCORING = "scoring"
-    #: Rescoring.
+    #: Rescoring, downloads and analyses.
     BULK = "bulk"
 
 

@@ -20,9 +20,11 @@ from waitress.task import WSGITask
 from bakeoff import draining, open_files
 from bakeoff.domain.submissions import arrivals
 from bakeoff.jobs import timers
+from bakeoff.lanes import Lanes
 from bakeoff.middleware import ARRIVED, BODY_LOST
 from scoring.files import limits
 
+#: In each lane.
 _THREADS = 8
 #: The names of the routes that take runs.
 _UPLOADS = {"upload", "upload-archive", "upload-for", "upload_run", "upload_archive"}
@@ -114,7 +116,7 @@ def listen(host: str, port: int) -> Callable[[], None]:
         map=sockets,
         host=host,
         port=port,
-        threads=_THREADS,
+        _dispatcher=Lanes(_THREADS),
         connection_limit=open_files.make_room_for_connections(),
         ident="bakeoff",
         # Higher than the site's own limit, so that an ordinary oversize file gets our message.

@@ -80,13 +80,13 @@ def _simulator(data: Path, board: Any) -> Callable[[Any], None]:
     from bakeoff.domain import files
     from bakeoff.domain.evaluation import evaluations
     from bakeoff.jobs import work
-    from bakeoff.jobs.scorer_process import ScorerProcess
+    from bakeoff.jobs.slot import Slot
     from bakeoff.models import Entry, Submission
     from scoring import File, Result, prepare
 
-    scorer_process = ScorerProcess()
-    work.drain(work.Slot(scorer_process))  # The baseline and the topline.
-    scorer_process.stop()
+    slot = Slot()
+    work.drain(slot)  # The baseline and the topline.
+    slot.process.stop()
     scorer = prepare("segmentation", **{name: data / path for name, path in FILES.items()})
     real = np.stack([scorer.score(p).statistics for p in sorted(data.glob("icwb2-runs/pku/*"))])
     file, random = files.saved(files.store(File("run.txt", b""))), np.random.default_rng(1)

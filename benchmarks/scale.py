@@ -39,12 +39,12 @@ def _in_a_site(call: str) -> Any:
 def measure(corpora: int) -> None:
     """Runs in a process that has the site open."""
     from bakeoff.domain.setup import checklist
-    from bakeoff.jobs.scorer_process import ScorerProcess
+    from bakeoff.jobs.slot import Slot
     from tests import scale
     from tests.world import World
 
-    scorer_process = ScorerProcess()
-    world = World(scorer_process)
+    slot = Slot()
+    world = World(slot)
     with scale.queries() as counted:
         scale.load(world, corpora)
     found = {
@@ -53,7 +53,7 @@ def measure(corpora: int) -> None:
         "Checklist, function calls": scale.calls(partial(checklist.warnings, world.task)),
     }
     scale.play(world)
-    scorer_process.stop()
+    slot.process.stop()
     pages = scale.page_queries(world, world.alice)
     print(json.dumps(found | {f"{name}, queries": count for name, count in pages.items()}))
 

@@ -28,20 +28,20 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def scorer_process():
-    from bakeoff.jobs.scorer_process import ScorerProcess
+def slot():
+    from bakeoff.jobs.slot import Slot
 
-    scorer_process = ScorerProcess()
-    yield scorer_process
-    scorer_process.stop()
+    slot = Slot()
+    yield slot
+    slot.process.stop()
 
 
 @pytest.fixture
-def cast(db, scorer_process):
+def cast(db, slot):
     """The people, before any task. `cast.start(...)` makes one with settings of your choice."""
     from tests.world import World
 
-    return World(scorer_process)
+    return World(slot)
 
 
 @pytest.fixture

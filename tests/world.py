@@ -44,8 +44,8 @@ def claim_next():
 class World:
     """`organizer` runs the task; `alice` is team Alpha, `bob` team Beta; `carol` has no team."""
 
-    def __init__(self, scorer_process):
-        self.scorer_process = scorer_process
+    def __init__(self, slot):
+        self.slot = slot
         self.organizer = self.user("organizer", organizer=True)
         self.alice, self.bob, self.carol = map(self.user, ["alice", "bob", "carol"])
 
@@ -97,7 +97,7 @@ class World:
 
     def work(self):
         """Do what a worker would, in a real child process, until nothing is left."""
-        work.drain(work.Slot(self.scorer_process))
+        work.drain(self.slot)
 
     def close(self):
         """Let the phase's deadline pass."""

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from ninja import UploadedFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import files
 from bakeoff.errors import Invalid
 from bakeoff.models import Board
-from scoring import File
 
 T = TypeVar("T")
 
@@ -69,7 +69,7 @@ class Paging(BaseModel):
         return Page(items=items, count=count, next_page=self.page + 1 if end < count else None)
 
 
-def only_file(request: HttpRequest, upload: UploadedFile) -> File:
+def only_file(request: HttpRequest, upload: UploadedFile) -> AnyFile:
     """The request's file. A second one would be dropped in silence, so it is refused."""
     if sum(len(each) for _name, each in request.FILES.lists()) > 1:
         raise Invalid(_("Send one file with each request."))

@@ -90,8 +90,8 @@ def import_task(
 ) -> Imported:
     """`file` is an archive with task.yaml and its data. `slug` replaces the task file's."""
     user = access.require_task_creator(request.auth)
-    bundle = sources.from_archive(only_file(request, file))
-    imported = importing.import_task(user, bundle, slug=slug, draft=draft)
+    with sources.from_upload(only_file(request, file)) as bundle:
+        imported = importing.import_task(user, bundle, slug=slug, draft=draft)
     task = _show(access.task(user, imported.task.slug))
     return Imported(**dict(task), notes=imported.notes)
 

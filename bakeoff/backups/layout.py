@@ -15,8 +15,9 @@ from pydantic import BaseModel
 FORMAT = 1
 MANIFEST = "manifest.json"
 
-# Sessions are signed with a key that is no part of a backup, and heartbeats are soon stale.
-_LEFT_OUT = {"sessions.session", "bakeoff.server", "bakeoff.worker"}
+# Sessions are signed with a key that is no part of a backup, heartbeats are soon stale, and
+# builds are made again.
+_LEFT_OUT = {"sessions.session", "bakeoff.server", "bakeoff.worker", "bakeoff.build"}
 
 
 class TableListing(BaseModel):

@@ -19,6 +19,7 @@ def serve(
     from django.conf import settings
 
     from bakeoff import queue, server
+    from bakeoff.domain import checks
     from bakeoff.jobs.runner import Runner
 
     try:
@@ -27,6 +28,7 @@ def serve(
         raise Unavailable(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
     with ExitStack() as stack:
         stack.enter_context(server.reporting())
+        checks.start()
         if not settings.REDIS_URL:
             runner = Runner()
             queue.listen(runner.sweep)

@@ -4,13 +4,15 @@ import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from django.core.files.base import ContentFile
+from django.core.files import File as DjangoFile
 from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.utils.translation import gettext as _
 
+from bakeoff.children import on_disk
+from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.domain.writes import line
 from bakeoff.errors import TooLarge, Unavailable
 from bakeoff.models import StoredFile
@@ -20,20 +22,27 @@ from scoring.files import limits, too_large_message
 log = logging.getLogger(__name__)
 
 
-def receive(upload: UploadedFile) -> File:
-    """A file from a form or the API, refused by size before it is read."""
+def receive(upload: UploadedFile) -> AnyFile:
+    """A file from a form or the API, refused by size. A large one lasts as long as the request."""
     if (upload.size or 0) > limits().sent:
         raise TooLarge(too_large_message())
+    if isinstance(upload, TemporaryUploadedFile):
+        return FileOnDisk(upload.name or "", Path(upload.temporary_file_path()))
     return File(upload.name or "", upload.read())
 
 
-def store(file: File) -> StoredFile:
+def store(file: AnyFile) -> StoredFile:
     """Store the bytes durably. The row is returned unsaved, for the caller's transaction."""
     name = line(PurePosixPath(file.name.replace("\\", "/")).name)[-200:] or "file"
-    stored = StoredFile(name=name, sha256=digest(file.data), size=len(file.data))
-    with _or_refuse(_("The file could not be stored, and nothing was counted. Try again soon.")):
-        default_storage.save(stored.key, ContentFile(file.data))
+    stored = StoredFile(name=name, sha256=digest_of(file), size=on_disk.size(file))
+    put(stored.key, file)
     return stored
+
+
+def put(key: str, file: AnyFile) -> None:
+    message = _("The file could not be stored, and nothing was counted. Try again soon.")
+    with or_refuse(message), on_disk.stream(file) as stream:
+        default_storage.save(key, DjangoFile(stream))
 
 
 def saved(stored: StoredFile | None) -> StoredFile | None:
@@ -43,13 +52,23 @@ def saved(stored: StoredFile | None) -> StoredFile | None:
 
 
 def get(stored: StoredFile) -> File:
-    """The file, checked against its digest."""
-    with _or_refuse(_("A stored file could not be read. Try again soon.")):
-        with default_storage.open(stored.key) as stream:
+    return File(stored.name, read(stored.sha256))
+
+
+def read(sha256: str) -> bytes:
+    """A stored file's bytes, checked against their digest."""
+    key = StoredFile(sha256=sha256).key
+    with or_refuse(_("A stored file could not be read. Try again soon.")):
+        with default_storage.open(key) as stream:
             data = stream.read()
-        if digest(data) != stored.sha256:
-            raise OSError(f"{stored.key} does not match its digest")
-    return File(stored.name, data)
+        if digest(data) != sha256:
+            raise OSError(f"{key} does not match its digest")
+    return data
+
+
+def digest_of(file: AnyFile) -> str:
+    with on_disk.stream(file) as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def digest(data: bytes) -> str:
@@ -57,7 +76,7 @@ def digest(data: bytes) -> str:
 
 
 @contextmanager
-def _or_refuse(message: str) -> Iterator[None]:
+def or_refuse(message: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Each backend has a family of errors of its own.

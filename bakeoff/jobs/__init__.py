@@ -1,1 +1,1 @@
-"""Background work: the runner that finds it, and the child process that does the scoring."""
+"""Background work: the jobs, and the runner and the Celery worker that do them."""

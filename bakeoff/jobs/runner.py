@@ -5,14 +5,16 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from queue import Empty, LifoQueue
 
 from django.conf import settings
 
+from bakeoff.domain import builds
 from bakeoff.domain.evaluation import workers
 from bakeoff.domain.setup import upgrades
-from bakeoff.jobs import work
-from bakeoff.jobs.scorer_process import ScorerProcess
+from bakeoff.jobs import building, work
+from bakeoff.jobs.slot import Slot
 from bakeoff.jobs.timers import every, guarded
 from bakeoff.queue import Queue
 
@@ -27,6 +29,7 @@ class Runner:
 
     A job is either delivered to `run`, or found in the database by a sweep. With a broker, a sweep
     only recovers what was lost: it waits for the deliveries to pause, and gives way to the next.
+    Downloads and analyses have one more slot, so that no run waits for them.
     """
 
     def __init__(self, queues: Collection[Queue] = tuple(Queue)) -> None:
@@ -38,12 +41,14 @@ class Runner:
         self._delivered_at = 0.0
         self._threads = ThreadPoolExecutor(self.slots + 1, "job")
         # Last in, first out: the slot that worked last has the gold prepared.
-        self._idle: LifoQueue[work.Slot] = LifoQueue()
+        self._idle: LifoQueue[Slot] = LifoQueue()
+        self._builder = ThreadPoolExecutor(1, "build")
+        self._build_slot = building.new_slot(self.stopping)
         self._timers: list[threading.Thread] = []
 
     def start(self) -> None:
         for _ in range(self.slots):
-            slot = work.Slot(ScorerProcess(), self.stopping)
+            slot = Slot(stopping=self.stopping)
             slot.process.start()
             self._idle.put(slot)
         for_uploads = self.slots if Queue.SCORING in self._queues else 0
@@ -58,6 +63,8 @@ class Runner:
         for timer in self._timers:
             timer.join(5)
         self._threads.shutdown(cancel_futures=True)
+        self._builder.shutdown(cancel_futures=True)
+        self._build_slot.process.stop()
         for _ in range(self.slots):
             self._idle.get().process.stop()
         guarded(lambda: workers.leave(self.name))
@@ -68,10 +75,16 @@ class Runner:
         self._use(self._idle.get(), lambda slot: job(slot, pk))
         self._delivered_at = time.monotonic()
 
+    def build(self, pk: int) -> None:
+        """Take a build that the broker has delivered. It waits for its slot in the background."""
+        self._builder.submit(guarded, lambda: building.build(self._build_slot, pk))
+
     def sweep(self) -> None:
         """Look for jobs in the database, in the background."""
         if self._may_sweep():
             self._threads.submit(self._drain)
+        if Queue.BULK in self._queues and not self.stopping.is_set():
+            self._builder.submit(guarded, self._drain_builds)
 
     def _may_sweep(self) -> bool:
         is_quiet = time.monotonic() - self._delivered_at > _SWEEP_SECONDS
@@ -84,7 +97,13 @@ class Runner:
             return
         self._use(slot, lambda slot: work.drain(slot, self._queues, self._may_sweep))
 
-    def _use(self, slot: work.Slot, job: Callable[[work.Slot], object]) -> None:
+    def _drain_builds(self) -> None:
+        overdue = timedelta(seconds=_SWEEP_SECONDS if settings.REDIS_URL else 0)
+        while not self.stopping.is_set():
+            if not work.do_one(self._build_slot, building.build, builds.next_up(overdue)):
+                return
+
+    def _use(self, slot: Slot, job: Callable[[Slot], object]) -> None:
         try:
             guarded(lambda: self.stopping.is_set() or job(slot))
         finally:

@@ -1,4 +1,4 @@
-"""The jobs themselves: score an evaluation, and rank a board.
+"""The jobs that put a run on its board: score an evaluation, and rank a board.
 
 Each claims its row first, so a job that is done already, or is being done, is passed over.
 """
@@ -8,60 +8,56 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
 from functools import partial
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext_noop
 
+from bakeoff.children import runs
+from bakeoff.children.process import ChildFailed, Crashed, OutOfMemory, TooSlow
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import datasets, evaluations
 from bakeoff.domain.leaderboards import claims, computing
-from bakeoff.errors import Unavailable
-from bakeoff.jobs.child import Request
-from bakeoff.jobs.scorer_process import OtherScorer, ScorerProcess, ScoringFailed
-from bakeoff.jobs.timers import meanwhile
+from bakeoff.errors import Invalid, Unavailable
+from bakeoff.jobs.slot import GivenUp, Slot, renewing
 from bakeoff.models import Evaluation
 from bakeoff.queue import Queue
+from scoring import InputError
 
+# Each is safe to show to the team.
+_FAILURES: dict[type[Exception], str] = {
+    Crashed: gettext_noop("The scorer crashed on this run."),
+    TooSlow: gettext_noop("The scorer did not finish this run in the time allowed."),
+    OutOfMemory: gettext_noop("The scorer ran out of memory on this run."),
+}
+_OUTDATED = gettext_noop("This board's results were made by another version of the scorer.")
+_NOT_INSTALLED = gettext_noop("This task's scorer is not installed on the worker.")
 _STORAGE = gettext_noop("The server's file storage did not answer.")
 _UNEXPECTED = gettext_noop("The server failed while scoring this run.")
 
 log = logging.getLogger(__name__)
 
-
-class _GivenUp(Exception):
-    """The worker is stopping, or another has taken over the claim."""
-
-
-@dataclass(frozen=True)
-class Slot:
-    """What a job has to work with."""
-
-    process: ScorerProcess
-    stopping: threading.Event = field(default_factory=threading.Event)
-
-
 Job = Callable[[Slot, int], bool]
 
 
 def score(slot: Slot, evaluation_id: int) -> bool:
-    """Returns whether the job was this slot's to do, as `rank` does."""
+    """Returns whether the job was this slot's to do, as every job does."""
     evaluation = evaluations.claim(evaluation_id)
     if evaluation:
-        _score(slot, evaluation)
+        with renewing(evaluation) as is_lost:
+            _attempt(slot, evaluation, is_lost)
     return evaluation is not None
 
 
 def rank(slot: Slot, board_id: int) -> bool:
-    if not claims.claim(board_id):
-        return False
-    with meanwhile(claims.LEASE.total_seconds() / 4, partial(claims.renew, board_id)):
-        is_ranked = computing.rank(board_id)
-    if is_ranked:  # Otherwise the lease is the pause before the next try, as after a failure.
-        claims.release(board_id)
-    return True
+    board = claims.claim(board_id)
+    if board:
+        with renewing(board):
+            is_ranked = computing.rank(board_id)
+        if is_ranked:  # Otherwise the lease is the pause before the next try, as after a failure.
+            claims.release(board)
+    return board is not None
 
 
 def drain(
@@ -73,17 +69,18 @@ def drain(
     """
     rank_after = time.monotonic()
     while go_on():
-        scored = _do_one(slot, score, evaluations.next_up(queues))
+        scored = do_one(slot, score, evaluations.next_up(queues))
         began = time.monotonic()
         if scored and began < rank_after:
             continue
-        if Queue.SCORING in queues and _do_one(slot, rank, claims.next_up()):
+        if Queue.SCORING in queues and do_one(slot, rank, claims.next_up()):
             rank_after = began + 3 * (time.monotonic() - began)
         elif not scored:
             return
 
 
-def _do_one(slot: Slot, job: Job, ids: Iterable[int]) -> bool:
+def do_one(slot: Slot, job: Job, ids: Iterable[int]) -> bool:
+    """Do the first of these jobs, found in the database, that is still to be had."""
     for pk in ids:
         if job(slot, pk):
             if settings.REDIS_URL:
@@ -92,30 +89,27 @@ def _do_one(slot: Slot, job: Job, ids: Iterable[int]) -> bool:
     return False
 
 
-def _score(slot: Slot, evaluation: Evaluation) -> None:
-    renewed = time.monotonic()
-
-    def tick() -> None:
-        nonlocal renewed
-        if slot.stopping.is_set():
-            raise _GivenUp
-        if time.monotonic() - renewed > evaluations.LEASE.total_seconds() / 4:
-            renewed = time.monotonic()
-            if not evaluations.renew(evaluation):
-                log.warning("claim lost", extra={"evaluation": evaluation.pk})
-                raise _GivenUp
-
-    version = evaluation.version
+def _attempt(slot: Slot, evaluation: Evaluation, is_lost: threading.Event) -> None:
+    version, run = evaluation.version, evaluation.submission
     try:
-        scores = slot.process.score(_request(evaluation), lambda: datasets.dataset(version), tick)
-        evaluations.finish(evaluation, scores)
-    except _GivenUp:
+        output = files.get(run.file) if run else evaluation.role
+        call = partial(runs.score, datasets.stored(version), version.signature, output)
+        size = datasets.size(version) + (run.file.size if run else 0)
+        evaluations.finish(evaluation, slot.run(call, size, is_lost))
+    except GivenUp:
+        if is_lost.is_set():
+            log.warning("claim lost", extra={"evaluation": evaluation.pk})
         evaluations.hand_back(evaluation)
-    except OtherScorer as failure:
-        # During an upgrade, a newer worker or the test set's next version will take the run.
-        evaluations.postpone(evaluation, failure.reason, failure.trace)
-    except ScoringFailed as failure:
-        evaluations.fail(evaluation, failure.reason, failure.trace, final=failure.final)
+    # During an upgrade, a newer worker or the test set's next version will take the run.
+    except runs.NotInstalled:
+        evaluations.postpone(evaluation, _NOT_INSTALLED, "")
+    except runs.OtherVersion as theirs:
+        evaluations.postpone(evaluation, _OUTDATED, f"This worker's signature is {theirs}.")
+    except Invalid as misfit:
+        evaluations.fail(evaluation, str(misfit), final=True)
+    except (ChildFailed, InputError) as failure:
+        reason = _FAILURES.get(type(failure), _FAILURES[Crashed])
+        evaluations.fail(evaluation, reason, str(failure))
     except Unavailable:
         evaluations.postpone(evaluation, _STORAGE, traceback.format_exc())
     except (OperationalError, InterfaceError):
@@ -123,15 +117,3 @@ def _score(slot: Slot, evaluation: Evaluation) -> None:
     except Exception:
         log.exception("scoring failed", extra={"evaluation": evaluation.pk})
         evaluations.fail(evaluation, _UNEXPECTED, traceback.format_exc())
-
-
-def _request(evaluation: Evaluation) -> Request:
-    version, run = evaluation.version, evaluation.submission
-    size = version.clean_input.size + version.clean_gold.size + version.clean_training.size
-    size += run.file.size if run else 0
-    return Request(
-        kind=version.test_set.phase.task.kind_name,
-        signature=version.signature,
-        run=files.get(run.file) if run else evaluation.role,
-        seconds=settings.SCORING_SECONDS * (1 + size / (2 << 20)),
-    )

@@ -1,6 +1,7 @@
 """Fields and constraints, one module per noun. Every write happens in `bakeoff.domain`."""
 
 from bakeoff.models.board import Board, Ranking
+from bakeoff.models.build import Build
 from bakeoff.models.corpus import Acceptance, Corpus
 from bakeoff.models.entry import Entry
 from bakeoff.models.evaluation import Evaluation, Vector
@@ -21,6 +22,7 @@ __all__ = [
     "Acceptance",
     "Announcement",
     "Board",
+    "Build",
     "Corpus",
     "Entry",
     "Evaluation",

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db import models
 from django.urls import reverse
 
+from bakeoff.models.job import Job
 from scoring import Metric
 from scoring.rubric import Rubric
 
@@ -29,16 +30,14 @@ class BoardQuerySet(models.QuerySet["Board"]):
         )
 
 
-class Board(models.Model):
-    """One phase × track × corpus."""
+class Board(Job):
+    """One phase × track × corpus. As a job, it is its own ranking."""
 
     test_set = models.ForeignKey("bakeoff.TestSet", models.CASCADE, related_name="boards")
     track = models.ForeignKey("bakeoff.Track", models.CASCADE, related_name="boards")
     #: Raised by every change that bears on the ranking, which lags until `ranked_revision` follows.
     revision = models.PositiveBigIntegerField(default=1)
     ranked_revision = models.PositiveBigIntegerField(default=0)
-    #: While this lies ahead, a worker is ranking the board.
-    ranking_until = models.DateTimeField(null=True)
     #: The `current_terms` under which it was last ranked. A freeze makes them final.
     terms = models.JSONField(default=dict)
 

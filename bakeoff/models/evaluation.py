@@ -3,8 +3,10 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from bakeoff.models.job import Job
 
-class Evaluation(models.Model):
+
+class Evaluation(Job):
     """One run scored against one version. Baseline and topline have a role and no submission."""
 
     class State(models.TextChoices):
@@ -31,11 +33,6 @@ class Evaluation(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     #: Rescoring waits behind fresh uploads.
     is_rescore = models.BooleanField(default=False)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    #: Names the attempt that may store a result.
-    claim = models.UUIDField(null=True)
-    #: No worker may claim it before this: the end of a lease, or of the pause before a retry.
-    held_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
     #: The first revision of the run's board that includes the result.

@@ -29,14 +29,14 @@ def impatient(monkeypatch):
 
 def while_it_is_checked(monkeypatch, act):
     """Have the act happen once, in the middle of the next upload."""
-    validator, acts = datasets.validator, [act]
+    validate, acts = datasets.validate, [act]
 
-    def slowly(version):
+    def slowly(version, run):
         while acts:
             acts.pop()()
-        return validator(version)
+        return validate(version, run)
 
-    monkeypatch.setattr(datasets, "validator", slowly)
+    monkeypatch.setattr(datasets, "validate", slowly)
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ import pytest
 from django.utils import timezone
 
 from bakeoff import queue
-from bakeoff.domain import files
+from bakeoff.children.runs import Scores
+from bakeoff.domain import files, leases
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import claims, computing, upkeep
 from bakeoff.errors import Unavailable
@@ -21,7 +22,7 @@ from tests.world import GOLD, GOOD, POOR, claim_next, variant
 @pytest.fixture(scope="module")
 def scores():
     result = prepare("segmentation", GOLD.splitlines()).score(POOR.splitlines())
-    return evaluations.Scores(result.metrics, result.statistics, result.replicates)
+    return Scores(result.metrics, result.statistics, result.replicates)
 
 
 def let_time_pass():
@@ -38,7 +39,7 @@ def test_a_claimed_run_cannot_be_claimed_until_its_lease_runs_out(world):
     second = claim_next()
 
     assert (second.pk, second.attempts) == (first.pk, 2)
-    assert not evaluations.renew(first)
+    assert not leases.renew(first)
 
 
 def test_renewing_keeps_a_claim(world):
@@ -46,7 +47,7 @@ def test_renewing_keeps_a_claim(world):
     claimed = claim_next()
     let_time_pass()
 
-    assert evaluations.renew(claimed)
+    assert leases.renew(claimed)
     assert claim_next() is None
 
 
@@ -80,7 +81,7 @@ def test_finishing_twice_stores_once(world, scores):
 def test_a_run_that_kills_three_workers_fails_and_frees_its_quota(cast):
     world = cast.start(phase={"runs_total": 1})
     run = world.upload(world.alice, GOOD)
-    for _ in range(evaluations.ATTEMPTS):
+    for _ in range(leases.ATTEMPTS):
         assert claim_next()
         let_time_pass()
 
@@ -122,7 +123,7 @@ def test_an_outage_costs_no_attempts_until_the_run_has_waited_too_long(world, mo
         raise Unavailable("down")
 
     def try_thrice():
-        for _ in range(evaluations.ATTEMPTS):
+        for _ in range(leases.ATTEMPTS):
             let_time_pass()
             world.work()
         return world.fresh(run)
@@ -147,10 +148,10 @@ def test_a_burst_of_runs_is_ranked_once(world, scores):
 
 
 def test_a_board_whose_ranker_died_is_ranked_when_the_lease_runs_out(world):
-    Board.objects.update(revision=99, ranking_until=timezone.now() + timedelta(minutes=1))
+    Board.objects.update(revision=99, held_until=timezone.now() + timedelta(minutes=1))
     assert not claims.next_up() and not claims.claim(world.board().pk)
 
-    Board.objects.update(ranking_until=timezone.now() - timedelta(seconds=1))
+    Board.objects.update(held_until=timezone.now() - timedelta(seconds=1))
     world.work()
 
     assert not claims.lagging().exists()
@@ -158,11 +159,11 @@ def test_a_board_whose_ranker_died_is_ranked_when_the_lease_runs_out(world):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_ranking_that_outlasts_its_lease_is_not_begun_again(world, monkeypatch):
-    monkeypatch.setattr(claims, "LEASE", timedelta(seconds=2))
+    monkeypatch.setattr(leases, "LEASE", timedelta(seconds=2))
     board, rank, taken = world.board(), computing.rank, []
 
     def slowly(pk):
-        first_lease = world.board().ranking_until
+        first_lease = world.board().held_until
         wait_for(lambda: timezone.now() > first_lease, "the first lease to end")
         taken.append(claims.claim(pk))
         return rank(pk)
@@ -170,7 +171,7 @@ def test_a_ranking_that_outlasts_its_lease_is_not_begun_again(world, monkeypatch
     monkeypatch.setattr(computing, "rank", slowly)
     upkeep.rank_again(pk=board.pk)
     assert work.rank(None, board.pk)
-    assert taken == [False] and not world.board().lags
+    assert taken == [None] and not world.board().lags
 
 
 def test_a_board_has_one_job_on_its_way_however_many_changes_wait(world, monkeypatch):

@@ -12,11 +12,11 @@ from PIL import Image
 
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.teams import teams
-from bakeoff.reports import paper
+from bakeoff.jobs import building, waiting
 from bakeoff.reports.exports import latex
 from bakeoff.reports.paper import figures, manuscript, pdf
 from bakeoff.reports.tables import overview
-from bakeoff.reports.tables.overview import Standings, boards, overall
+from bakeoff.reports.tables.overview import boards, overall
 from tests.reports.standings import make
 from tests.world import GOOD, POOR, variant
 
@@ -39,7 +39,7 @@ needs_latex = needs("xelatex", "pdftotext")
 
 def download(world, user=None, **earlier):
     viewer = world.viewer(user)
-    with paper.archive(viewer, Standings.read(viewer, world.phase), earlier) as file:
+    with waiting.obtain(viewer, building.PAPER, patience=60, phase="test", earlier=earlier) as file:
         return zipfile.ZipFile(io.BytesIO(file.read()))
 
 

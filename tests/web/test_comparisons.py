@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from bakeoff.domain.evaluation import datasets
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import downloads
+from bakeoff.jobs import building
 from bakeoff.reports.comparison import analysis
 from tests.world import GOOD, POOR, TASK, variant
 
@@ -99,7 +99,7 @@ def test_a_cached_analysis_is_not_repeated_and_holds_no_names(world, client, mon
     release.release(world.viewer(), world.phase, gold_released=True, anonymous=True)
     client.force_login(with_runs(world).organizer)
     assert "Alpha · good" in client.get(world.pair).text
-    monkeypatch.setattr(datasets, "parsed_run", lambda scored: pytest.fail("read again"))
+    monkeypatch.setattr(building, "build", lambda *_: pytest.fail("built again"))
     client.logout()
     text = client.get(world.pair).text
     assert GAINED in text and "Alpha" not in text and "Beta" not in text

@@ -1,51 +1,31 @@
-"""Turns a version's stored files back into the scoring library's objects."""
+"""Names a version's stored files for the child processes, which alone open them."""
 
 import json
-from functools import lru_cache
-from typing import Any
+from functools import partial
 
-from bakeoff.domain import files
-from bakeoff.models import Evaluation, StoredFile, Version
-from scoring import Dataset, Scorer
-from scoring.kind import AnyKind
-from scoring.registry import get_kind
-from scoring.scorer import Validator
+from bakeoff.children import on_disk, runs
+from bakeoff.children.on_disk import AnyFile
+from bakeoff.children.runs import StoredDataset
+from bakeoff.domain import checks
+from bakeoff.models import Version
 
 
-def kind_of(version: Version) -> AnyKind:
-    return version.test_set.phase.task.kind
+def stored(version: Version) -> StoredDataset:
+    return StoredDataset(
+        kind=version.test_set.phase.task.kind_name,
+        input=version.clean_input.sha256,
+        gold=version.clean_gold.sha256,
+        training=version.clean_training.sha256,
+        options=json.dumps(version.options),
+    )
 
 
-def dataset(version: Version) -> Dataset:
-    parts = (version.clean_input, version.clean_gold, version.clean_training)
-    input, gold, training = (files.get(part).data for part in parts)
-    return Dataset(input, gold, training, version.options)
+def size(version: Version) -> int:
+    return version.clean_input.size + version.clean_gold.size + version.clean_training.size
 
 
-def validator(version: Version) -> Validator:
-    """Checks runs against the public input, without opening gold."""
-    name = kind_of(version).name
-    return _validator(name, version.clean_input.sha256, json.dumps(version.options))
-
-
-@lru_cache(maxsize=16)
-def _validator(kind: str, sha256: str, options: str) -> Validator:
-    input = files.get(StoredFile(sha256=sha256)).data
-    return Validator(get_kind(kind), input, json.loads(options))
-
-
-def scorer(version: Version) -> Scorer:
-    """The prepared gold, for error analysis. Ask `access` before showing anything from it."""
-    return _scorer(version, version.signature)
-
-
-@lru_cache(maxsize=4)
-def _scorer(version: Version, signature: str) -> Scorer:
-    return Scorer(kind_of(version), dataset(version))
-
-
-def parsed_run(evaluation: Evaluation) -> Any:
-    """What a scored run, baseline or topline wrote, in its kind's form."""
-    stored = evaluation.submission.file if evaluation.submission else evaluation.output
-    assert stored is not None
-    return validator(evaluation.version).read(files.get(stored))[0]
+def validate(version: Version, run: AnyFile) -> list[str]:
+    """Refuse a run that does not fit the public input. Returns the warnings about one that does."""
+    kind, input = version.test_set.phase.task.kind, version.clean_input
+    call = partial(runs.validate, kind.name, input.sha256, json.dumps(version.options), run)
+    return checks.run(call, input.size + on_disk.size(run))

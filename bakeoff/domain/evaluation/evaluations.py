@@ -1,14 +1,9 @@
-"""An evaluation's life: queued, claimed under a lease, then scored or failed. Only this moves it.
-
-A lease that runs out makes the evaluation claimable again, so a dead worker needs no clean-up.
-All times are the database's: workers' clocks may disagree.
-"""
+"""An evaluation's life: queued, claimed, then scored or failed. Only this moves it."""
 
 import logging
-import uuid
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
@@ -16,37 +11,24 @@ from django.utils.translation import gettext_noop
 
 from bakeoff import queue
 from bakeoff.access import Viewer, require_unfrozen
-from bakeoff.domain import files
+from bakeoff.children.runs import Scores
+from bakeoff.domain import files, leases
 from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, organizing, record, text
 from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
 from bakeoff.queue import Queue
-from scoring import File
-from scoring.kind import Array, Metrics
 from scoring.significance import bootstrap
 
 State = Evaluation.State
 
-ATTEMPTS = 3
-LEASE = timedelta(seconds=15)
 ORDER = ("is_rescore", "attempts", "id")
 #: By `is_rescore`.
 _QUEUES = {False: Queue.SCORING, True: Queue.BULK}
-_PAUSE = timedelta(seconds=2)
 PATIENCE = timedelta(minutes=30)
 _LOST = gettext_noop("The worker stopped each time it tried to score this run.")
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Scores:
-    metrics: Metrics
-    statistics: Array
-    replicates: Mapping[str, Array]
-    #: What the baseline or topline wrote.
-    output: File | None = None
 
 
 def enqueue(version: Version, run: Submission, *, is_rescore: bool = False) -> Evaluation:
@@ -96,36 +78,24 @@ def place_in_queue(evaluation: Evaluation) -> int | None:
 def next_up(queues: Collection[Queue] = tuple(Queue)) -> list[int]:
     """A few that could be claimed now, by urgency: fresh uploads, retries, then rescoring."""
     served = [is_rescore for is_rescore, each in _QUEUES.items() if each in queues]
-    waiting = _free().filter(is_rescore__in=served).order_by(*ORDER)
+    waiting = leases.free(unfinished()).filter(is_rescore__in=served).order_by(*ORDER)
     return list(waiting.values_list("pk", flat=True)[:5])
 
 
 def claim(pk: int) -> Evaluation | None:
     """Begin an attempt, if the evaluation is unfinished and nobody holds it."""
-    token = uuid.uuid4()
-    free = _free().filter(pk=pk)
-    if not free.update(
-        state=State.SCORING, claim=token, attempts=F("attempts") + 1, held_until=Now() + LEASE
-    ):
-        return None
-    rows = Evaluation.objects.select_related("submission__file", "version__test_set__phase__task")
-    evaluation = rows.filter(pk=pk, claim=token).first()
-    if evaluation and evaluation.attempts > ATTEMPTS:
+    claimed = leases.claim(unfinished(), pk, state=State.SCORING)
+    related = ("submission__file", "version__test_set__phase__task")
+    evaluation = claimed and leases.held(claimed).select_related(*related).first()
+    if evaluation and evaluation.attempts > leases.ATTEMPTS:
         fail(evaluation, _LOST)
         return None
     return evaluation
 
 
-def renew(evaluation: Evaluation) -> bool:
-    """Extend the lease. False if this attempt no longer holds the claim."""
-    return bool(_held(evaluation).update(held_until=Now() + LEASE))
-
-
 def hand_back(evaluation: Evaluation) -> None:
     """Give up a claim on shutting down, which costs the run no attempt."""
-    _held(evaluation).update(
-        state=State.QUEUED, claim=None, held_until=None, attempts=F("attempts") - 1
-    )
+    leases.hand_back(evaluation, state=State.QUEUED)
 
 
 def finish(evaluation: Evaluation, scores: Scores) -> None:
@@ -134,7 +104,8 @@ def finish(evaluation: Evaluation, scores: Scores) -> None:
     rows = vectors.encode(evaluation, scores.statistics, scores.replicates)
     intervals = {name: bootstrap.interval(each) for name, each in scores.replicates.items()}
     with locked(evaluation.version.test_set.phase.task_id):
-        if not _held(evaluation).update(
+        if not leases.release(
+            evaluation,
             state=State.SCORED,
             metrics=scores.metrics,
             intervals=intervals,
@@ -158,14 +129,13 @@ def finish(evaluation: Evaluation, scores: Scores) -> None:
 
 def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = False) -> None:
     """End an attempt badly. After the last one the run has failed, and costs no quota."""
-    fields = {"error": text(error), "trace": text(trace), "claim": None}
+    fields: dict[str, Any] = {"error": text(error), "trace": text(trace)}
     log.warning("attempt failed", extra={"evaluation": evaluation.pk, "error": error})
-    if evaluation.attempts < ATTEMPTS and not final:
-        pause = _PAUSE * evaluation.attempts**2
-        _held(evaluation).update(state=State.QUEUED, held_until=Now() + pause, **fields)
+    if evaluation.attempts < leases.ATTEMPTS and not final:
+        leases.try_again(evaluation, state=State.QUEUED, **fields)
         return
     with locked(evaluation.version.test_set.phase.task_id):
-        if _held(evaluation).update(state=State.FAILED, finished_at=Now(), **fields):
+        if leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields):
             Submission.objects.filter(current=evaluation).exclude(
                 evaluations__state=State.SCORED
             ).update(charged_to=None)
@@ -173,15 +143,9 @@ def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = F
 
 def postpone(evaluation: Evaluation, error: str, trace: str) -> None:
     """End an attempt that met an outage. It is not counted until the run has waited too long."""
-    recent = _held(evaluation).filter(created_at__gt=Now() - PATIENCE)
-    if recent.update(
-        state=State.QUEUED,
-        claim=None,
-        held_until=Now() + 2 * _PAUSE,
-        attempts=F("attempts") - 1,
-        error=text(error),
-        trace=text(trace),
-    ):
+    if leases.held(evaluation).filter(created_at__gt=Now() - PATIENCE).exists():
+        fields = {"state": State.QUEUED, "error": text(error), "trace": text(trace)}
+        leases.hand_back(evaluation, 2 * leases.PAUSE, **fields)
         log.warning("attempt postponed", extra={"evaluation": evaluation.pk, "error": error})
     else:
         fail(evaluation, error, trace)
@@ -221,11 +185,3 @@ def _send(evaluations: Collection[Evaluation]) -> None:
     for is_rescore, name in _QUEUES.items():
         ids = [each.pk for each in evaluations if each.is_rescore == is_rescore]
         queue.send(queue.SCORE, ids, name)
-
-
-def _free() -> QuerySet[Evaluation]:
-    return unfinished().filter(Q(held_until=None) | Q(held_until__lte=Now()))
-
-
-def _held(evaluation: Evaluation) -> QuerySet[Evaluation]:
-    return Evaluation.objects.filter(pk=evaluation.pk, state=State.SCORING, claim=evaluation.claim)

@@ -31,13 +31,13 @@ def leave(name: str) -> None:
 
 def alive() -> QuerySet[Worker]:
     """Those that score uploads. One that takes other queues alone counts as having no slots."""
-    return _beating().filter(slots__gt=0)
+    return beating().filter(slots__gt=0)
 
 
 def alive_here() -> QuerySet[Worker]:
     """Those on this machine, or in this container, whatever their queues."""
-    return _beating().filter(name__startswith=f"{socket.gethostname()}:")
+    return beating().filter(name__startswith=f"{socket.gethostname()}:")
 
 
-def _beating() -> QuerySet[Worker]:
+def beating() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gte=Now() - SILENCE)

@@ -7,15 +7,15 @@ from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_unfrozen
-from bakeoff.domain import files
+from bakeoff.children import data, on_disk
+from bakeoff.children.on_disk import AnyFile
+from bakeoff.domain import checks, files
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.setup import corrections, versions
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import amend, fresh, organizing, record, save
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Corpus, Event, Page, Phase, Task, TestSet, Track
-from scoring import File
-from scoring.files import single
 
 Part = TypeVar("Part", Page, Track, Corpus, Phase)
 
@@ -53,12 +53,14 @@ def save_phase(viewer: Viewer, phase: Phase, **changes: Any) -> Phase:
     return phase
 
 
-def save_corpus(viewer: Viewer, corpus: Corpus, *, training: File | None, **changes: Any) -> Corpus:
+def save_corpus(
+    viewer: Viewer, corpus: Corpus, *, training: AnyFile | None, **changes: Any
+) -> Corpus:
     """New training data changes the vocabulary, so it starts a correction and waits with it."""
     viewer.require_organizer()
     if training is None:
         return save_part(viewer, corpus, **changes)
-    single(training)
+    checks.run(partial(data.require_one_text, training), on_disk.size(training))
     stored = files.store(training)
     test_sets = corrections.unfrozen(viewer.task).filter(corpus=corpus.pk or 0)
     redrafted = corrections.redraft(test_sets, training=stored)
@@ -75,7 +77,7 @@ def save_corpus(viewer: Viewer, corpus: Corpus, *, training: File | None, **chan
 
 
 def add_or_correct_data(
-    viewer: Viewer, phase: Phase, corpus: Corpus, *, gold: File | None, input: File | None
+    viewer: Viewer, phase: Phase, corpus: Corpus, *, gold: AnyFile | None, input: AnyFile | None
 ) -> TestSet:
     """Add a test set, or correct one. A file that is left out of a correction stays as it is."""
     viewer.require_organizer()
@@ -121,7 +123,7 @@ def delete(viewer: Viewer, part: Page | Track | Corpus | Phase | TestSet) -> Non
 
 
 def _add_data_beside_proposals(
-    viewer: Viewer, phase: Phase, corpus: Corpus, gold: File, input: File | None
+    viewer: Viewer, phase: Phase, corpus: Corpus, gold: AnyFile, input: AnyFile | None
 ) -> TestSet:
     """New data is scored as the boards are now, and joins any correction of its settings."""
     task, settings = viewer.task, _settings(viewer.task, corpus)

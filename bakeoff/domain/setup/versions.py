@@ -1,26 +1,27 @@
 """Checks an organizer's data and makes a version of a test set from it."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Max
-from django.utils.translation import gettext as _
 
-import scoring
-from bakeoff.domain import files
+from bakeoff.children import data, on_disk
+from bakeoff.children.on_disk import AnyFile
+from bakeoff.domain import checks, files
 from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.writes import text
-from bakeoff.errors import Invalid
 from bakeoff.models import StoredFile, Task, TestSet, Version
-from scoring import File, Scorer
-from scoring.rubric import rubric_of
 
 FILE_FIELDS = ("gold", "input", "training", "clean_gold", "clean_input", "clean_training")
 
+#: Data often comes compressed, and is then much larger than it looks.
+_SLACK = 5
+
 #: A file just received, or one that is already stored.
-Source = File | StoredFile
+Source = AnyFile | StoredFile
 
 
 @dataclass(frozen=True)
@@ -45,31 +46,28 @@ def draft(
     options: Mapping[str, Any],
 ) -> Draft:
     """The slow half of adding data, done before any lock is taken."""
-    scorer = scoring.prepare(
-        task.kind.name,
-        _read(gold),
-        input=_read(input) if input else None,
-        training=_read(training) if training else None,
-        options=options,
-    )
-    _check(scorer, task)
-    kind, data = scorer.kind, scorer.dataset
-    version = Version(
-        gold=_store(gold),
-        input=_store(input) if input else None,
-        training=_store(training) if training else None,
-        given_options=dict(options),
-        clean_gold=files.store(File("gold", data.gold)),
-        clean_input=files.store(File("input", data.input)),
-        clean_training=files.store(File("training", data.training)),
-        options=dict(data.options),
-        scorer_version=kind.version,
-        signature=scorer.signature,
-        definitions=rubric_of(kind).model_dump(mode="json"),
-        statistics=[list(pair) for pair in kind.describe(scorer.gold).items()],
-        notes=[text(note) for note in scorer.notes],
-    )
-    return Draft(version, kind.roles(data))
+    sources = {"gold": gold, "input": input, "training": training}
+    given = {role: _read(source) for role, source in sources.items() if source}
+    size = sum(map(on_disk.size, given.values()))
+    with checks.scratch() as folder:
+        call = partial(data.examine, task.kind.name, task.metric, options, given, folder)
+        found = checks.run(call, _SLACK * size, settings.SCORING_MEMORY_MB)
+        version = Version(
+            gold=_store(gold),
+            input=_store(input) if input else None,
+            training=_store(training) if training else None,
+            given_options=dict(options),
+            clean_gold=files.store(found.gold),
+            clean_input=files.store(found.input),
+            clean_training=files.store(found.training),
+            options=found.options,
+            scorer_version=found.scorer_version,
+            signature=found.signature,
+            definitions=found.rubric.model_dump(mode="json"),
+            statistics=[list(pair) for pair in found.statistics.items()],
+            notes=[text(note) for note in found.notes],
+        )
+    return Draft(version, found.roles)
 
 
 def store(test_set: TestSet, draft: Draft) -> Version:
@@ -85,23 +83,9 @@ def store(test_set: TestSet, draft: Draft) -> Version:
     return version
 
 
-def _check(scorer: Scorer, task: Task) -> None:
-    """The gold, taken as a run, must get a perfect score on the ranking metric."""
-    metric = task.metric
-    score = scorer.score_parsed(scorer.kind.perfect_run(scorer.gold)).metrics.get(metric.name)
-    if score is None:
-        message = _("This data gives no {metric}, so it cannot rank runs. Rank by another metric.")
-        raise Invalid(message.format(metric=_(metric.label)))
-    if not math.isclose(score, metric.higher_is_better, abs_tol=1e-9):
-        message = _("The gold scores {score:.4f} on {metric} against itself, not a perfect score.")
-        scorer.notes.append(message.format(score=score, metric=_(metric.label)))
-    else:
-        scorer.notes.append(_("The gold scores perfectly against itself."))
-
-
-def _read(source: Source) -> File:
-    return source if isinstance(source, File) else files.get(source)
+def _read(source: Source) -> AnyFile:
+    return files.get(source) if isinstance(source, StoredFile) else source
 
 
 def _store(source: Source) -> StoredFile:
-    return files.store(source) if isinstance(source, File) else source
+    return source if isinstance(source, StoredFile) else files.store(source)

@@ -7,12 +7,13 @@ from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
+from bakeoff.children.on_disk import AnyFile
+from bakeoff.domain import checks
 from bakeoff.domain.submissions import arrivals, quotas
 from bakeoff.domain.submissions.uploads import Receipt, Upload
 from bakeoff.errors import Invalid, Refusal
 from bakeoff.models import Board, Phase, Track
-from scoring import File, InputError
-from scoring.files import unpack
+from scoring import InputError
 
 _NAME_OF_2005 = re.compile(r"(?P<corpus>.+)_test_result_(?P<track>[co])(?![a-z0-9])")
 _TRACK_KINDS = {"c": Track.Openness.CLOSED, "o": Track.Openness.OPEN}
@@ -27,7 +28,9 @@ class Outcome:
     error: str = ""
 
 
-def submit(upload: Upload, phase: Phase, archive: File, *, affirmed: bool = True) -> list[Outcome]:
+def submit(
+    upload: Upload, phase: Phase, archive: AnyFile, *, affirmed: bool = True
+) -> list[Outcome]:
     """Queue each file, in order of name. One bad file does not stop the others.
 
     Unless the closed tracks' rule is `affirmed`, an archive with a file for one is refused whole.
@@ -37,22 +40,29 @@ def submit(upload: Upload, phase: Phase, archive: File, *, affirmed: bool = True
         viewer.require_team()
         quotas.count_attempt(viewer.user)
         boards = list(viewer.boards().filter(test_set__phase=phase))
-        members = sorted(unpack(archive), key=lambda member: member.name)
-        placed = [(file, _board(file.name, boards)) for file in members]
-        closed = [file.name for file, board in placed if board and board.track.is_closed]
-        if closed and not affirmed:
-            message = _("“{name}” is for a closed track. Tick the affirmation, and send it again.")
-            raise Invalid(message.format(name=closed[0]))
-        has_open = any(board and not board.track.is_closed for _file, board in placed)
-        return [
-            _accept(upload, board, file, has_open=has_open)
-            if board
-            else Outcome(file.name, error=_misnamed(boards))
-            for file, board in placed
-        ]
+        with checks.unpacked(archive) as members:
+            in_order = sorted(members, key=lambda member: member.name)
+            return _accept_all(upload, boards, in_order, affirmed=affirmed)
 
 
-def _accept(upload: Upload, board: Board, file: File, *, has_open: bool) -> Outcome:
+def _accept_all(
+    upload: Upload, boards: Sequence[Board], members: Sequence[AnyFile], *, affirmed: bool
+) -> list[Outcome]:
+    placed = [(file, _board(file.name, boards)) for file in members]
+    closed = [file.name for file, board in placed if board and board.track.is_closed]
+    if closed and not affirmed:
+        message = _("“{name}” is for a closed track. Tick the affirmation, and send it again.")
+        raise Invalid(message.format(name=closed[0]))
+    has_open = any(board and not board.track.is_closed for _file, board in placed)
+    return [
+        _accept(upload, board, file, has_open=has_open)
+        if board
+        else Outcome(file.name, error=_misnamed(boards))
+        for file, board in placed
+    ]
+
+
+def _accept(upload: Upload, board: Board, file: AnyFile, *, has_open: bool) -> Outcome:
     """An archive's resources are those of its open-track runs."""
     own = replace(upload, resources="") if board.track.is_closed else upload
     try:

@@ -8,13 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find
+from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import datasets, evaluations
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.submissions import arrivals, quotas, repeats
 from bakeoff.domain.writes import acting, assign, fresh, line, record
 from bakeoff.models import Board, Entry, Event, Submission, Team
-from scoring import File
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Receipt:
 def submit(
     viewer: Viewer,
     board: Board,
-    file: File,
+    file: AnyFile,
     *,
     name: str = "",
     resources: str = "",
@@ -51,9 +51,9 @@ class Upload:
     resources: str = ""
     for_team: Team | None = None
 
-    def accept(self, board: Board, file: File, name: str = "", *, alone: bool = True) -> Receipt:
+    def accept(self, board: Board, file: AnyFile, name: str = "", *, alone: bool = True) -> Receipt:
         """Make a run of a file that was sent `alone`, or else with others in an archive."""
-        viewer, digest = self.viewer, files.digest(file.data)
+        viewer, digest = self.viewer, files.digest_of(file)
         team = self.for_team or viewer.require_team()
         self._admit(upkeep.entry(team, board), digest)
         run = assign(
@@ -62,7 +62,7 @@ class Upload:
             resources=self.resources,
         )
         version = board.test_set.version_for(post_evaluation=board.phase.is_frozen)
-        run.warnings = datasets.validator(version).read(file)[1]
+        run.warnings = datasets.validate(version, file)
         run.file = files.store(file)
         with acting(viewer):
             if self.for_team is None:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pydantic import ConfigDict, with_config
+
 from scoring.analysis import Examples, Table, Value, View
 
 #: What every run misses is sought among this many of a board's top runs.
@@ -19,6 +21,7 @@ class Grid:
     rows: list[list[tuple[str, bool]]]
 
 
+@with_config(ConfigDict(coerce_numbers_to_str=True))
 @dataclass(frozen=True)
 class Analysis:
     tables: list[Grid]

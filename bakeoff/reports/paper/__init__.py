@@ -1,36 +1,53 @@
 """One download with all that a phase's overview paper needs."""
 
-import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping
-from typing import IO
+from dataclasses import dataclass
+from pathlib import Path
 
 from django.template.loader import render_to_string
 
 from bakeoff.access import Viewer
+from bakeoff.children.child import fetch
 from bakeoff.reports.exports import latex, markdown, spreadsheet
 from bakeoff.reports.paper import figures, manuscript, systems
+from bakeoff.reports.recipe import Recipe
 from bakeoff.reports.tables import overview
 from bakeoff.reports.tables.overview import Standings
 
+#: Drawing a board, or one run of it, takes less time than scoring this many bytes.
+_BOARD_BYTES, _RUN_BYTES = 1 << 20, 1 << 14
 
-def archive(viewer: Viewer, standings: Standings, earlier: Mapping[str, float]) -> IO[bytes]:
-    """The zip, open at its start. It lies on disk, because the runs may be many."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for name, content in _members(viewer, standings, earlier):
+
+@dataclass(frozen=True)
+class _Materials:
+    standings: Standings
+    entrants: list[systems.Entrant]
+    earlier: Mapping[str, float]
+
+
+def recipe(viewer: Viewer, phase: str, earlier: Mapping[str, float]) -> Recipe[_Materials]:
+    """`earlier` holds a previous edition's best score for some of the corpora."""
+    standings = Standings.read(viewer, viewer.phase(phase))
+    materials = _Materials(
+        standings, systems.read(viewer, standings), dict(sorted(earlier.items()))
+    )
+    size = _BOARD_BYTES * len(standings.boards) + _RUN_BYTES * len(standings.runs)
+    return Recipe(_write, materials, size)
+
+
+def _write(materials: _Materials, path: Path) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as zipped:
+        for name, content in _members(**vars(materials)):
             zipped.writestr(name, content)
-    file.seek(0)
-    return file
 
 
 def _members(
-    viewer: Viewer, standings: Standings, earlier: Mapping[str, float]
+    standings: Standings, entrants: list[systems.Entrant], earlier: Mapping[str, float]
 ) -> Iterator[tuple[str, str | bytes]]:
     sections = overview.sections(standings, earlier)
     tables = [table for section in sections for table in section.tables]
     plots = [figure for ranked in standings.boards for figure in figures.of_board(ranked)]
-    entrants = systems.read(viewer, standings)
 
     sources = {f"tables/{table.name}.tex": latex.table(table) for table in tables}
     sources["methods.tex"] = manuscript.methods(standings)
@@ -45,8 +62,14 @@ def _members(
     for figure in plots:
         yield f"{figure.path}.svg", figure.svg
         yield f"{figure.path}.pdf", figure.pdf
-    yield from systems.run_files(viewer, entrants)
+    runs = {path: digest for entrant in entrants for path, digest in entrant.files.items()}
+    for path, digest in runs.items():
+        yield path, fetch(digest)
 
-    context = {"viewer": viewer, "phase": standings.phase, "standings": standings}
-    context |= systems.left_out(viewer, standings, entrants)
+    context = {
+        "phase": standings.phase,
+        "standings": standings,
+        "hidden_teams": standings.team_count - len(entrants),
+        "hidden_runs": len(standings.runs) - len(runs),
+    }
     yield "README.txt", render_to_string("paper/README.txt", context)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from bakeoff.reports.exports.latex import escape
 from bakeoff.reports.paper.figures import Figure
 from bakeoff.reports.paper.systems import Entrant
-from bakeoff.reports.tables.overview import Section, Standings, boards
+from bakeoff.reports.tables.overview import Section, Standings
 from bakeoff.reports.tables.overview import methods as wording
 
 _CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
@@ -60,24 +60,18 @@ def descriptions(entrants: Sequence[Entrant]) -> str:
     """Each team's affiliation, description and declared resources."""
     blocks = [_section(_("Systems"))] if entrants else []
     for entrant in entrants:
-        team = entrant.team
         blocks.append(rf"\subsection*{{{escape(entrant.name)}}}")
-        if team.affiliation:
-            blocks.append(rf"\textit{{{escape(team.affiliation)}}}")
-        blocks += _paragraphs(team.description or _("The team gave no description."))
+        if entrant.affiliation:
+            blocks.append(rf"\textit{{{escape(entrant.affiliation)}}}")
+        blocks += _paragraphs(entrant.description or _("The team gave no description."))
         blocks += _resources(entrant)
     return "\n\n".join(blocks) + "\n"
 
 
 def _resources(entrant: Entrant) -> list[str]:
     """Each declaration once, with the boards that it was made for."""
-    declared: dict[str, list[str]] = {}
-    for run in entrant.runs:
-        if run.resources or not run.board.place.track.is_closed:
-            text = run.resources or _("None declared.")
-            declared.setdefault(text, []).append(boards.name(run.board))
     blocks = []
-    for text, names in declared.items():
+    for text, names in entrant.resources.items():
         lead = _("Resources ({boards}):").format(boards=", ".join(names))
         first, *rest = _paragraphs(text)
         blocks += [rf"\textit{{{escape(lead)}}} {first}", *rest]

@@ -10,9 +10,9 @@ from django.forms.renderers import TemplatesSetting
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import files, writes
 from bakeoff.errors import TooLarge
-from scoring import File
 
 MARKDOWN = _("You can use Markdown.")
 
@@ -86,12 +86,12 @@ class RowForm(EditForm):
 
 
 class FileField(forms.FileField):
-    """Cleans to a `scoring.File`. What the bytes hold, emptiness included, is the domain's call."""
+    """Cleans to an `AnyFile`. What the bytes hold, emptiness included, is the domain's call."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(allow_empty_file=True, **kwargs)
 
-    def clean(self, data: Any, initial: Any = None) -> File | None:
+    def clean(self, data: Any, initial: Any = None) -> AnyFile | None:
         upload: UploadedFile | None = super().clean(data, initial)
         try:
             return files.receive(upload) if upload else None

@@ -7,12 +7,16 @@ from django.http import HttpRequest, HttpResponse
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
-from bakeoff.errors import Forbidden, SignInNeeded
+from bakeoff.errors import Forbidden, SignInNeeded, Unavailable
+from bakeoff.jobs import building, waiting
 from bakeoff.models import Board, Evaluation
-from bakeoff.reports.comparison import analysis, analysis_stored, pairs
+from bakeoff.reports.comparison import analysis, errors, pairs
+from bakeoff.reports.comparison.errors import Question
 from bakeoff.reports.tables import board_rows
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import boards
+
+_PATIENCE_SECONDS = 20
 
 
 @in_task
@@ -22,7 +26,7 @@ def of_run(request: HttpRequest, viewer: Viewer, phase: str, corpus: str, key: s
     board = pairs.board_of(viewer, test_set, [scored])
     context = gold_access(viewer, board, [scored])
     if context["may_analyse"]:
-        context["analysis"] = analysis_stored.of_run(viewer, board, scored)
+        context |= analysed(viewer, Question.RUN, board, [scored.pk])
     rubric = scored.version.rubric
     context |= {
         "key": key,
@@ -43,9 +47,23 @@ def of_board(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse
     top = runs[: analysis.MOST_RUNS]
     context = gold_access(viewer, board) | {"count": len(top), "total": len(runs)}
     if context["may_analyse"]:
-        context["analysis"] = analysis_stored.of_all(viewer, board, top)
+        scored = board.test_set.version.evaluations.filter(state=Evaluation.State.SCORED)
+        ids = scored.filter(submission__in=top).order_by("pk").values_list("pk", flat=True)
+        context |= analysed(viewer, Question.ALL, board, list(ids))
     context |= boards.frame(request, viewer, board, "board-errors")
     return page(request, viewer, "analysis/board.html", **context)
+
+
+def analysed(viewer: Viewer, question: Question, board: Board, scored: list[int]) -> dict[str, Any]:
+    """The analysis of these evaluations, or why there is none yet."""
+    if not scored:
+        return {}
+    details = {"question": question, "board": board.pk, "scored": scored}
+    try:
+        stream = waiting.obtain(viewer, building.ANALYSIS, patience=_PATIENCE_SECONDS, **details)
+    except Unavailable as refusal:
+        return {"may_analyse": False, "unavailable": str(refusal)}
+    return {"analysis": errors.read(stream)}
 
 
 def gold_access(viewer: Viewer, board: Board, scored: Sequence[Evaluation] = ()) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Evaluation, Ranking, TestSet
-from bakeoff.reports.comparison import analysis_stored, pairs, verdicts
+from bakeoff.reports.comparison import pairs, verdicts
+from bakeoff.reports.comparison.errors import Question
 from bakeoff.reports.tables import board_rows
 from bakeoff.web.shortcuts import in_task, page
 from bakeoff.web.views import analyses
@@ -54,7 +55,7 @@ def _compared(
         return {"incomparable": str(refusal)}
     found: dict[str, Any] = {"finding": verdicts.compare(pair, method)}
     if analyse:
-        found["analysis"] = analysis_stored.of_pair(viewer, board, *scored)
+        found |= analyses.analysed(viewer, Question.PAIR, board, [each.pk for each in scored])
     return found
 
 

@@ -9,14 +9,16 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid, NotFound
+from bakeoff.jobs import building, waiting
 from bakeoff.models import Phase, Ranking
-from bakeoff.reports import exports, paper
+from bakeoff.reports import exports
 from bakeoff.reports.tables import overview
 from bakeoff.reports.tables.overview import RankedBoard, Standings, methods, previous
 from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page
 
 _RUNS_PER_TABLE = 30
+_PAPER_SECONDS = 300
 
 
 class PreviousEditionForm(forms.Form):
@@ -73,7 +75,9 @@ def paper_zip(request: HttpRequest, viewer: Viewer, phase: str) -> FileResponse:
     for field in form:
         if field.errors:
             raise Invalid(f"{field.html_name}: {field.errors[0]}")
-    file = paper.archive(viewer, standings, form.scores)
+    file = waiting.obtain(
+        viewer, building.PAPER, patience=_PAPER_SECONDS, phase=phase, earlier=form.scores
+    )
     name = f"{viewer.task.slug}-{phase}-paper.zip"
     return FileResponse(file, as_attachment=True, filename=name)
 

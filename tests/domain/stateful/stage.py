@@ -60,8 +60,8 @@ def other_track(track):
 
 
 class Stage(World):
-    def __init__(self, scorer_process, material):
-        super().__init__(scorer_process)
+    def __init__(self, slot, material):
+        super().__init__(slot)
         self.material, self.now = material, START
 
     def build(self):

@@ -27,11 +27,9 @@ STEPS = 15
     [(SEGMENTATION, 6), (SUMMARIZATION, 2)],
     ids=["segmentation", "summarization"],
 )
-def test_no_act_has_a_hidden_effect(
-    db, scorer_process, settings, monkeypatch, material, histories, seed
-):
+def test_no_act_has_a_hidden_effect(db, slot, settings, monkeypatch, material, histories, seed):
     settings.SESSION_COOKIE_AGE = settings.UPLOADS_PER_MINUTE = 10**8
-    stage = Stage(scorer_process, material)
+    stage = Stage(slot, material)
     monkeypatch.setattr(timezone, "now", lambda: stage.now)
     stage.build()
     reader, tally = Reader(stage), Counter()

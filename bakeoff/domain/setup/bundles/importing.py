@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.access import Viewer
+from bakeoff.children import on_disk
 from bakeoff.domain import files, people
 from bakeoff.domain.setup import checklist, parts, tasks, versions
 from bakeoff.domain.setup.bundles.sources import Bundle
@@ -78,7 +79,7 @@ def import_task(
 def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) -> None:
     spec = bundle.task
     for page in spec.pages:
-        body = _markdown(bundle.read(page.file))
+        body = _markdown(on_disk.load(bundle.read(page.file)))
         parts.save_part(viewer, Page(), slug=page.slug, title=page.title, body=body)
     for track in spec.tracks:
         parts.save_part(viewer, Track(), **_fields(track))

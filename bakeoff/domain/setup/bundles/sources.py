@@ -1,13 +1,16 @@
 """Finds a task's files in a folder or an archive. No path can reach outside either."""
 
 import posixpath
-from collections.abc import Callable, Collection
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from bakeoff.children import on_disk
+from bakeoff.children.on_disk import AnyFile
+from bakeoff.domain import checks
 from bakeoff.domain.setup.bundles import icwb2, spec
 from bakeoff.errors import Invalid
 from scoring import File
@@ -16,12 +19,14 @@ from scoring.files import read_text, single, unpack
 _YAML = (".yaml", ".yml")
 _TASK_FILE_BYTES = 1 << 20
 
+Reader = Callable[[str], AnyFile]
+
 
 @dataclass(frozen=True)
 class Bundle:
     task: spec.TaskSpec
     #: Reads a file by its path in the task file.
-    read: Callable[[str], File]
+    read: Reader
     #: The digests of those of its gold files that an earlier edition released.
     released_gold: Collection[str] = ()
 
@@ -38,20 +43,31 @@ def from_path(path: Path) -> Bundle:
 
 
 def from_archive(archive: File) -> Bundle:
-    members = {member.name: member for member in unpack(archive)}
+    return _from_members(unpack(archive))
 
-    def reader(root: str) -> Callable[[str], File]:
-        def read(name: str) -> File:
-            if member := members.get(posixpath.join(root, _inside(name))):
-                return File(name, member.data)
+
+@contextmanager
+def from_upload(archive: AnyFile) -> Iterator[Bundle]:
+    """Like `from_archive`, but the files are unpacked onto the disk, and last for the block."""
+    with checks.unpacked(archive) as members:
+        yield _from_members(members)
+
+
+def _from_members(members: Sequence[AnyFile]) -> Bundle:
+    named = {member.name: member for member in members}
+
+    def reader(root: str) -> Reader:
+        def read(name: str) -> AnyFile:
+            if member := named.get(posixpath.join(root, _inside(name))):
+                return replace(member, name=name)
             raise _absent(name)
 
         return read
 
-    return _locate(members, reader)
+    return _locate(named, reader)
 
 
-def _locate(names: Collection[str], reader: Callable[[str], Callable[[str], File]]) -> Bundle:
+def _locate(names: Collection[str], reader: Callable[[str], Reader]) -> Bundle:
     found = [name for name in names if posixpath.basename(name) in (spec.TASK_FILE, "task.yml")]
     depth = min((name.count("/") for name in found), default=0)
     top = [name for name in found if name.count("/") == depth]
@@ -68,20 +84,24 @@ def _locate(names: Collection[str], reader: Callable[[str], Callable[[str], File
     )
 
 
-def _open(task_file: File, read: Callable[[str], File]) -> Bundle:
-    described, listed = _parse(task_file), File("", b"")
+def _open(task_file: AnyFile, read: Reader) -> Bundle:
+    described, listed = _parse(_small(task_file)), b""
     with suppress(Invalid):  # Most bundles have none.
-        listed = read(spec.RELEASED_GOLD)
-    return Bundle(described, read, frozenset(listed.data.decode("utf-8-sig", "replace").split()))
+        listed = _small(read(spec.RELEASED_GOLD)).data
+    return Bundle(described, read, frozenset(listed.decode("utf-8-sig", "replace").split()))
 
 
 def _parse(file: File) -> spec.TaskSpec:
-    if len(file.data) > _TASK_FILE_BYTES:
+    return spec.parse(read_text(_small(single(file))))
+
+
+def _small(file: AnyFile) -> File:
+    if on_disk.size(file) > _TASK_FILE_BYTES:
         raise Invalid(_("The task file is over 1 MB. Put long text in pages of their own."))
-    return spec.parse(read_text(single(file)))
+    return on_disk.load(file)
 
 
-def _folder(root: Path) -> Callable[[str], File]:
+def _folder(root: Path) -> Reader:
     def read(name: str) -> File:
         path = (root / _inside(name)).resolve()
         if not path.is_relative_to(root.resolve()):

@@ -46,8 +46,7 @@ def import_bundle(request: HttpRequest) -> HttpResponse:
     user = access.require_task_creator(request.user)
     form = bind(request, BundleForm)
     if form.is_valid():
-        with refusals(form):
-            bundle = sources.from_archive(form.cleaned_data["file"])
+        with refusals(form), sources.from_upload(form.cleaned_data["file"]) as bundle:
             slug = form.cleaned_data["slug"]
             done = importing.import_task(user, bundle, slug=slug, draft=True, alone=True)
             for note in done.people:

@@ -1,0 +1,78 @@
+"""What a child does with other files: unpacks archives, and checks an organizer's data."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+import scoring
+from bakeoff.children import on_disk
+from bakeoff.children.on_disk import AnyFile, FileOnDisk
+from bakeoff.errors import Invalid
+from scoring import File, Metric, Scorer
+from scoring.files import single, unpack
+from scoring.rubric import Rubric, rubric_of
+
+
+@dataclass(frozen=True)
+class Examined:
+    """A test set in its kind's clean form, with what there is to say of it."""
+
+    gold: FileOnDisk
+    input: FileOnDisk
+    training: FileOnDisk
+    options: Mapping[str, Any]
+    scorer_version: int
+    signature: str
+    rubric: Rubric
+    statistics: Mapping[str, int | float | None]
+    notes: Sequence[str]
+    roles: Sequence[str]
+
+
+def members(archive: AnyFile, folder: Path) -> list[FileOnDisk]:
+    return [on_disk.write(member, folder) for member in unpack(on_disk.load(archive))]
+
+
+def require_one_text(file: AnyFile) -> None:
+    single(on_disk.load(file))
+
+
+def examine(
+    kind: str,
+    metric: Metric,
+    options: Mapping[str, Any],
+    given: Mapping[str, AnyFile],
+    folder: Path,
+) -> Examined:
+    """`given` holds the "gold", and may hold an "input" and "training" data."""
+    loaded = {role: on_disk.load(file) for role, file in given.items()}
+    scorer = scoring.prepare(kind, options=options, **loaded)
+    verdict, data = _against_itself(scorer, metric), scorer.dataset
+    return Examined(
+        gold=on_disk.write(File("gold", data.gold), folder),
+        input=on_disk.write(File("input", data.input), folder),
+        training=on_disk.write(File("training", data.training), folder),
+        options=dict(data.options),
+        scorer_version=scorer.kind.version,
+        signature=scorer.signature,
+        rubric=rubric_of(scorer.kind),
+        statistics=dict(scorer.kind.describe(scorer.gold)),
+        notes=[*scorer.notes, verdict],
+        roles=list(scorer.kind.roles(data)),
+    )
+
+
+def _against_itself(scorer: Scorer, metric: Metric) -> str:
+    """The gold, taken as a run, should get a perfect score on the ranking metric."""
+    score = scorer.score_parsed(scorer.kind.perfect_run(scorer.gold)).metrics.get(metric.name)
+    if score is None:
+        message = _("This data gives no {metric}, so it cannot rank runs. Rank by another metric.")
+        raise Invalid(message.format(metric=_(metric.label)))
+    if math.isclose(score, metric.higher_is_better, abs_tol=1e-9):
+        return _("The gold scores perfectly against itself.")
+    message = _("The gold scores {score:.4f} on {metric} against itself, not a perfect score.")
+    return message.format(score=score, metric=_(metric.label))

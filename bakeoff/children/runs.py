@@ -1,0 +1,85 @@
+"""What a child does with runs: checks them, and scores them. It keeps the test sets prepared."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bakeoff.children import on_disk
+from bakeoff.children.child import fetch
+from bakeoff.children.on_disk import AnyFile
+from bakeoff.errors import Conflict, Invalid
+from scoring import Dataset, File, InputError, Scorer
+from scoring.kind import Array, Metrics
+from scoring.registry import get_kind, installed_kind
+from scoring.scorer import Validator
+
+_PREPARED = 8
+
+
+@dataclass(frozen=True)
+class StoredDataset:
+    """A version's clean files, by their digests."""
+
+    kind: str
+    input: str
+    gold: str
+    training: str
+    #: As JSON.
+    options: str
+
+
+@dataclass(frozen=True)
+class Scores:
+    metrics: Metrics
+    statistics: Array
+    replicates: Mapping[str, Array]
+    #: What the baseline or topline wrote.
+    output: File | None = None
+
+
+class NotInstalled(Conflict):
+    """This machine does not have the kind."""
+
+
+class OtherVersion(Conflict):
+    """Its kind is not the version that the data was prepared for. The message says what it is."""
+
+
+def validate(kind: str, input: str, options: str, run: AnyFile) -> list[str]:
+    """Check a run against the public input, without opening gold. Returns the warnings."""
+    return _validator(kind, input, options).read(on_disk.load(run))[1]
+
+
+def score(data: StoredDataset, signature: str, run: File | str) -> Scores:
+    """Score a run's file, or make and score the reference run of a role.
+
+    A run that does not fit is `Invalid`. Any other error's words may quote gold.
+    """
+    kind = installed_kind(data.kind)
+    if kind is None:
+        raise NotInstalled
+    if not signature.endswith(f"|version:{kind.version}"):
+        raise OtherVersion(f"version:{kind.version}")  # It might not even read this data.
+    prepared, output = scorer(data), None
+    if prepared.signature != signature:
+        raise OtherVersion(prepared.signature)
+    if isinstance(run, str):
+        run = output = kind.reference_run(run, prepared.gold)
+    try:
+        parsed, _warnings = prepared.validator.read(run)
+    except InputError as error:
+        raise Invalid(str(error)) from None
+    result = prepared.score_parsed(parsed)
+    return Scores(result.metrics, result.statistics, result.replicates, output)
+
+
+@lru_cache(maxsize=_PREPARED)
+def scorer(data: StoredDataset) -> Scorer:
+    input, gold, training = map(fetch, (data.input, data.gold, data.training))
+    return Scorer(get_kind(data.kind), Dataset(input, gold, training, json.loads(data.options)))
+
+
+@lru_cache(maxsize=_PREPARED)
+def _validator(kind: str, input: str, options: str) -> Validator:
+    return Validator(get_kind(kind), fetch(input), json.loads(options))

@@ -1,0 +1,51 @@
+"""What a job has to work with."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from django.conf import settings
+
+from bakeoff.children.child import Limits
+from bakeoff.children.process import ChildProcess, seconds_for
+from bakeoff.domain import files, leases
+from bakeoff.jobs.timers import meanwhile
+from bakeoff.models.job import Job
+
+T = TypeVar("T")
+
+
+class GivenUp(Exception):
+    """The worker is stopping, or another has taken over the claim."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A child process, which does one job at a time."""
+
+    process: ChildProcess = field(default_factory=lambda: ChildProcess(files.read))
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+    def run(self, call: Callable[[], T], size: int, is_lost: threading.Event) -> T:
+        """Have the child do a call on `size` bytes, unless it comes to be of no use."""
+
+        def tick() -> None:
+            if self.stopping.is_set() or is_lost.is_set():
+                raise GivenUp
+
+        return self.process.run(call, Limits(seconds_for(size), settings.SCORING_MEMORY_MB), tick)
+
+
+@contextmanager
+def renewing(job: Job) -> Iterator[threading.Event]:
+    """Keep a claim for as long as the block lasts. The event is set if it is lost all the same."""
+    is_lost = threading.Event()
+
+    def renew() -> None:
+        if not leases.renew(job):
+            is_lost.set()
+
+    with meanwhile(leases.LEASE.total_seconds() / 4, renew):
+        yield is_lost
