@@ -27,7 +27,7 @@ class Lanes(ThreadedTaskDispatcher):
         if not headers.get("CONTENT_TYPE", "").lower().startswith("multipart/"):
             super().add_task(task)
             return
-        sender = headers.get("AUTHORIZATION") or headers.get("COOKIE", "")
+        sender = headers.get("AUTHORIZATION", "") + headers.get("COOKIE", "")
         with self._waiting_lock:
             line = self._waiting.setdefault(sender, deque())
             line.append(task)

@@ -1,6 +1,7 @@
 """The web server."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -26,6 +27,8 @@ from scoring.files import limits
 
 #: In each lane.
 _THREADS = 8
+#: After each of its queries, a request waits this long for a thread that is computing.
+_SWITCH_SECONDS = 0.001
 #: The names of the routes that take runs.
 _UPLOADS = {"upload", "upload-archive", "upload-for", "upload_run", "upload_archive"}
 
@@ -110,6 +113,7 @@ def listen(host: str, port: int) -> Callable[[], None]:
         "trusted_proxy_count": settings.TRUSTED_PROXIES,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
     }
+    sys.setswitchinterval(_SWITCH_SECONDS)
     sockets: dict[int, Any] = {}
     create_server(
         get_wsgi_application(),

@@ -1,3 +1,4 @@
+import os
 import signal
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
@@ -31,6 +32,7 @@ def test_uploads_that_have_arrived_are_finished_on_sigterm(new_site):
         stack.enter_context(send(site, run_file(99), missing=5))
         gate.reached()
 
+        os.kill(gate.arrivals()[0], signal.SIGTERM)  # systemd tells the children too.
         site.web.send(signal.SIGTERM)
         wait_for(lambda: "web server stopping" in site.web.output, "the signal to be taken")
         gate.open()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from django.db.models import F
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -28,28 +29,35 @@ class Entrant:
 
 def read(viewer: Viewer, standings: Standings) -> list[Entrant]:
     """The teams whose names the viewer may see, in alphabetical order."""
-    rows = Submission.objects.select_related("entry__team", "file")
-    stored = rows.in_bulk([row["id"] for row in standings.runs])
+    rows = Submission.objects.filter(pk__in=[row["id"] for row in standings.runs]).values(
+        "pk",
+        "resources",
+        team=F("entry__team"),
+        affiliation=F("entry__team__affiliation"),
+        description=F("entry__team__description"),
+        file_name=F("file__name"),
+        sha256=F("file__sha256"),
+    )
+    stored = {run["pk"]: run for run in rows}
     entrants: dict[int, Entrant] = {}
     for ranked in standings.boards:
         board, board_name = ranked.board, boards.name(ranked.board)
         for row in ranked.runs:
             run = stored[row["id"]]
-            team = run.entry.team
-            if not viewer.sees_names(standings.phase, team.pk):
+            if not viewer.sees_names(standings.phase, run["team"]):
                 continue
-            entrant = Entrant(row["team"], team.affiliation, team.description)
-            entrant = entrants.setdefault(team.pk, entrant)
-            if run.resources or not ranked.place.track.is_closed:
-                declared = run.resources or _("None declared.")
+            entrant = Entrant(row["team"], run["affiliation"], run["description"])
+            entrant = entrants.setdefault(run["team"], entrant)
+            if run["resources"] or not ranked.place.track.is_closed:
+                declared = run["resources"] or _("None declared.")
                 entrant.resources.setdefault(declared, []).append(board_name)
-            if viewer.is_insider(team.pk):  # A near-perfect run is as good as the gold.
-                path = f"runs/{board.track.slug}/{board.corpus.slug}/{_file_name(entrant, run)}"
-                entrant.files[path] = run.file.sha256
+            if viewer.is_insider(run["team"]):  # A near-perfect run is as good as the gold.
+                name = _file_name(entrant, run["pk"], run["file_name"])
+                entrant.files[f"runs/{board.track.slug}/{board.corpus.slug}/{name}"] = run["sha256"]
     return sorted(entrants.values(), key=lambda entrant: entrant.name.casefold())
 
 
-def _file_name(entrant: Entrant, run: Submission) -> str:
+def _file_name(entrant: Entrant, run: int, sent_as: str) -> str:
     team = slugify(entrant.name, allow_unicode=True)[:40] or "team"
-    suffix = found[0] if (found := _SUFFIXES.search(run.file.name.lower())) else ""
-    return f"{team}-{run.pk}{suffix}"
+    suffix = found[0] if (found := _SUFFIXES.search(sent_as.lower())) else ""
+    return f"{team}-{run}{suffix}"
