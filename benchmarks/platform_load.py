@@ -7,6 +7,7 @@ import statistics
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -64,30 +65,32 @@ def _refuse(pku: Pku, route: str, files: Sequence[bytes]) -> list[str]:
             files={"file": ("run.json" if "news" in route else "run.txt", files[team])},
         )
 
-    began, pages = time.perf_counter(), []
+    began, pages, web, largest = time.perf_counter(), [], pku.site.web.pid, 0
     with ThreadPoolExecutor(len(files)) as senders:
         sent = [senders.submit(send, team) for team in range(len(files))]
         while not all(each.done() for each in sent):
             pages.append(pku.http.get("/tasks/pku/").raise_for_status().elapsed.total_seconds())
-            time.sleep(0.1)
-    answers, web = [each.result() for each in sent], pku.site.web.pid
-    children = [
-        int(pid)
-        for path in Path(f"/proc/{web}/task").glob("*/children")
-        for pid in path.read_text().split()
-    ]
+            time.sleep(0.05)
+            with suppress(OSError, IndexError):  # One that ran out of memory is being replaced.
+                largest = max(largest, *map(_peak, _children(web)))
+    answers = [each.result() for each in sent]
     return [
         ", ".join(sorted({str(each.status_code) for each in answers})),
         f"{time.perf_counter() - began:.1f} s",
         ms(pages),
         f"{_peak(web):,} MiB",
-        f"{max(map(_peak, children)):,} MiB",
+        f"{largest:,} MiB",
         _message(answers[0].json())[:100],
     ]
 
 
 def _message(answer: dict[str, Any]) -> str:
     return answer.get("detail") or answer["files"][0]["error"]
+
+
+def _children(pid: int) -> list[int]:
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for each in lists for child in each.read_text().split()]
 
 
 def _peak(pid: int) -> int:
