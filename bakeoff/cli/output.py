@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from scoring.document import Document, Row
 
 # Control characters, line separators, and the marks that reverse the direction of text.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class _Column(NamedTuple):
@@ -78,7 +78,7 @@ def _columns(board: Document, metrics: Sequence[Metric] | None, dash: str) -> li
     # The interval is the ranking metric's, so the two stand together, first.
     shown.sort(key=lambda metric: metric.name != ranking)
     scores = [_metric_column(metric, rows, dash) for metric in shown]
-    digits = shown[0].digits if shown else 3
+    digits = 0 if not shown or shown[0].count else shown[0].digits
 
     def column(key: str, header: str, show: Callable[[Any], str] = str) -> list[_Column]:
         """A column for `key`, unless no row has a value for it."""
@@ -97,7 +97,9 @@ def _columns(board: Document, metrics: Sequence[Metric] | None, dash: str) -> li
         *column("name", "Run"),
         *scores[:1],
         *column(
-            "interval", "95% interval", lambda ends: "[{:.{n}f}, {:.{n}f}]".format(*ends, n=digits)
+            "interval",
+            "95% interval",
+            lambda ends: "[{:z.{n}f}, {:z.{n}f}]".format(*ends, n=digits),
         ),
         *scores[1:],
         *column("beats_baseline", "Beats baseline", lambda beats: "yes" if beats else "no"),
@@ -108,7 +110,7 @@ def _metric_column(metric: Metric, rows: Sequence[Row], dash: str) -> _Column:
     def show(value: float | None) -> str:
         if value is None:
             return dash
-        return f"{value:,}" if metric.count else f"{value:.{metric.digits}f}"
+        return f"{value:z,.0f}" if metric.count else f"{value:z.{metric.digits}f}"
 
     values = [row["metrics"].get(metric.name) for row in rows if row["role"] == "run"]
     known = [value for value in values if value is not None]

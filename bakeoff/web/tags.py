@@ -55,9 +55,9 @@ def number(value: float | None, metric: Metric | None = None) -> str:
     """A score at its metric's precision. With no metric, an int is a count and a float a score."""
     if value is None or isinstance(value, str):
         return value or "–"
-    if metric.count if metric else isinstance(value, int):
-        return f"{value:,}"
-    return f"{value:,.{metric.digits if metric else 3 if abs(value) < 10 else 1}f}"
+    whole = metric.count if metric else isinstance(value, int)
+    digits = 0 if whole else metric.digits if metric else 3 if abs(value) < 10 else 1
+    return f"{value:z,.{digits}f}".replace("-", "\N{MINUS SIGN}")
 
 
 @register.filter

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scoring.errors import InputError
+from scoring.files.file import printable
 from scoring.language import gettext as _
 
 #: A record costs a hundred times the few bytes that it can be written in.
@@ -35,4 +36,4 @@ def quoted(names: Sequence[str]) -> str:
     """The first few names or ids, short and printable enough for a message."""
     shown = [name[:_WIDTH] + "…" * (len(name) > _WIDTH) for name in names[:_SHOWN]]
     listed = ", ".join(f"“{name}”" for name in shown) + ", …" * (len(names) > _SHOWN)
-    return "".join(each if each.isprintable() else "\ufffd" for each in listed) or "–"
+    return printable(listed) or "–"

@@ -143,7 +143,7 @@ def _scores(task: choosing.Task, run: Run) -> str:
     ]
     shown.sort(key=lambda each: each.name != task["metric"])
     return ", ".join(
-        f"{each.label} {value:.{0 if each.count else each.digits}f}"
+        f"{each.label} {value:z.{0 if each.count else each.digits}f}"
         for each in shown
         if (value := run["metrics"].get(each.name)) is not None
     )

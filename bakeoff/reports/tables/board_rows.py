@@ -78,7 +78,7 @@ def number(value: float | None, metric: Metric) -> str:
     """A value at its metric's precision."""
     if value is None:
         return "–"
-    return f"{value:z,.{0 if metric.count else metric.digits}f}"
+    return f"{value:z,.{0 if metric.count else metric.digits}f}".replace("-", "\N{MINUS SIGN}")
 
 
 def interval(ends: Sequence[float] | None, metric: Metric) -> str:

@@ -26,10 +26,11 @@ class Column:
     style: str = "number"
     #: The text of the best run's cell.
     best: str | None = None
+    missing: str = ""
 
     def text(self, row: Row) -> str:
         value = self.value(row)
-        return "" if value is None else self.show(value)
+        return self.missing if value is None else self.show(value)
 
 
 def columns(document: Document, rubric: Rubric, *, everything: bool = False) -> list[Column]:
@@ -74,6 +75,7 @@ def _score(metric: Metric, document: Document) -> Column:
         lambda value: board_rows.number(value, metric),
         descending=metric.higher_is_better,
         best=board_rows.number(best, metric) if best is not None and metric.ranks else None,
+        missing="–",
     )
 
 
@@ -105,7 +107,7 @@ def _verdicts(metric: Metric) -> list[Column]:
         Column(
             "rank_range",
             _("Rank range"),
-            _("The best and the worst rank that the run could hold."),
+            _("The ranks that the run could hold, by uncorrected pairwise tests."),
             lambda row: row["rank_range"],
             lambda ends: "–".join(map(str, dict.fromkeys(ends))),
         ),
@@ -114,7 +116,7 @@ def _verdicts(metric: Metric) -> list[Column]:
             _("Beats baseline"),
             beats.format(metric=_(metric.label)),
             lambda row: row["beats_baseline"],
-            lambda verdict: _("Yes") if verdict else _("No"),
+            lambda verdict: _("yes") if verdict else _("no"),
             descending=True,
             style="end",
         ),

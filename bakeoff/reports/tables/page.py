@@ -70,22 +70,17 @@ class BoardView:
     def bands(self, rows: Sequence[Row], link: Callable[[Row], str]) -> list[Band]:
         """These of its rows, ready to show. Groups are bands only while they are in rank order."""
         bands: list[Band] = []
-        for row, group in zip(rows, self._groups(rows), strict=True):
-            if not bands or bands[-1].group != group:
-                bands.append(Band(group))
+        last, end = {row["group"]: at for at, row in enumerate(rows) if row["role"] == "run"}, 0
+        for at, row in enumerate(rows):
+            if at == end:
+                end = 1 + (last[row["group"]] if row["role"] == "run" else at)
+                end = end if self._banded else len(rows)
+                bands.append(Band(row["group"] if self._banded else None))
             texts = ((each.text(row), each) for each in self._columns[2:])
             competes = row["role"] == "run"
             cells = [(text, each.style, competes and text == each.best) for text, each in texts]
             bands[-1].lines.append(Line(row, board_rows.label(row), link(row), cells))
         return bands
-
-    def _groups(self, rows: Sequence[Row]) -> list[int | None]:
-        """Baseline and topline lie inside a band only when its runs are on both sides of them."""
-        groups = [row["group"] if self._banded else None for row in rows]
-        for at, row in enumerate(rows):
-            if row["role"] != "run" and at and groups[at - 1] in groups[at + 1 :]:
-                groups[at] = groups[at - 1]
-        return groups
 
     def _sorted(self, rows: list[Row]) -> list[Row]:
         if self._banded:

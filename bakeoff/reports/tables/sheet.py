@@ -97,7 +97,10 @@ def words(label: str, description: str = "") -> Column:
 
 
 def heading(metric: Metric, *, detail: bool = False) -> Column:
-    return Column(_(metric.label), _(metric.description), detail=detail)
+    description = _(metric.description)
+    if not metric.higher_is_better:
+        description = _("{description} Lower is better.").format(description=description)
+    return Column(_(metric.label), description, detail=detail)
 
 
 def number(value: float | None, digits: int = 0, *, signed: bool = False) -> Cell:

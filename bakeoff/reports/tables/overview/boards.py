@@ -17,7 +17,6 @@ from bakeoff.reports.tables.sheet import (
     Line,
     Sheet,
     heading,
-    number,
     score,
     words,
 )
@@ -36,7 +35,7 @@ def table(ranked: RankedBoard, limit: int | None = None, *, alone: bool = False)
     board = ranked.board
     kept = {run["id"] for run in ranked.runs[:limit]}
     rows = [row for row in ranked.document["rows"] if row["role"] != "run" or row["id"] in kept]
-    fields = [*_names(rows), *_scores(ranked, rows), *_groups(rows), *_details(ranked, rows)]
+    fields = [*_names(ranked, rows), *_scores(ranked, rows), *_groups(rows), *_details(ranked, rows)]
     lines = [
         Line([cells[at] for _column, cells in fields], quiet=row["role"] != "run")
         for at, row in enumerate(rows)
@@ -76,13 +75,15 @@ def _bands(rows: Sequence[Row], lines: Sequence[Line]) -> list[Band]:
     return bands
 
 
-def _names(rows: Sequence[Row]) -> list[Field]:
+def _names(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
+    order = _("The place by {metric}. Equal scores share a rank.")
+    order = order.format(metric=_(ranked.metric.label))
     runs = [
         Cell(row["name"], url=reverse("run", args=[row["id"]])) if "id" in row else Cell()
         for row in rows
     ]
     return [
-        (Column(_("Rank")), [_count(row["rank"]) for row in rows]),
+        (Column(_("Rank"), order), [_count(row["rank"]) for row in rows]),
         (words(_("Team")), [Cell(board_rows.label(row)) for row in rows]),
         (Column(_("Run"), numeric=False, minor=True), runs),
     ]
@@ -90,7 +91,7 @@ def _names(rows: Sequence[Row]) -> list[Field]:
 
 def _groups(rows: Sequence[Row]) -> list[Field]:
     spans = [sorted(set(row["rank_range"] or ())) for row in rows]
-    group = Column(_("Group"), _("Every run in a group differs from every run in later groups."))
+    group = Column(_("Group"), _("Runs in different groups differ significantly."))
     span = Column(
         _("Rank range"),
         _("The ranks that the run could hold, by uncorrected pairwise tests."),
@@ -103,7 +104,7 @@ def _groups(rows: Sequence[Row]) -> list[Field]:
 
 
 def _count(value: int | None) -> Cell:
-    return Cell() if value is None else number(value)
+    return Cell() if value is None else Cell(str(value), value)
 
 
 def _scores(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
