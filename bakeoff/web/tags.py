@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from bakeoff import access, zones
+from bakeoff.reports import numbers
 from scoring import Metric
 
 register = template.Library()
@@ -54,10 +55,10 @@ def time_left(instant: datetime | None) -> str:
 def number(value: float | None, metric: Metric | None = None) -> str:
     """A score at its metric's precision. With no metric, an int is a count and a float a score."""
     if value is None or isinstance(value, str):
-        return value or "–"
-    whole = metric.count if metric else isinstance(value, int)
-    digits = 0 if whole else metric.digits if metric else 3 if abs(value) < 10 else 1
-    return f"{value:z,.{digits}f}".replace("-", "\N{MINUS SIGN}")
+        return value or numbers.DASH
+    if metric:
+        return numbers.score(value, metric)
+    return numbers.fixed(value, 0 if isinstance(value, int) else 3 if abs(value) < 10 else 1)
 
 
 @register.filter

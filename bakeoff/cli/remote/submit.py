@@ -16,6 +16,7 @@ from bakeoff.cli.output import printable, tell
 from bakeoff.cli.remote import choosing
 from bakeoff.cli.remote.choosing import Server, Slug, TaskName
 from bakeoff.errors import Invalid, Refusal, TooLarge, Unavailable
+from bakeoff.reports import numbers
 
 if TYPE_CHECKING:
     from bakeoff.cli.remote.client import Client
@@ -143,7 +144,7 @@ def _scores(task: choosing.Task, run: Run) -> str:
     ]
     shown.sort(key=lambda each: each.name != task["metric"])
     return ", ".join(
-        f"{each.label} {value:z.{0 if each.count else each.digits}f}"
+        f"{each.label} {numbers.score(value, each, plain=True)}"
         for each in shown
         if (value := run["metrics"].get(each.name)) is not None
     )

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
+from bakeoff.reports import numbers
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import Canvas, fit, text_width
 from bakeoff.reports.tables import board_rows
@@ -45,7 +46,7 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     _lines(canvas, sorted((x(score), row["role"]) for row, score in references), top, bottom)
     for y, name, (row, score) in zip(heights, names, runs, strict=True):
         canvas.text("name", _GAP, y, fit(name, room))
-        tip = f"{board_rows.number(score, metric)} {board_rows.interval(row['interval'], metric)}"
+        tip = f"{numbers.score(score, metric)} {numbers.interval(row['interval'], metric)}"
         draw_bar(canvas, x, y, score, row["interval"], f"{name}: {tip}")
     return canvas
 

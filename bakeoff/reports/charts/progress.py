@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
+from bakeoff.reports import numbers
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import FONT, Canvas, fit
 from bakeoff.reports.charts.labels import Box, Labels
@@ -56,7 +57,7 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     canvas.path("trace", steps)
     for style, radius, dots in [("faint", 2.25, others), ("dot", 4, records[-_MOST_DOTS:])]:
         for time, score, name in dots:
-            tip = f"{name}: {board_rows.number(score, metric)}"
+            tip = f"{name}: {numbers.score(score, metric)}"
             canvas.circle(style, x(time), y(score), radius, tip)
 
     points = [(x(time), y(score)) for time, score, _name in records[-_MOST_DOTS:] + others]

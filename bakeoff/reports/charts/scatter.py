@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from bakeoff.reports import numbers
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import Canvas, fit
 from bakeoff.reports.charts.intervals import MOST_RUNS
@@ -31,7 +32,7 @@ def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas |
     points = list(zip(map(x, xs), map(y, ys), strict=True))
     names = board_rows.labels(rows)
     for row, name, point, first, second in zip(rows, names, points, xs, ys, strict=True):
-        tip = f"{name}: {board_rows.number(first, across)}, {board_rows.number(second, up)}"
+        tip = f"{name}: {numbers.score(first, across)}, {numbers.score(second, up)}"
         canvas.circle("dot" if row["role"] == "run" else "hollow", *point, 4, tip)
     area = Box(x.start, axes.TOP - 10, width, bottom)
     _label(rows, [fit(name, width * 0.3) for name in names], points, area).draw(canvas)

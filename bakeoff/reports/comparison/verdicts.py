@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from django.utils.translation import gettext as _
 
-from bakeoff.reports import charts
+from bakeoff.reports import charts, numbers
 from bakeoff.reports.charts import lead
 from bakeoff.reports.tables import board_rows, rules
 from scoring import Metric
@@ -104,7 +104,7 @@ def compare(pair: Pair, method: str) -> Finding:
 def _sentence(pair: Pair, method: str, test: Comparison) -> str:
     metric, (ahead, behind) = pair.metric, pair.order.contenders
     fine = _precise(metric, test.difference)
-    low, high, lead = (board_rows.number(x, fine) for x in (*test.interval, test.difference))
+    low, high, lead = (numbers.score(x, fine) for x in (*test.interval, test.difference))
     # A significant 0.04995 must not read as 0.050.
     p = f"{test.p_value:.5f}" if round(test.p_value, 3) == 0.05 else f"{test.p_value:.3f}"
     wording = method_named(method).wording
@@ -124,10 +124,10 @@ def _precise(metric: Metric, difference: float) -> Metric:
 def _score(
     metric: Metric, first: float | None, second: float | None
 ) -> tuple[str, str, str, str, int]:
-    shown = (_(metric.label), board_rows.number(first, metric), board_rows.number(second, metric))
+    shown = (_(metric.label), numbers.score(first, metric), numbers.score(second, metric))
     if first is None or second is None:
         return (*shown, "–", 0)
     difference = merit(first - second)
     better = int(np.sign(merit(difference, metric.higher_is_better))) if metric.ranks else 0
-    sign = "+" * (difference > 0) + "\N{MINUS SIGN}" * (difference < 0)
-    return (*shown, sign + board_rows.number(abs(difference), metric), better)
+    sign = "+" * (difference > 0) + numbers.MINUS * (difference < 0)
+    return (*shown, sign + numbers.score(abs(difference), metric), better)

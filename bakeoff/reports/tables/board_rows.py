@@ -1,4 +1,4 @@
-"""How a leaderboard's rows are named and their numbers written, alike in tables and charts."""
+"""How a leaderboard's rows are picked and named, alike in tables and charts."""
 
 import unicodedata
 from collections import Counter
@@ -72,14 +72,3 @@ def best_of(values: Iterable[float | None], metric: Metric) -> float | None:
 def shown_metrics(rubric: Rubric, ranking: Metric, *, everything: bool = False) -> list[Metric]:
     """The ranking metric, then the kind's other headline metrics, or all its others."""
     return [ranking, *(m for m in rubric.metrics if m != ranking and (everything or m.headline))]
-
-
-def number(value: float | None, metric: Metric) -> str:
-    """A value at its metric's precision."""
-    if value is None:
-        return "–"
-    return f"{value:z,.{0 if metric.count else metric.digits}f}".replace("-", "\N{MINUS SIGN}")
-
-
-def interval(ends: Sequence[float] | None, metric: Metric) -> str:
-    return f"[{number(ends[0], metric)}, {number(ends[1], metric)}]" if ends else "–"

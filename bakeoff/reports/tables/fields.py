@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from bakeoff.reports import numbers
 from bakeoff.reports.tables import board_rows
 from scoring import Metric
 from scoring.document import Document, Row
@@ -72,9 +73,9 @@ def _score(metric: Metric, document: Document) -> Column:
         _(metric.label),
         description,
         lambda row: row["metrics"].get(metric.name),
-        lambda value: board_rows.number(value, metric),
+        lambda value: numbers.score(value, metric),
         descending=metric.higher_is_better,
-        best=board_rows.number(best, metric) if best is not None and metric.ranks else None,
+        best=numbers.score(best, metric) if best is not None and metric.ranks else None,
         missing="–",
     )
 
@@ -89,7 +90,7 @@ def _interval(metric: Metric) -> Column:
         _("95% interval"),
         description.format(metric=_(metric.label)),
         lambda row: row["interval"],
-        lambda ends: board_rows.interval(ends, metric),
+        lambda ends: numbers.interval(ends, metric),
         descending=metric.higher_is_better,
         style="number quiet",
     )

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from bakeoff.reports import numbers
 from scoring import Metric
 
 
@@ -19,7 +20,7 @@ class Cell:
     url: str = ""
 
 
-MISSING = Cell("–")
+MISSING = Cell(numbers.DASH)
 
 
 @dataclass(frozen=True)
@@ -104,21 +105,17 @@ def heading(metric: Metric, *, detail: bool = False) -> Column:
 
 
 def number(value: float | None, digits: int = 0, *, signed: bool = False) -> Cell:
-    if value is None:
-        return MISSING
-    sign = "+" if signed and round(value, digits) else ""
-    return Cell(f"{value:{sign}z,.{digits}f}".replace("-", "\N{MINUS SIGN}"), value)
+    return Cell(numbers.fixed(value, digits, signed=signed), value)
 
 
 def percent(share: float | None, digits: int = 1) -> Cell:
-    return MISSING if share is None else Cell(number(share * 100, digits).text + "%", share)
+    return MISSING if share is None else Cell(numbers.fixed(share * 100, digits) + "%", share)
 
 
 def score(value: float | None, metric: Metric, best: float | None = None) -> Cell:
     """A metric's value, marked if it cannot be told from `best` at the precision shown."""
-    digits = 0 if metric.count else metric.digits
-    cell = number(value, digits)
-    return replace(cell, best=best is not None and cell.text == number(best, digits).text)
+    text = numbers.score(value, metric)
+    return Cell(text, value, best=best is not None and text == numbers.score(best, metric))
 
 
 def advantage(first: float | None, second: float | None, metric: Metric) -> float | None:

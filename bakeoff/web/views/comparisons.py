@@ -10,6 +10,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Evaluation, Ranking, TestSet
+from bakeoff.reports import numbers
 from bakeoff.reports.comparison import analysis_stored, pairs, verdicts
 from bakeoff.reports.tables import board_rows
 from bakeoff.web.shortcuts import in_task, page
@@ -99,4 +100,4 @@ def _on_boards(viewer: Viewer, test_set: TestSet) -> dict[str, dict[str, str]]:
 
 
 def _label(name: str, metrics: Any, metric: Metric) -> str:
-    return f"{name} ({board_rows.number(metrics.get(metric.name), metric)})"
+    return f"{name} ({numbers.score(metrics.get(metric.name), metric)})"

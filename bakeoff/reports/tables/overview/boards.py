@@ -35,7 +35,12 @@ def table(ranked: RankedBoard, limit: int | None = None, *, alone: bool = False)
     board = ranked.board
     kept = {run["id"] for run in ranked.runs[:limit]}
     rows = [row for row in ranked.document["rows"] if row["role"] != "run" or row["id"] in kept]
-    fields = [*_names(ranked, rows), *_scores(ranked, rows), *_groups(rows), *_details(ranked, rows)]
+    fields = [
+        *_names(ranked, rows),
+        *_scores(ranked, rows),
+        *_groups(rows),
+        *_details(ranked, rows),
+    ]
     lines = [
         Line([cells[at] for _column, cells in fields], quiet=row["role"] != "run")
         for at, row in enumerate(rows)
