@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bakeoff.text import without_controls
+
 if TYPE_CHECKING:
     from scoring import Metric
     from scoring.document import Document, Row
-
-# Control characters, line separators, and the marks that reverse the direction of text.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class _Column(NamedTuple):
@@ -25,7 +23,7 @@ class _Column(NamedTuple):
 
 def printable(text: object) -> str:
     """The text on one line, with anything that a terminal would act on spelled out."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+    return without_controls(str(text), lambda found: ascii(found[0])[1:-1])
 
 
 def tell(message: str) -> None:

@@ -1,9 +1,10 @@
 """SVG that stands alone in light colours, and that a page recolours through its classes."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
+
+from bakeoff.text import without_controls
 
 FONT = 12
 
@@ -24,8 +25,6 @@ _STYLES: dict[str, dict[str, object]] = {
     "baseline": {"stroke": _QUIET, "stroke-dasharray": "5,3"},
     "topline": {"stroke": _QUIET, "stroke-dasharray": "1.5,2.5"},
 }
-# What XML cannot hold, and the marks that reverse the direction of text.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class Canvas:
@@ -108,7 +107,7 @@ def _ems(character: str) -> float:
 
 
 def _escaped(text: str) -> str:
-    return escape(_UNSAFE.sub(" ", text))
+    return escape(without_controls(text, " "))
 
 
 def _title(text: str) -> str:

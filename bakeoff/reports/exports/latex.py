@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from bakeoff.reports.exports.pdflatex import with_stand_ins
 from bakeoff.reports.tables.sheet import Cell, Column, Sheet
+from bakeoff.text import without_controls
 
 _SPECIAL = str.maketrans(
     {mark: "\\" + mark for mark in "&%$#_{}"}
@@ -150,7 +151,8 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def _word(word: str) -> str:
-    word = "".join(each for each in word if unicodedata.category(each) not in ("Cc", "Cf", "Cs"))
+    # Joiners and other invisible marks have no glyph in its fonts.
+    word = "".join(each for each in without_controls(word) if unicodedata.category(each) != "Cf")
     # Chinese wraps by itself, and a break of ours could part a mark from its letter.
     step = 5 if len(word) > _LONGEST_WORD else _LONGEST_WORD
     pieces = re.findall(rf"[!-~]{{{step}}}(?=[!-~])|.", word)

@@ -1,0 +1,12 @@
+"""Keeps users' text from acting on what shows it: a terminal, XML or LaTeX."""
+
+import re
+from collections.abc import Callable
+
+# Controls, line separators, the marks that reverse the direction of text, and non-characters.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def without_controls(text: str, stand_in: str | Callable[[re.Match[str]], str] = "") -> str:
+    """The text on one line, with `stand_in` for each character that would act and not show."""
+    return _CONTROLS.sub(stand_in, text)
