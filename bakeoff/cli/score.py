@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bakeoff.cli.output import print_leaderboard, tell
+from bakeoff.cli.output import tell
 
 
 def score(
@@ -70,6 +70,8 @@ def score(
     if as_json:
         print(json.dumps(board, indent=2))
     else:
+        from bakeoff.cli.board import print_leaderboard
+
         print_leaderboard(board, scorer.kind.metrics)
     if report:
         from bakeoff.reports.report import render

@@ -14,6 +14,7 @@ from django.utils.safestring import mark_safe
 from bakeoff.reports import charts
 from bakeoff.reports.comparison import analysis, items, matrix, verdicts
 from bakeoff.reports.tables import board_rows, page, rules
+from bakeoff.reports.tables.sheet import Sheet
 from scoring import File, Result, Scorer
 from scoring.document import Document, Row
 from scoring.leaderboards import contender
@@ -45,10 +46,12 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         pair = pairs.get(frozenset(runs[row["name"]].anchor for row in rows))
         return f"#{pair['anchor']}" if pair else ""
 
-    def table(*, everything: bool) -> dict[str, Any]:
-        made = page.BoardView(document, rubric, everything=everything)
-        bands = made.bands(made.rows, lambda row: f"#{runs[row['name']].anchor}")
-        return {"headers": made.headers, "bands": bands}
+    def run_link(row: Row) -> str:
+        return f"#{runs[row['name']].anchor}"
+
+    def table(*, everything: bool) -> Sheet:
+        shown = page.BoardView(document, rubric, run_link, everything=everything)
+        return shown.table(shown.rows)
 
     order = Order(rubric, document["metric"], [run.contender for run in ranked])
     differ = order.matrix(document["significance"])

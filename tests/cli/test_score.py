@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bakeoff.cli.output import print_leaderboard
+from bakeoff.cli.board import print_leaderboard
 from scoring import Metric
 from tests.cli.command import bakeoff, scored_rows
 from tests.stack.contest import PLUGIN

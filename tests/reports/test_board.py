@@ -7,31 +7,30 @@ from tests.reports.documents import RUBRIC, document
 BOARD = document({"best": 10, "Zed": 79, "Ａlike": 81, "worst": 160})
 
 
-def bands(**view):
-    table = BoardView(BOARD, RUBRIC, **view)
-    return table.bands(table.rows, lambda row: "")
+def table(board=BOARD, **view):
+    shown = BoardView(board, RUBRIC, lambda row: "", **view)
+    return shown.table(shown.rows)
 
 
 def names(**view):
-    return [line.name for band in bands(**view) for line in band.lines]
+    return [line.cells[1].text for line in table(**view).rows]
 
 
 def test_a_baseline_between_two_runs_of_a_group_does_not_split_its_band():
-    found = [(band.group, [line.name for line in band.lines]) for band in bands()]
+    found = [(band.group, [line.cells[1].text for line in band.rows]) for band in table().bands]
     assert found == [(1, ["best"]), (2, ["Zed", "Baseline", "Ａlike"]), (3, ["worst"])]
 
 
 def test_a_baseline_at_the_edge_of_a_group_stands_outside_it():
-    table = BoardView(document({"good": 10, "bad": 160}), RUBRIC)
-    assert [band.group for band in table.bands(table.rows, str)] == [1, None, 2]
+    bands = table(document({"good": 10, "bad": 160})).bands
+    assert [band.group for band in bands] == [1, None, 2]
 
 
 def test_the_lowest_value_is_best_where_lower_is_better():
-    lines = [line for band in bands() for line in band.lines]
-    assert [text for line in lines for text, _, best in line.cells[:1] if best] == ["0.050"]
-    header = BoardView(BOARD, RUBRIC, sort="error_rate").headers[2]
-    assert (header.order, header.next_sort) == ("ascending", "-error_rate")
-    assert header.column.description.endswith("Lower is better.")
+    assert [line.cells[2].text for line in table().rows if line.cells[2].best] == ["0.050"]
+    column = table(sort="error_rate").columns[2]
+    assert (column.order, column.next_sort) == ("ascending", "-error_rate")
+    assert column.description.endswith("Lower is better.")
 
 
 @pytest.mark.parametrize(
@@ -51,11 +50,11 @@ def test_any_column_sorts_and_rows_without_a_value_go_last(sort, expected):
 
 def test_groups_become_a_column_when_the_order_would_break_their_bands():
     def keys(**view):
-        return [header.column.key for header in BoardView(BOARD, RUBRIC, **view).headers]
+        return [column.next_sort for column in table(**view).columns]
 
     assert "group" not in keys()
     assert "group" in keys(sort="team")
-    assert [band.group for band in bands(sort="team")] == [None]
+    assert [band.group for band in table(sort="team").bands] == [None]
 
 
 def test_search_ignores_case_and_width():

@@ -15,11 +15,11 @@ BOARD = f"{BOARDS}test/closed/news/"
 
 
 def lines(response, table="table"):
-    return [line for band in response.context[table]["bands"] for line in band.lines]
+    return response.context[table].rows
 
 
 def teams_on(response):
-    return [line.name for line in lines(response) if line.row["role"] == "run"]
+    return [line.cells[1].text for line in lines(response) if line.row["role"] == "run"]
 
 
 def link(response, text):
@@ -36,8 +36,13 @@ def ranked(world):
 
 def test_a_visitor_sees_ranks_groups_charts_and_the_signature(ranked, client):
     response = client.get(BOARD)
-    assert [line.name for line in lines(response)] == ["Topline", "Alpha", "Baseline", "Beta"]
-    assert [band.group for band in response.context["table"]["bands"]] == [None, 1, None, 2]
+    assert [line.cells[1].text for line in lines(response)] == [
+        "Topline",
+        "Alpha",
+        "Baseline",
+        "Beta",
+    ]
+    assert [band.group for band in response.context["table"].bands] == [None, 1, None, 2]
     for text in (
         "<strong>0.993</strong>",
         ranked.board().test_set.version.signature,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
-from bakeoff.cli.output import print_leaderboard, tell
+from bakeoff.cli.output import tell
 from bakeoff.cli.remote import choosing
 from bakeoff.cli.remote.choosing import Server, Slug, TaskName
 
@@ -38,5 +38,7 @@ def leaderboard(
     if as_json:
         print(json.dumps(board, indent=2))
         return
+    from bakeoff.cli.board import print_leaderboard
+
     tell(f"Board: {'/'.join(slugs)}")
     print_leaderboard(cast("Document", board), choosing.metrics(described, board))

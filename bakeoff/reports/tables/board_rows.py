@@ -4,10 +4,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from django.utils.translation import gettext as _
-
 from scoring import Metric
 from scoring.document import Document, Row
+from scoring.language import gettext as _
 from scoring.rubric import Rubric
 
 

@@ -1,136 +1,123 @@
-"""The columns of a leaderboard: what each says of a row, and how each sorts."""
+"""A board laid out as a `Sheet`. The page, the exports and the terminal each pick their fields."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
-
-from django.utils.translation import gettext as _
 
 from bakeoff.reports import numbers
 from bakeoff.reports.tables import board_rows
+from bakeoff.reports.tables.sheet import BLANK, Band, Cell, Column, Line, Sheet, heading
 from scoring import Metric
-from scoring.document import Document, Row
-from scoring.rubric import Rubric
+from scoring.document import Row
+from scoring.language import gettext as _
 
 
 @dataclass(frozen=True)
-class Column:
-    key: str
-    label: str
-    description: str
-    #: What the column sorts by. Rows that give None go last.
-    value: Callable[[Row], Any]
-    show: Callable[[Any], str] = str
+class Field:
+    """A column, and what it says of each row."""
+
+    column: Column
+    cell: Callable[[Row], Cell]
+    #: Its name in an address that sorts by it.
+    key: str = ""
+    #: What it sorts by. Rows that give None go last.
+    value: Callable[[Row], Any] = lambda row: None
     #: Whether its own order, best first, runs from high to low.
     descending: bool = False
-    style: str = "number"
-    #: The text of the best run's cell.
-    best: str | None = None
-    missing: str = ""
 
-    def text(self, row: Row) -> str:
-        value = self.value(row)
-        return self.missing if value is None else self.show(value)
+    def but(self, **changes: Any) -> "Field":
+        """The same cells, in a column with these changes."""
+        return replace(self, column=replace(self.column, **changes))
 
 
-def columns(document: Document, rubric: Rubric, *, everything: bool = False) -> list[Column]:
-    """Rank and name, then the other columns that hold anything, the ranking metric first."""
-    ranking, *others = board_rows.shown_metrics(
-        rubric, rubric.metric(document["metric"]), everything=everything
-    )
-    optional = [
-        _score(ranking, document),
-        _interval(ranking),
-        *(_score(metric, document) for metric in others),
-        *_verdicts(ranking),
-    ]
-    if everything or not board_rows.is_primary(document):
-        optional.append(_received())
-    filled = (c for c in optional if any(c.value(row) is not None for row in document["rows"]))
-    return [*_identity(document, ranking), *filled]
+def lay_out(fields: Sequence[Field], rows: Sequence[Row], *, banded: bool = False) -> Sheet:
+    """An untitled table. Only rows in rank order can be `banded` by their groups."""
+    lines = [Line([f.cell(row) for f in fields], row["role"] != "run", row) for row in rows]
+    bands = _bands(rows, lines) if banded else [Band(lines)] * bool(lines)
+    return Sheet("", "", [field.column for field in fields], bands)
 
 
-def _identity(document: Document, ranking: Metric) -> list[Column]:
-    order = _("The place by {metric}. Equal scores share a rank.").format(metric=_(ranking.label))
-    if any("team" in row for row in document["rows"]):
-        name = (_("Team"), _("The team, and the name of its run."))
-    else:
-        name = (_("Run"), _("The name of the run's file."))
-    return [
-        Column("rank", _("Rank"), order, lambda row: row["rank"]),
-        Column("team", *name, board_rows.search_key, style=""),
-    ]
+def _bands(rows: Sequence[Row], lines: Sequence[Line]) -> list[Band]:
+    """A baseline or topline joins a group only if that group's runs lie on both sides of it."""
+    last = {row["group"]: at for at, row in enumerate(rows) if row["role"] == "run"}
+    bands, start = [], 0
+    while start < len(rows):
+        first = rows[start]
+        end = 1 + (last[first["group"]] if first["role"] == "run" else start)
+        bands.append(Band(lines[start:end], group=first["group"]))
+        start = end
+    return bands
 
 
-def _score(metric: Metric, document: Document) -> Column:
-    best = board_rows.best_of(board_rows.scores(board_rows.runs(document), metric), metric)
-    description = _(metric.description)
-    if not metric.higher_is_better:
-        description = _("{description} Lower is better.").format(description=description)
-    return Column(
-        metric.name,
-        _(metric.label),
-        description,
-        lambda row: row["metrics"].get(metric.name),
-        lambda value: numbers.score(value, metric),
-        descending=metric.higher_is_better,
-        best=numbers.score(best, metric) if best is not None and metric.ranks else None,
-        missing="–",
-    )
+def stored(
+    key: str, column: Column, show: Callable[[Any], Cell] = Cell, *, descending: bool = False
+) -> Field:
+    """What a row holds under `key`, or a blank."""
+
+    def cell(row: Row) -> Cell:
+        value = row.get(key)
+        return BLANK if value is None else show(value)
+
+    return Field(column, cell, key, lambda row: row.get(key), descending)
 
 
-def _interval(metric: Metric) -> Column:
+def rank(metric: Metric) -> Field:
+    description = _("The place by {metric}. Equal scores share a rank.")
+    return stored("rank", Column(_("Rank"), description.format(metric=_(metric.label))), _ordinal)
+
+
+def score(metric: Metric, rivals: Iterable[Row] = (), *, plain: bool = False) -> Field:
+    """A run is marked if it cannot be told from the best of `rivals` at the precision shown."""
+    top = board_rows.best_of(board_rows.scores(rivals, metric), metric) if metric.ranks else None
+    best = None if top is None else numbers.score(top, metric, plain=plain)
+
+    def value(row: Row) -> float | None:
+        return row["metrics"].get(metric.name)
+
+    def cell(row: Row) -> Cell:
+        text = numbers.score(exact := value(row), metric, plain=plain)
+        return Cell(text, exact, best=text == best and row["role"] == "run")
+
+    return Field(heading(metric), cell, metric.name, value, metric.higher_is_better)
+
+
+def interval(metric: Metric, *, plain: bool = False) -> Field:
     description = _(
         "Where {metric} falls in 95% of resamples of the test set: how far it might move on "
         "other data of the same sort."
     )
-    return Column(
+    return stored(
         "interval",
-        _("95% interval"),
-        description.format(metric=_(metric.label)),
-        lambda row: row["interval"],
-        lambda ends: numbers.interval(ends, metric),
+        Column(_("95% interval"), description.format(metric=_(metric.label)), quiet=True),
+        lambda ends: Cell(numbers.interval(ends, metric, plain=plain)),
         descending=metric.higher_is_better,
-        style="number quiet",
     )
 
 
-def _verdicts(metric: Metric) -> list[Column]:
-    beats = _("Whether the run has a better {metric} than the baseline and differs from it.")
-    return [
-        Column(
-            "group",
-            _("Group"),
-            _("Runs in different groups differ significantly."),
-            lambda row: row["group"],
-        ),
-        Column(
-            "rank_range",
-            _("Rank range"),
-            _("The ranks that the run could hold, by uncorrected pairwise tests."),
-            lambda row: row["rank_range"],
-            lambda ends: "–".join(map(str, dict.fromkeys(ends))),
-        ),
-        Column(
-            "beats_baseline",
-            _("Beats baseline"),
-            beats.format(metric=_(metric.label)),
-            lambda row: row["beats_baseline"],
-            lambda verdict: _("yes") if verdict else _("no"),
-            descending=True,
-            style="end",
-        ),
-    ]
+def group() -> Field:
+    column = Column(_("Group"), _("Runs in different groups differ significantly."))
+    return stored("group", column, _ordinal)
 
 
-def _received() -> Column:
-    return Column(
-        "received",
-        _("Received (UTC)"),
-        _("When the run was uploaded."),
-        lambda row: datetime.fromisoformat(row["received_at"]) if "received_at" in row else None,
-        lambda time: f"{time.astimezone(UTC):%Y-%m-%d %H:%M}",
-        descending=True,
-        style="number quiet",
+def rank_range() -> Field:
+    description = _("The ranks that the run could hold, by uncorrected pairwise tests.")
+    return stored(
+        "rank_range",
+        Column(_("Rank range"), description),
+        lambda ends: Cell(numbers.DASH.join(map(str, dict.fromkeys(ends)))),
     )
+
+
+def beats_baseline(metric: Metric) -> Field:
+    description = _("Whether the run has a better {metric} than the baseline and differs from it.")
+    return answer("beats_baseline", _("Beats baseline"), description.format(metric=_(metric.label)))
+
+
+def answer(key: str, label: str, description: str = "") -> Field:
+    yes, no = Cell(_("yes")), Cell(_("no"))
+    column = Column(label, description, numeric=False, minor=True)
+    return stored(key, column, lambda is_so: yes if is_so else no, descending=True)
+
+
+def _ordinal(place: int) -> Cell:
+    return Cell(str(place), place)

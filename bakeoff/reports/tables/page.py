@@ -1,86 +1,51 @@
-"""A leaderboard document set as a table, for pages and the offline report alike.
+"""A board to be searched and sorted, for its page and the offline report alike.
 
 Only what the document holds is searched or sorted, so a hidden name decides nothing.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
-from bakeoff.reports.tables import board_rows
-from bakeoff.reports.tables.fields import Column, columns
+from django.utils.translation import gettext as _
+
+from bakeoff.reports.tables import board_rows, fields
+from bakeoff.reports.tables.fields import Field
+from bakeoff.reports.tables.sheet import Cell, Column, Sheet, words
 from scoring.document import Document, Row
 from scoring.rubric import Rubric
 
-
-@dataclass(frozen=True)
-class Header:
-    column: Column
-    #: "ascending" or "descending" on the column that orders the table, else empty.
-    order: str
-    #: The `sort` that a click asks for.
-    next_sort: str
-
-
-@dataclass(frozen=True)
-class Line:
-    row: Row
-    name: str
-    link: str
-    #: For each column after the name: its text, its style, and whether it is the best.
-    cells: list[tuple[str, str, bool]]
-
-
-@dataclass
-class Band:
-    """The rows of one group, or rows that stand outside any."""
-
-    group: int | None
-    lines: list[Line] = field(default_factory=list)
+Link = Callable[[Row], str]
 
 
 class BoardView:
-    """`sort` is a column's key, for its own order, or that with "-" before it, for the reverse."""
+    """`sort` is a field's key, for its own order, or that with "-" before it, for the reverse."""
 
     def __init__(
         self,
         document: Document,
         rubric: Rubric,
+        link: Link,
         *,
         everything: bool = False,
         sort: str = "",
         search: str = "",
     ) -> None:
-        found = columns(document, rubric, everything=everything)
+        found = _fields(document, rubric, link, everything)
         self._by = next((each for each in found if each.key == sort.removeprefix("-")), found[0])
         self._reverse = sort == f"-{self._by.key}"
         self._banded = self._by.key in ("rank", "group", document["metric"]) and not self._reverse
-        self._columns = [each for each in found if not (self._banded and each.key == "group")]
+        self._fields = [each for each in found if not (self._banded and each.key == "group")]
         self.rows = self._sorted(_matching(document["rows"], search))
 
-    @property
-    def headers(self) -> list[Header]:
-        order = "descending" if self._by.descending != self._reverse else "ascending"
-        return [
-            Header(each, order, each.key if self._reverse else f"-{each.key}")
-            if each is self._by
-            else Header(each, "", each.key)
-            for each in self._columns
-        ]
+    def table(self, rows: Sequence[Row]) -> Sheet:
+        """These of its rows. Groups are bands while they are in rank order, and else a column."""
+        return fields.lay_out([*map(self._sortable, self._fields)], rows, banded=self._banded)
 
-    def bands(self, rows: Sequence[Row], link: Callable[[Row], str]) -> list[Band]:
-        """These of its rows, ready to show. Groups are bands only while they are in rank order."""
-        bands: list[Band] = []
-        last, end = {row["group"]: at for at, row in enumerate(rows) if row["role"] == "run"}, 0
-        for at, row in enumerate(rows):
-            if at == end:
-                end = 1 + (last[row["group"]] if row["role"] == "run" else at)
-                end = end if self._banded else len(rows)
-                bands.append(Band(row["group"] if self._banded else None))
-            texts = ((each.text(row), each) for each in self._columns[2:])
-            competes = row["role"] == "run"
-            cells = [(text, each.style, competes and text == each.best) for text, each in texts]
-            bands[-1].lines.append(Line(row, board_rows.label(row), link(row), cells))
-        return bands
+    def _sortable(self, field: Field) -> Field:
+        if field is not self._by:
+            return field.but(next_sort=field.key)
+        order = "descending" if field.descending != self._reverse else "ascending"
+        return field.but(order=order, next_sort=field.key if self._reverse else f"-{field.key}")
 
     def _sorted(self, rows: list[Row]) -> list[Row]:
         if self._banded:
@@ -93,10 +58,49 @@ class BoardView:
         return ordered + [row for row in rows if value(row) is None]
 
 
+def _fields(document: Document, rubric: Rubric, link: Link, everything: bool) -> list[Field]:
+    """Rank and name, then the other fields that hold anything, the ranking metric first."""
+    rows, runs = document["rows"], board_rows.runs(document)
+    metric = rubric.metric(document["metric"])
+    shown = board_rows.shown_metrics(rubric, metric, everything=everything)
+    first, *others = (fields.score(each, runs) for each in shown)
+    optional = [first, fields.interval(metric), *others]
+    optional += [fields.group(), fields.rank_range(), fields.beats_baseline(metric)]
+    if everything or not board_rows.is_primary(document):
+        optional.append(_received())
+    filled = (each for each in optional if any(each.value(row) is not None for row in rows))
+    return [fields.rank(metric), _name(rows, link), *filled]
+
+
+def _name(rows: Sequence[Row], link: Link) -> Field:
+    if any("team" in row for row in rows):
+        column = words(_("Team"), _("The team, and the name of its run."))
+    else:
+        column = words(_("Run"), _("The name of the run's file."))
+    return Field(
+        column,
+        lambda row: Cell(board_rows.label(row), url=link(row)),
+        "team",
+        board_rows.search_key,
+    )
+
+
+def _received() -> Field:
+    def time(row: Row) -> datetime | None:
+        stamp = row.get("received_at")
+        return datetime.fromisoformat(stamp).astimezone(UTC) if stamp else None
+
+    def cell(row: Row) -> Cell:
+        return Cell(f"{when:%Y-%m-%d %H:%M}" if (when := time(row)) else "")
+
+    column = Column(_("Received (UTC)"), _("When the run was uploaded."), quiet=True)
+    return Field(column, cell, "received", time, descending=True)
+
+
 def _matching(rows: list[Row], search: str) -> list[Row]:
     """The runs whose names hold every word searched for."""
-    words = board_rows.folded(search).split()
-    if not words:
+    wanted = board_rows.folded(search).split()
+    if not wanted:
         return rows
     named = ((row, board_rows.search_key(row)) for row in rows)
-    return [row for row, name in named if all(word in name for word in words)]
+    return [row for row, name in named if all(word in name for word in wanted)]

@@ -1,13 +1,13 @@
-"""A table as plain data, which pages and every export format draw alike."""
+"""A table as plain data, which pages, the terminal and every export format draw alike."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.utils.translation import gettext as _
-
 from bakeoff.reports import numbers
 from scoring import Metric
+from scoring.document import Row
+from scoring.language import gettext as _
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Cell:
     url: str = ""
 
 
-MISSING = Cell(numbers.DASH)
+BLANK, MISSING = Cell(), Cell(numbers.DASH)
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,17 @@ class Column:
     detail: bool = False
     #: A phone leaves it out, so that the scores are in sight.
     minor: bool = False
+    #: It qualifies the scores, so a board's page greys it.
+    quiet: bool = False
+    #: Where a reader can sort: the `sort` that a click on its heading asks for.
+    next_sort: str = ""
+    #: "ascending" or "descending", if it orders such a table.
+    order: str = ""
+
+    @cached_property
+    def style(self) -> str:
+        """Its cells' classes on a board's page, where a template would be slow to pick them."""
+        return ("number" if self.numeric else "end") + " quiet" * self.quiet
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,8 @@ class Line:
     cells: Sequence[Cell]
     #: A baseline or topline, which does not compete.
     quiet: bool = False
+    #: The ranking's row behind it, in a board's table.
+    row: Row | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,8 @@ class Band:
 
     rows: Sequence[Line]
     label: str = ""
+    #: On a board, the group that its runs form.
+    group: int | None = None
 
 
 @dataclass(frozen=True)
@@ -71,10 +86,10 @@ class Sheet:
         """The column that names the rows."""
         return next(column for column in self.columns if not column.numeric)
 
-    def grid(self) -> Iterator[tuple[str, list[tuple[Line, Iterable[tuple[Column, Cell]]]]]]:
-        """Each band's label and rows, with every cell beside its column, for a template."""
+    def grid(self) -> Iterator[tuple[Band, list[tuple[Line, Iterable[tuple[Column, Cell]]]]]]:
+        """Each band and its rows, with every cell beside its column, for a template."""
         for band in self.bands:
-            yield band.label, [(r, zip(self.columns, r.cells, strict=True)) for r in band.rows]
+            yield band, [(r, zip(self.columns, r.cells, strict=True)) for r in band.rows]
 
     def printed(self) -> "Sheet":
         """The table for reading: without details, empty bands and columns that say nothing."""
@@ -83,10 +98,12 @@ class Sheet:
             at
             for at, column in enumerate(self.columns)
             if not column.detail
-            and (not rows or any(row.cells[at] not in (MISSING, Cell()) for row in rows))
+            and (not rows or any(row.cells[at] not in (MISSING, BLANK) for row in rows))
         ]
         bands = [
-            replace(band, rows=[Line([r.cells[at] for at in kept], r.quiet) for r in band.rows])
+            replace(
+                band, rows=[Line([r.cells[at] for at in kept], r.quiet, r.row) for r in band.rows]
+            )
             for band in self.bands
             if band.rows
         ]
@@ -97,11 +114,11 @@ def words(label: str, description: str = "") -> Column:
     return Column(label, description, numeric=False)
 
 
-def heading(metric: Metric, *, detail: bool = False) -> Column:
+def heading(metric: Metric) -> Column:
     description = _(metric.description)
     if not metric.higher_is_better:
         description = _("{description} Lower is better.").format(description=description)
-    return Column(_(metric.label), description, detail=detail)
+    return Column(_(metric.label), description)
 
 
 def number(value: float | None, digits: int = 0, *, signed: bool = False) -> Cell:

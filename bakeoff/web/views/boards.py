@@ -1,6 +1,5 @@
 """Leaderboards."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -53,16 +52,15 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
     document = reading.leaderboard(viewer, board, runs=runs, method=method)
     rubric = reading.version_of(board, runs).rubric
     search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
-    table = BoardView(
-        document, rubric, everything=everything, sort=query.get("sort", ""), search=search
-    )
-    rows = paginate(request, table.rows)
+    link, sort = partial(_link, board), query.get("sort", "")
+    shown = BoardView(document, rubric, link, everything=everything, sort=sort, search=search)
+    rows = paginate(request, shown.rows)
     view = {name: query[name] for name in ("runs", "significance") if query.get(name)}
     context = {
         "document": document,
         "count": len(board_rows.runs(document)),
         "page": rows,
-        "table": _shown(board, table, list(rows)),
+        "table": shown.table(list(rows)),
         "search": search,
         "everything": everything,
         "has_more_columns": not all(metric.headline for metric in rubric.metrics),
@@ -147,15 +145,12 @@ def _findings(viewer: Viewer, board: Board, document: reading.Leaderboard) -> di
     if board.phase.is_frozen and document["runs"] != Ranking.Runs.POST_EVALUATION:
         later = reading.leaderboard(viewer, board, runs=Ranking.Runs.POST_EVALUATION)
         if runs := board_rows.runs(later):
-            table = BoardView(later, board.test_set.version_for(post_evaluation=True).rubric)
-            found["later"] = _shown(board, table, runs[:_LATER_RUNS])
+            version = board.test_set.version_for(post_evaluation=True)
+            shown = BoardView(later, version.rubric, partial(_link, board))
+            found["later"] = shown.table(runs[:_LATER_RUNS])
             found["later_signature"] = later["signature"]
             found["later_count"] = len(runs)
     return found
-
-
-def _shown(board: Board, table: BoardView, rows: Sequence[Row]) -> dict[str, Any]:
-    return {"headers": table.headers, "bands": table.bands(rows, partial(_link, board))}
 
 
 def _link(board: Board, row: Row) -> str:
