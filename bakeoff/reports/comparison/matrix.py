@@ -45,13 +45,12 @@ def of_board(
 def disputed(document: Document, other: Document) -> int:
     """How many runs have a verdict in one document of a board that the other does not give."""
 
-    def verdicts(source: Document) -> set[str]:
+    def verdicts(source: Document) -> dict[int, object]:
         matrix = dict(enumerate(source.get("matrix") or []))
         return {
-            repr(
-                (row["id"], row["group"], row["rank_range"], row["beats_baseline"], matrix.get(at))
-            )
+            row["id"]: (row["group"], row["rank_range"], row["beats_baseline"], matrix.get(at))
             for at, row in enumerate(board_rows.runs(source))
         }
 
-    return len(verdicts(document) - verdicts(other))
+    theirs = verdicts(other)
+    return sum(ours != theirs.get(run) for run, ours in verdicts(document).items())
