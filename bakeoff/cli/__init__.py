@@ -8,6 +8,7 @@ import typer
 from bakeoff.cli import backups, score, serve, tasks, users, worker
 from bakeoff.cli.output import tell
 from bakeoff.cli.remote import download, leaderboard, login, submit
+from bakeoff.cli.significance import NamingMethods
 from bakeoff.errors import Refusal
 
 app = typer.Typer(
@@ -23,11 +24,11 @@ def _root() -> None:
     """Run shared tasks, score their runs and learn which differences are real."""
 
 
-app.command()(score.score)
+app.command(cls=NamingMethods)(score.score)
 app.command()(login.login)
 app.command()(download.download)
 app.command()(submit.submit)
-app.command()(leaderboard.leaderboard)
+app.command(cls=NamingMethods)(leaderboard.leaderboard)
 app.command()(serve.serve)
 app.command()(worker.worker)
 app.command()(backups.backup)

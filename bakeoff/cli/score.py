@@ -27,9 +27,7 @@ def score(
     metric: Annotated[
         str | None, Option(metavar="NAME", help="Rank by this, not by the kind's usual metric.")
     ] = None,
-    significance: Annotated[
-        str | None, Option(metavar="binomial|bootstrap", help="How differences are tested.")
-    ] = None,
+    significance: Annotated[str | None, Option(help="How differences are tested.")] = None,
     no_baselines: Annotated[
         bool, Option("--no-baselines", help="Leave out the baseline and the topline.")
     ] = False,

@@ -3,9 +3,12 @@ import os
 import re
 
 import pytest
+from typer.testing import CliRunner
 
+from bakeoff.cli import app
 from bakeoff.cli.board import print_leaderboard
 from scoring import Metric
+from scoring.significance.methods import METHODS
 from tests.cli.command import bakeoff, scored_rows
 from tests.stack.contest import PLUGIN
 
@@ -126,6 +129,12 @@ def test_a_command_imports_nothing_heavy_that_it_does_not_need(arguments, unwant
     assert done.returncode == 0
     assert "typer" in imported
     assert not imported & unwanted
+
+
+@pytest.mark.parametrize("command", ["score", "leaderboard"])
+def test_the_help_names_whatever_significance_methods_there_are(command, monkeypatch):
+    monkeypatch.setitem(METHODS, "sign", METHODS["bootstrap"])
+    assert "binomial|bootstrap|sign" in CliRunner().invoke(app, [command, "--help"]).output
 
 
 def test_a_board_of_a_kind_that_is_not_installed_shows_names_as_text(capsys):

@@ -21,9 +21,7 @@ def leaderboard(
     runs: Annotated[
         str, Option(metavar="primary|all|post-evaluation", help="Which runs to list.")
     ] = "primary",
-    significance: Annotated[
-        str, Option(metavar="binomial|bootstrap", help="In place of the task's own method.")
-    ] = "",
+    significance: Annotated[str, Option(help="In place of the task's own method.")] = "",
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every metric.")] = False,
     server: Server = None,
 ) -> None:
