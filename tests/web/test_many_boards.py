@@ -1,3 +1,5 @@
+from django.urls import reverse
+
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.teams import grants, grid
 from tests import scale
@@ -50,3 +52,15 @@ def test_grants_that_share_a_board_each_name_their_own(cast):
         f"Extra runs: 1. Boards: {closed}; {open_}.",
         f"Extra runs: 1. Boards: {closed}.",
     ]
+
+
+def test_the_grant_form_takes_no_more_queries_with_more_grants(cast, client):
+    world, counts = cast.start({"runs_total": 1}), []
+    client.force_login(world.organizer)
+    for number in (1, 2, 3):
+        grants.grant(world.viewer(), world.alpha, [world.board()], extra_runs=number)
+        with scale.queries() as counted:
+            page = client.get(reverse("grant", args=[world.slug, world.alpha.pk])).text
+        assert page.count("Granted before: Extra runs") == number
+        counts.append(counted.count)
+    assert counts[0] == counts[1] == counts[2]

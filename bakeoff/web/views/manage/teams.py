@@ -51,22 +51,20 @@ def grant(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
     found = viewer.inside_team(team)
     form, act = bind(request, GrantForm, viewer), partial(grants.grant, viewer, found)
     title = _("More runs or time for {team}").format(team=found)
-    back = found.get_absolute_url()
+
+    def earlier() -> list[str]:
+        return list(grants.describe_each(list(found.grants.all())).values())
+
     return form_page(
         request,
         viewer,
         form,
         act,
-        back=back,
+        back=found.get_absolute_url(),
         title=title,
         button=_("Grant"),
-        warnings=[
-            _("Granted before: {grant}").format(grant=grants.describe(each))
-            for each in found.grants.all()
-        ],
-        watch=lambda: {
-            _("Extra runs and time"): " ".join(map(grants.describe, found.grants.reverse()))
-        },
+        warnings=[_("Granted before: {grant}").format(grant=each) for each in earlier()],
+        watch=lambda: {_("Extra runs and time"): " ".join(reversed(earlier()))},
     )
 
 
