@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from scoring.errors import InputError
+from scoring.files.file import shortened
 from scoring.kind import AnyKind, Options
 from scoring.language import gettext as _
 
@@ -52,11 +53,9 @@ def parse_options(kind: AnyKind, options: Mapping[str, Any]) -> Options:
         return kind.options.model_validate(dict(options))
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InputError(
-            _("The option {name} cannot be “{value}”: {reason}.").format(
-                name=next(iter(problem["loc"]), ""), value=problem["input"], reason=problem["msg"]
-            )
-        ) from None
+        option, value = next(iter(problem["loc"]), ""), shortened(str(problem["input"]))
+        message = _("The option {name} cannot be “{value}”: {reason}.")
+        raise InputError(message.format(name=option, value=value, reason=problem["msg"])) from None
 
 
 def check_ranking(kind: AnyKind, metric: str, method: str, options: Mapping[str, Any]) -> None:
@@ -76,4 +75,4 @@ def check_ranking(kind: AnyKind, metric: str, method: str, options: Mapping[str,
 
 
 def _unknown(message: str, name: str, known: list[str]) -> InputError:
-    return InputError(message.format(name=name, known=", ".join(known) or "–"))
+    return InputError(message.format(name=shortened(name), known=", ".join(known) or "–"))

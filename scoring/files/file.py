@@ -98,3 +98,8 @@ class File:
 def printable(text: str) -> str:
     """Text that is safe to show in a terminal and to store: control characters are replaced."""
     return "".join(each if each.isprintable() or each == "\u3000" else "\ufffd" for each in text)
+
+
+def shortened(text: str, width: int = 40) -> str:
+    """The start of a text, fit to be quoted in a message."""
+    return printable(text[:width]) + "…" * (len(text) > width)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scoring.errors import InputError
-from scoring.files.file import printable
+from scoring.files.file import shortened
 from scoring.language import gettext as _
 
 #: A record costs a hundred times the few bytes that it can be written in.
@@ -14,7 +14,6 @@ _FILLER = re.compile(r"[\s_.-]+")
 #: Folded names of an id, the surest first.
 IDS = ("id", "ids", "docid", "documentid", "articleid", "paperid", "exampleid", "guid", "uid")
 _SHOWN = 5
-_WIDTH = 40
 
 
 def check_count(count: int) -> None:
@@ -34,6 +33,5 @@ def is_id(name: str) -> bool:
 
 def quoted(names: Sequence[str]) -> str:
     """The first few names or ids, short and printable enough for a message."""
-    shown = [name[:_WIDTH] + "…" * (len(name) > _WIDTH) for name in names[:_SHOWN]]
-    listed = ", ".join(f"“{name}”" for name in shown) + ", …" * (len(names) > _SHOWN)
-    return printable(listed) or "–"
+    listed = ", ".join(f"“{shortened(name)}”" for name in names[:_SHOWN])
+    return listed + ", …" * (len(names) > _SHOWN) or "–"

@@ -77,6 +77,9 @@ def test_an_option_typed_as_text_is_the_same_option():
         ("segmentation", {"stem": True}, "This kind has no options. Remove “stem”."),
         ("summarization", {"stemming": True}, "“stemming” is not an option here."),
         ("summarization", {"stem": "perhaps"}, "The option stem cannot be “perhaps”"),
+        ("summarization", {"stem": "x" * 5000}, f"cannot be “{'x' * 40}…”: "),
+        ("summarization", {"stem": [0] * 5000}, f"cannot be “[{'0, ' * 13}…”: "),
+        ("summarization", {"x" * 5000: True}, f"“{'x' * 40}…” is not an option here."),
     ],
 )
 def test_unknown_kinds_and_options_are_refused(kind, options, message):
