@@ -6,7 +6,7 @@ from bakeoff.domain.setup.bundles import spec
 from bakeoff.errors import Invalid
 
 START = "slug: a\ntitle: A\nkind: segmentation\ntracks: []\nphases: []\n"
-TOO_MANY, NOT_SETTINGS = "too many values", "should be a list of settings"
+TOO_MANY, NOT_A_NAME = "too many values", "line 7: A list or mapping cannot name a setting"
 
 
 def nest(levels, seed="x", shape="[{}]", item="*a{}"):
@@ -22,13 +22,13 @@ def nest(levels, seed="x", shape="[{}]", item="*a{}"):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        pytest.param(f"? {nest(4)}\n: x", NOT_SETTINGS, id="list as key"),
-        pytest.param(f"options: {{? {{a: {nest(4)}}} : x}}", NOT_SETTINGS, id="mapping as key"),
-        pytest.param("options: &a {*a : x}", NOT_SETTINGS, id="its own key"),
+        pytest.param(f"? {nest(4)}\n: x", NOT_A_NAME, id="list as key"),
+        pytest.param(f"options: {{? {{a: {nest(4)}}} : x}}", NOT_A_NAME, id="mapping as key"),
+        pytest.param("options: &a {*a : x}", NOT_A_NAME, id="its own key"),
         pytest.param(f"{'k' * 201}: x", "at most 200", id="long key"),
         pytest.param(f"organizers: {nest(6)}", TOO_MANY, id="values"),
         pytest.param(f"organizers: {nest(4, 'x' * 2000)}", TOO_MANY, id="text"),
-        pytest.param(f"options: {{stem: {nest(4)}}}", TOO_MANY, id="quoted option"),
+        pytest.param(f"options: {{stem: {nest(4)}}}", TOO_MANY, id="option"),
         pytest.param(f"<<: {{options: {{stem: {nest(4)}}}}}", TOO_MANY, id="merged option"),
         pytest.param(f"<<: {nest(6, '{}', '{{<<: {}}}', '<<: *a{}')}", TOO_MANY, id="merges"),
         pytest.param("options: &a {a: [*a]}", TOO_MANY, id="recursion"),

@@ -18,7 +18,7 @@ LONGEST_NAME = 200
 def settings(root: yaml.Node | None) -> dict[str, Any]:
     """Every scalar stays a string for the schema to read, so `slug: no` is no surprise."""
     if not isinstance(root, yaml.MappingNode):
-        raise _not_settings(0)
+        raise refusal(0, _("It should be a list of settings, such as “slug: my-task”."))
     return _Reader().read(root, 0)
 
 
@@ -64,13 +64,10 @@ class _Reader:
 
     def _name(self, key: yaml.Node) -> str:
         if not isinstance(key, yaml.ScalarNode):
-            raise _not_settings(key.start_mark.line)
+            message = _("A list or mapping cannot name a setting. Put one word before the colon.")
+            raise refusal(key.start_mark.line, message)
         if len(key.value) > LONGEST_NAME:
             message = _("Shorten this to at most {count} characters.")
             raise refusal(key.start_mark.line, message.format(count=LONGEST_NAME))
         self.characters += len(key.value)
         return key.value
-
-
-def _not_settings(line: int) -> Invalid:
-    return refusal(line, _("It should be a list of settings, such as “slug: my-task”."))

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from django.utils.translation import gettext as _
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
-    StringConstraints,
     ValidationError,
     model_validator,
 )
@@ -21,11 +21,13 @@ from pydantic import (
 from bakeoff import zones
 from bakeoff.domain.setup.bundles import plain
 from bakeoff.models.phase import MOST_RUNS
+from scoring.files.file import printable
 
 FORMAT = 1
 TASK_FILE = "task.yaml"
 #: An optional file beside it: the SHA-256 digests of the gold files that have been released.
 RELEASED_GOLD = "released-gold.txt"
+_LONGEST_SLUG = 50
 _ZONES = {"UTC": "Z", "AoE": "-12:00"}
 
 
@@ -39,8 +41,17 @@ def _instant(value: object) -> datetime:
     raise ValueError(_("give the time with its zone, as in 2027-03-08T23:59:00-12:00"))
 
 
+def _slug(text: str) -> str:
+    if found := re.search(r"[^-a-zA-Z0-9_]", text):
+        message = _("a slug cannot hold “{character}”. Use a–z, A–Z, 0–9, “-” and “_”")
+        raise ValueError(message.format(character=printable(found[0])))
+    if not 0 < len(text) <= _LONGEST_SLUG:
+        raise ValueError(_("a slug needs 1 to {count} characters").format(count=_LONGEST_SLUG))
+    return text
+
+
 Instant = Annotated[datetime, BeforeValidator(_instant)]
-Slug = Annotated[str, StringConstraints(pattern=r"^[-a-zA-Z0-9_]+$", max_length=50)]
+Slug = Annotated[str, AfterValidator(_slug)]
 Count = Annotated[int, Field(ge=0, le=MOST_RUNS)]
 
 
@@ -142,7 +153,7 @@ def parse(source: str) -> TaskSpec:
         raise plain.refusal(
             _line(root, problem["loc"]), f"{place}: {reason}.".lstrip(": ")
         ) from None
-    # The refusal of an option quotes its value, so aliases may not make that long.
+    # Options are stored, and go to a kind's own code, so aliases may not swell them.
     if len(str(described.options)) > 10 * len(source):
         raise plain.too_much(_line(root, ("options",)))
     return described
