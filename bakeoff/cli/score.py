@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bakeoff.cli.output import print_leaderboard, tell
+from bakeoff.cli.output import tell
 
 
 def score(
@@ -27,9 +27,7 @@ def score(
     metric: Annotated[
         str | None, Option(metavar="NAME", help="Rank by this, not by the kind's usual metric.")
     ] = None,
-    significance: Annotated[
-        str | None, Option(metavar="binomial|bootstrap", help="How differences are tested.")
-    ] = None,
+    significance: Annotated[str | None, Option(help="How differences are tested.")] = None,
     no_baselines: Annotated[
         bool, Option("--no-baselines", help="Leave out the baseline and the topline.")
     ] = False,
@@ -70,6 +68,8 @@ def score(
     if as_json:
         print(json.dumps(board, indent=2))
     else:
+        from bakeoff.cli.board import print_leaderboard
+
         print_leaderboard(board, scorer.kind.metrics)
     if report:
         from bakeoff.reports.report import render

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
-from bakeoff.cli.output import print_leaderboard, tell
+from bakeoff.cli.output import tell
 from bakeoff.cli.remote import choosing
 from bakeoff.cli.remote.choosing import Server, Slug, TaskName
 
@@ -21,9 +21,7 @@ def leaderboard(
     runs: Annotated[
         str, Option(metavar="primary|all|post-evaluation", help="Which runs to list.")
     ] = "primary",
-    significance: Annotated[
-        str, Option(metavar="binomial|bootstrap", help="In place of the task's own method.")
-    ] = "",
+    significance: Annotated[str, Option(help="In place of the task's own method.")] = "",
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every metric.")] = False,
     server: Server = None,
 ) -> None:
@@ -38,5 +36,7 @@ def leaderboard(
     if as_json:
         print(json.dumps(board, indent=2))
         return
+    from bakeoff.cli.board import print_leaderboard
+
     tell(f"Board: {'/'.join(slugs)}")
     print_leaderboard(cast("Document", board), choosing.metrics(described, board))

@@ -10,6 +10,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Evaluation, Ranking, TestSet
+from bakeoff.reports import numbers
 from bakeoff.reports.comparison import pairs, verdicts
 from bakeoff.reports.comparison.errors import Question
 from bakeoff.reports.tables import board_rows
@@ -100,4 +101,4 @@ def _on_boards(viewer: Viewer, test_set: TestSet) -> dict[str, dict[str, str]]:
 
 
 def _label(name: str, metrics: Any, metric: Metric) -> str:
-    return f"{name} ({board_rows.number(metrics.get(metric.name), metric)})"
+    return f"{name} ({numbers.score(metrics.get(metric.name), metric)})"

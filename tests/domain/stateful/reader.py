@@ -13,7 +13,7 @@ from bakeoff.domain.submissions import quotas
 from tests.domain.stateful.stage import TEAMS
 
 #: Models that only serve to work out the rankings, and that nobody sees.
-_WORKINGS = {"Board", "Evaluation", "Vector", "StoredFile"}
+_WORKINGS = {"Build", "Board", "Evaluation", "Vector", "StoredFile"}
 
 
 def tables():
