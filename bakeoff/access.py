@@ -37,10 +37,10 @@ M = TypeVar("M", bound=Model)
 
 def find(rows: QuerySet[M], **lookup: object) -> M:
     """The one matching row. What is hidden gets the same answer as what does not exist."""
-    row = None if "\0" in "".join(map(str, lookup.values())) else rows.filter(**lookup).first()
-    if row is None:
-        raise not_found()
-    return row
+    if "\0" not in "".join(map(str, lookup.values())):
+        for row in rows.filter(**lookup).order_by()[:1]:  # Django is slow to order wide queries.
+            return row
+    raise not_found()
 
 
 def allows(requirement: Callable[[M], object], subject: M) -> bool:

@@ -1,9 +1,12 @@
 """Mounts the API under /api/v1/."""
 
+from functools import cached_property
+
 from django.http import Http404
 from django.urls import URLPattern, include, path, re_path
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 
 from bakeoff.api import (
     accounts,
@@ -18,7 +21,19 @@ from bakeoff.api import (
     teams,
 )
 
-api = NinjaAPI(
+
+class _Api(NinjaAPI):
+    """Anyone may ask for the schema, and it takes a tenth of a second to work out."""
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        return super().get_openapi_schema()
+
+    def get_openapi_schema(self, **_: object) -> OpenAPISchema:
+        return self._schema
+
+
+api = _Api(
     title="Bakeoff",
     version="1",
     description="Take part in a shared task, or run one. Public reads need no token.",

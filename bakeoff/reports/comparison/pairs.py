@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from bakeoff.access import Viewer, find
+from bakeoff.access import Viewer, find, not_found
 from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid
@@ -21,7 +21,10 @@ def board_of(
     boards = viewer.boards().filter(test_set=test_set)
     if track:
         return find(boards, track__slug=track)
-    return next((each.submission.board for each in scored if each.submission), None) or find(boards)
+    own = (each.submission.board for each in scored if each.submission)
+    if board := next(own, None) or boards.first():
+        return board
+    raise not_found()
 
 
 def pair(viewer: Viewer, board: Board, first: Evaluation, second: Evaluation) -> Pair:
