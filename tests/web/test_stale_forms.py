@@ -137,6 +137,14 @@ def test_gold_is_not_sent_over_a_correction_that_its_sender_has_not_seen(world):
     assert world.board().test_set.pending.gold.name == "gold.txt"
 
 
+def test_a_form_sent_again_with_another_large_file_is_no_repeat(world, settings):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 10
+    world.submit(world.alice, PERFECT)
+    form = tab(world, "data/test/news/")
+    form.send(gold=SimpleUploadedFile("g.txt", GOOD.encode()))
+    assert "Nothing was done" in form.send(gold=SimpleUploadedFile("g.txt", POOR.encode())).text
+
+
 def test_sending_the_gold_that_is_in_use_says_so(world):
     same = SimpleUploadedFile("g.txt", GOLD.encode())
     assert "already use" in tab(world, "data/test/news/").send(gold=same).text

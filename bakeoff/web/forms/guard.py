@@ -18,10 +18,11 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter, ValidationError
 
+from bakeoff.children.on_disk import AnyFile
+from bakeoff.domain import files
 from bakeoff.domain.writes import in_words
 from bakeoff.errors import Conflict
 from bakeoff.web.forms.base import EditForm
-from scoring import File
 
 #: Gives what a page shows outside its form's fields, by label, reading it afresh each time.
 Watch = Callable[[], Mapping[str, object]]
@@ -102,10 +103,8 @@ class Guard:
         for name in ("csrfmiddlewaretoken", "seen"):
             sent.pop(name, None)
         cleaned = getattr(self._form, "cleaned_data", {}).values()
-        files = [
-            hashlib.sha256(each.data).hexdigest() for each in cleaned if isinstance(each, File)
-        ]
-        return _digest([self._request.user.pk, self._request.path, sorted(sent.lists()), files])
+        digests = [files.digest_of(each) for each in cleaned if isinstance(each, AnyFile)]
+        return _digest([self._request.user.pk, self._request.path, sorted(sent.lists()), digests])
 
 
 def _change(label: object, old: str, new: str) -> str:
