@@ -3,7 +3,10 @@
 import errno
 import shutil
 import tempfile
+import weakref
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
@@ -44,6 +47,11 @@ def refusal() -> Unavailable:
 
 class UploadHandler(TemporaryFileUploadHandler):
     """Refuses an upload that the temporary folder has no room for."""
+
+    def new_file(self, *args: Any, **details: Any) -> None:
+        """The file goes at exit too, when a request that is cut off never closes it."""
+        super().new_file(*args, **details)
+        weakref.finalize(self.file, Path(self.file.temporary_file_path()).unlink, missing_ok=True)
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         try:

@@ -2,6 +2,7 @@
 
 import atexit
 import multiprocessing
+import threading
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -19,6 +20,9 @@ T = TypeVar("T")
 _STARTUP_SECONDS = 60
 _TICK_SECONDS = 0.25
 
+_running: set[BaseProcess] = set()
+_starting, _exiting = threading.Lock(), threading.Event()
+
 
 class ChildFailed(Exception):
     """The message may quote gold."""
@@ -34,6 +38,19 @@ class TooSlow(ChildFailed):
 
 class OutOfMemory(ChildFailed):
     pass
+
+
+class Exiting(Exception):
+    """This process is ending, so the call was cut short through no fault of its own."""
+
+
+@atexit.register  # It runs before multiprocessing's, which waits for every child.
+def _end_all() -> None:
+    """The web server's threads are still at work, and must start no child in place of these."""
+    with _starting:
+        _exiting.set()
+    for process in _running.copy():
+        process.kill()
 
 
 def seconds_for(size: int) -> float:
@@ -59,16 +76,19 @@ class ChildProcess:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         process = context.Process(target=child.serve, args=(theirs, self._for_reports))
-        process.start()
+        with _starting:
+            if _exiting.is_set():
+                raise Exiting
+            process.start()
+            _running.add(process)
         theirs.close()
         self._process, self._is_ready = process, False
-        atexit.register(self.stop)  # It runs before multiprocessing's, which would wait for ever.
 
     def stop(self) -> None:
         if process := self._process:
             self._process = None
-            atexit.unregister(self.stop)
             process.kill()
+            _running.discard(process)
             process.join()
             self._pipe.close()
 
@@ -82,6 +102,8 @@ class ChildProcess:
         except BaseException as error:
             process = self._process
             self.stop()
+            if _exiting.is_set():
+                raise Exiting from None
             if isinstance(error, EOFError | ConnectionError):
                 code = process.exitcode if process else None
                 raise Crashed(f"The process ended with code {code}.") from None

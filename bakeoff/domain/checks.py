@@ -15,9 +15,16 @@ from django.utils.translation import gettext as _
 from bakeoff.children import data, on_disk
 from bakeoff.children.child import Limits
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
-from bakeoff.children.process import ChildFailed, ChildProcess, OutOfMemory, TooSlow, seconds_for
+from bakeoff.children.process import (
+    ChildFailed,
+    ChildProcess,
+    Exiting,
+    OutOfMemory,
+    TooSlow,
+    seconds_for,
+)
 from bakeoff.domain import files
-from bakeoff.errors import Invalid
+from bakeoff.errors import Invalid, Unavailable
 
 T = TypeVar("T")
 
@@ -45,6 +52,9 @@ def run(call: Callable[[], T], size: int, memory_mb: int = 0) -> T:
     except ChildFailed as failure:
         log.warning("a check failed", extra={"how": type(failure).__name__, "trace": str(failure)})
         raise Invalid(_explain(failure, limits)) from None
+    except Exiting:
+        message = _("The server is stopping, and nothing was counted. Try again soon.")
+        raise Unavailable(message) from None
     finally:
         _idle.put(child)
 

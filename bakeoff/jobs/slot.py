@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.conf import settings
 
 from bakeoff.children.child import Limits
-from bakeoff.children.process import ChildProcess, seconds_for
+from bakeoff.children.process import ChildProcess, Exiting, seconds_for
 from bakeoff.domain import files, leases
 from bakeoff.jobs.timers import meanwhile
 from bakeoff.models.job import Job
@@ -35,7 +35,11 @@ class Slot:
             if self.stopping.is_set() or is_lost.is_set():
                 raise GivenUp
 
-        return self.process.run(call, Limits(seconds_for(size), settings.SCORING_MEMORY_MB), tick)
+        limits = Limits(seconds_for(size), settings.SCORING_MEMORY_MB)
+        try:
+            return self.process.run(call, limits, tick)
+        except Exiting:
+            raise GivenUp from None
 
 
 @contextmanager

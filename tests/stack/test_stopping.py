@@ -1,6 +1,6 @@
 import os
 import signal
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 
 from tests.stack.contest import UPLOADS, run_file
@@ -9,12 +9,12 @@ from tests.stack.servers import wait_for
 THREADS = 8
 
 
-def send(site, run, missing=0):
+def send(site, run, missing=0, team=0):
     """Returns once the bytes are sent, without waiting for the answer."""
     request = site.http.build_request(
         "POST",
         UPLOADS,
-        headers=site.as_team(0),
+        headers=site.as_team(team),
         data={"phase": "test", "track": "closed", "corpus": "main"},
         files={"file": ("run.json", run)},
     )
@@ -42,3 +42,26 @@ def test_uploads_that_have_arrived_are_finished_on_sigterm(new_site):
     assert site.web.stop() == 0
     assert "cut off" not in site.web.output
     assert site.query("SELECT count(*) FROM bakeoff_submission") == [(len(runs),)]
+
+
+def test_a_second_signal_ends_the_checks_and_blames_no_file(new_site, tmp_path):
+    teams, temporary = 6, tmp_path / "temporary"
+    temporary.mkdir()
+    site = new_site("embedded", TMPDIR=str(temporary)).seed(teams).start()
+    gate = site.gate()
+    run = run_file(1, on_arrival="wait", gate=gate.path, padding="x" * 3_000_000)
+    with ExitStack() as stack:
+        sent = [stack.enter_context(send(site, run, team=team)) for team in range(teams)]
+        gate.reached(2)
+        wait_for(lambda: len(list(temporary.iterdir())) == teams, "the rest to wait for a check")
+
+        site.web.send(signal.SIGTERM)
+        wait_for(lambda: "web server stopping" in site.web.output, "the signal to be taken")
+        site.web.send(signal.SIGTERM)
+
+        wait_for(lambda: not site.web.is_running, "the server to stop", 15)
+        for each in sent:
+            with suppress(ConnectionError):
+                assert each.getresponse().status == 503
+    assert site.web.stop() == 0
+    assert not list(temporary.iterdir())
