@@ -12,7 +12,7 @@ from waitress.adjustments import Adjustments
 
 from bakeoff import server
 from bakeoff.middleware import BODY_LOST
-from tests.api.calls import Caller, refusal
+from tests.api.calls import Caller, refusal, zipped
 from tests.world import GOOD
 
 pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
@@ -50,8 +50,10 @@ def test_a_full_data_folder_is_named(world, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", fail)
+    alice, archive = Caller(world.alice), zipped({"closed/news.txt": GOOD, "notes.txt": "x"})
 
-    assert "disk is full" in refusal(Caller(world.alice).upload(GOOD), 503)
+    assert "disk is full" in refusal(alice.upload(GOOD), 503)
+    assert "disk is full" in refusal(alice.form("tasks/cws/archives", archive, phase="test"), 503)
 
 
 def test_a_full_disk_is_named_wherever_the_api_meets_it(world, monkeypatch):

@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.utils.translation import gettext as _
 
+from bakeoff import disk
 from bakeoff.children import on_disk
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.domain.writes import line
@@ -81,4 +82,4 @@ def or_refuse(message: str) -> Iterator[None]:
         yield
     except Exception as error:  # Each backend has a family of errors of its own.
         log.exception("storage failed")
-        raise Unavailable(message) from error
+        raise (disk.refusal() if disk.is_full(error) else Unavailable(message)) from error

@@ -11,7 +11,7 @@ from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import checks
 from bakeoff.domain.submissions import arrivals, quotas
 from bakeoff.domain.submissions.uploads import Receipt, Upload
-from bakeoff.errors import Invalid, Refusal
+from bakeoff.errors import Invalid, Refusal, Unavailable
 from bakeoff.models import Board, Phase, Track
 from scoring import InputError
 
@@ -26,6 +26,8 @@ class Outcome:
     name: str
     receipt: Receipt | None = None
     error: str = ""
+    #: The fault was the server's, so the same file may be taken later.
+    is_outage: bool = False
 
 
 def submit(
@@ -54,12 +56,16 @@ def _accept_all(
         message = _("“{name}” is for a closed track. Tick the affirmation, and send it again.")
         raise Invalid(message.format(name=closed[0]))
     has_open = any(board and not board.track.is_closed for _file, board in placed)
-    return [
+    outcomes = [
         _accept(upload, board, file, has_open=has_open)
         if board
         else Outcome(file.name, error=_misnamed(boards))
         for file, board in placed
     ]
+    outages = [each.error for each in outcomes if each.is_outage]
+    if outages and not any(each.receipt for each in outcomes):
+        raise Unavailable(outages[0])
+    return outcomes
 
 
 def _accept(upload: Upload, board: Board, file: AnyFile, *, has_open: bool) -> Outcome:
@@ -68,7 +74,7 @@ def _accept(upload: Upload, board: Board, file: AnyFile, *, has_open: bool) -> O
     try:
         receipt = own.accept(board, file, alone=False)
     except (Refusal, InputError) as error:
-        return Outcome(file.name, error=str(error))
+        return Outcome(file.name, error=str(error), is_outage=isinstance(error, Unavailable))
     if upload.resources and not has_open:
         receipt.warnings.append(_("The resources were not used: they are for open-track runs."))
     return Outcome(file.name, receipt)
