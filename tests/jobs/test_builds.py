@@ -1,5 +1,6 @@
 """A download or an analysis is built once for each state and audience, and never for another."""
 
+import importlib
 import io
 import threading
 import zipfile
@@ -17,7 +18,7 @@ from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
 from bakeoff.jobs import building, waiting
 from bakeoff.jobs.slot import Slot
-from bakeoff.models import Build
+from bakeoff.models import Build, Task
 from tests.world import GOOD, POOR, variant
 
 PAPER = "/tasks/cws/results/test/paper.zip"
@@ -84,6 +85,21 @@ def test_every_change_that_the_paper_shows_gives_a_new_one(world, client):
         assert text in paper(client)
     assert "0.961" in paper(client, query="?previous-news=0.961")
     assert "方法" in paper(client, accept_language="zh-hans")
+
+
+def test_an_analysis_is_made_again_when_its_kinds_code_changes(
+    world, client, monkeypatch, tmp_path
+):
+    client.force_login(world.organizer)
+    monkeypatch.syspath_prepend(tmp_path)
+    kind = type(world.task.kind)
+    for name, source, count in [("kind_a", "1", 1), ("kind_b", "1", 1), ("kind_c", "2", 2)]:
+        (tmp_path / f"{name}.py").write_text(source)
+        importlib.invalidate_caches()
+        importlib.import_module(name)
+        monkeypatch.setattr(Task, "kind", type("Plugged", (kind,), {"__module__": name})())
+        assert "Kinds of error" in client.get(ANALYSIS).text
+        assert Build.objects.count() == count
 
 
 @pytest.mark.parametrize("change", [{"anonymous": True}, {"results": "organizers"}])

@@ -1,9 +1,12 @@
 """Error analysis of a site's runs. It holds no names, since names depend on who asks."""
 
+import hashlib
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -38,6 +41,8 @@ class _Materials:
     question: Question
     data: runs.StoredDataset
     scorer_version: int
+    #: A kind's analysis may change while its scores, and so its version, stay the same.
+    code: str
     metric: Metric
     #: Each run's file, by its name and digest.
     files: list[tuple[str, str]]
@@ -54,6 +59,7 @@ def recipe(viewer: Viewer, question: str, board: int, scored: Sequence[int]) -> 
         Question(question),
         datasets.stored(version),
         viewer.task.kind.version,
+        _code_of(type(viewer.task.kind).__module__),
         found.metric,
         [(each.name, each.sha256) for each in outputs],
     )
@@ -63,6 +69,16 @@ def recipe(viewer: Viewer, question: str, board: int, scored: Sequence[int]) -> 
 def read(stream: IO[bytes]) -> Analysis:
     with stream:
         return _STORED.validate_python(json.load(stream))
+
+
+@cache
+def _code_of(module: str) -> str:
+    """A digest of the source of the package that holds this module."""
+    top = sys.modules[module.partition(".")[0]]
+    folders = [Path(folder) for folder in getattr(top, "__path__", ())]
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    sources = (path.read_bytes() for path in paths or [Path(top.__file__ or "")] if path.is_file())
+    return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
 def _output(scored: Evaluation) -> StoredFile:
