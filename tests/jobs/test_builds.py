@@ -5,6 +5,7 @@ import io
 import threading
 import zipfile
 from datetime import timedelta
+from types import MappingProxyType
 
 import pytest
 from django.core.files.storage import default_storage
@@ -19,6 +20,8 @@ from bakeoff.domain.teams import teams
 from bakeoff.jobs import building, waiting
 from bakeoff.jobs.slot import Slot
 from bakeoff.models import Build, Task
+from bakeoff.reports.comparison import errors
+from scoring.analysis import Example, Examples
 from tests.world import GOOD, POOR, variant
 
 PAPER = "/tasks/cws/results/test/paper.zip"
@@ -171,3 +174,10 @@ def test_the_oldest_builds_are_cleared_away_with_their_files(
     paper(client, world.bob)
     assert default_storage.exists(Build.objects.get().path)
     assert not any(default_storage.exists(each.path) for each in old)
+
+
+def test_a_legend_may_be_any_mapping(monkeypatch, tmp_path):
+    view = Examples("Errors", [Example("Line 1", [])], MappingProxyType({"bad": "Wrong"}))
+    monkeypatch.setattr(errors, "_views", lambda _: [view])
+    errors._write(None, tmp_path / "built")
+    assert errors.read((tmp_path / "built").open("rb")).examples[0].legend == {"bad": "Wrong"}

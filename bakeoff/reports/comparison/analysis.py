@@ -1,7 +1,7 @@
 """A kind's views, made ready for templates/analysis/views.html."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import ConfigDict, with_config
 
@@ -39,8 +39,13 @@ class Analysis:
 def present(views: Sequence[View]) -> Analysis:
     return Analysis(
         [_grid(view) for view in views if isinstance(view, Table)],
-        [view for view in views if isinstance(view, Examples) and view.items],
+        [_plain(view) for view in views if isinstance(view, Examples) and view.items],
     )
+
+
+def _plain(examples: Examples) -> Examples:
+    """A kind may give any mapping as a legend, and not all of them can be stored."""
+    return replace(examples, legend=dict(examples.legend))
 
 
 def _grid(table: Table) -> Grid:
