@@ -1,5 +1,7 @@
 """`bakeoff task`."""
 
+import signal
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +21,8 @@ def import_(
 ) -> None:
     """Import a task file, a folder or zip holding task.yaml, or the 2005 release."""
     open_site()
+    # Unwinding removes the temporary folder, which holds gold.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     from bakeoff.domain import accounts
     from bakeoff.domain.setup.bundles import importing, sources
 

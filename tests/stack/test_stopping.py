@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 
 from tests.stack.contest import UPLOADS, run_file
-from tests.stack.servers import wait_for
+from tests.stack.servers import BAKEOFF, wait_for
 
 THREADS = 8
 
@@ -65,3 +65,21 @@ def test_a_second_signal_ends_the_checks_and_blames_no_file(new_site, tmp_path):
                 assert each.getresponse().status == 503
     assert site.web.stop() == 0
     assert not list(temporary.iterdir())
+
+
+def test_an_import_that_is_stopped_leaves_nothing_behind(new_site, tmp_path):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    site = new_site("embedded", TMPDIR=str(temporary)).seed(1)
+    (tmp_path / "gold.txt").write_text("gold")
+    (tmp_path / "task.yaml").write_text(
+        "{slug: more, title: More, kind: trial, tracks: [{slug: open, kind: open}],"
+        " corpora: [{slug: main}], phases: [{slug: test, data: {main: {gold: gold.txt}}}]}"
+    )
+    command = [BAKEOFF, "task", "import", tmp_path / "task.yaml", "--owner", "organizer"]
+    importing = site.spawn("import", command)
+    importing.wait_until(lambda: any(temporary.glob("bakeoff-*")))
+
+    assert importing.stop() == 128 + signal.SIGTERM
+    assert not list(temporary.iterdir())
+    assert site.query("SELECT slug FROM bakeoff_task") == [("trial",)]
