@@ -1,9 +1,11 @@
 """A download or an analysis is built once for each state and audience, and never for another."""
 
+import importlib
 import io
 import threading
 import zipfile
 from datetime import timedelta
+from types import MappingProxyType
 
 import pytest
 from django.core.files.storage import default_storage
@@ -17,7 +19,9 @@ from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
 from bakeoff.jobs import building, waiting
 from bakeoff.jobs.slot import Slot
-from bakeoff.models import Build
+from bakeoff.models import Build, Task
+from bakeoff.reports.comparison import errors
+from scoring.analysis import Example, Examples
 from tests.world import GOOD, POOR, variant
 
 PAPER = "/tasks/cws/results/test/paper.zip"
@@ -84,6 +88,21 @@ def test_every_change_that_the_paper_shows_gives_a_new_one(world, client):
         assert text in paper(client)
     assert "0.961" in paper(client, query="?previous-news=0.961")
     assert "方法" in paper(client, accept_language="zh-hans")
+
+
+def test_an_analysis_is_made_again_when_its_kinds_code_changes(
+    world, client, monkeypatch, tmp_path
+):
+    client.force_login(world.organizer)
+    monkeypatch.syspath_prepend(tmp_path)
+    kind = type(world.task.kind)
+    for name, source, count in [("kind_a", "1", 1), ("kind_b", "1", 1), ("kind_c", "2", 2)]:
+        (tmp_path / f"{name}.py").write_text(source)
+        importlib.invalidate_caches()
+        importlib.import_module(name)
+        monkeypatch.setattr(Task, "kind", type("Plugged", (kind,), {"__module__": name})())
+        assert "Kinds of error" in client.get(ANALYSIS).text
+        assert Build.objects.count() == count
 
 
 @pytest.mark.parametrize("change", [{"anonymous": True}, {"results": "organizers"}])
@@ -155,3 +174,10 @@ def test_the_oldest_builds_are_cleared_away_with_their_files(
     paper(client, world.bob)
     assert default_storage.exists(Build.objects.get().path)
     assert not any(default_storage.exists(each.path) for each in old)
+
+
+def test_a_legend_may_be_any_mapping(monkeypatch, tmp_path):
+    view = Examples("Errors", [Example("Line 1", [])], MappingProxyType({"bad": "Wrong"}))
+    monkeypatch.setattr(errors, "_views", lambda _: [view])
+    errors._write(None, tmp_path / "built")
+    assert errors.read((tmp_path / "built").open("rb")).examples[0].legend == {"bad": "Wrong"}
