@@ -1,6 +1,6 @@
 """Turns scored runs into leaderboard rows, the same offline and on the server."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -24,6 +24,10 @@ class Contender:
     replicates: Array | None = None
     role: str = "run"
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+#: All the rank ranges of one board.
+Ranges = Mapping[Contender, Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -61,18 +65,25 @@ class Order:
     def __init__(self, rubric: Rubric, metric: str, contenders: Sequence[Contender]) -> None:
         self.rubric = rubric
         self.metric: Metric = rubric.metric(metric)
-        self.contenders = sorted(contenders, key=lambda each: -self._merit(each))
-        self._merits = np.array([self._merit(each) for each in self.contenders])
+        merits = self._merits_of(contenders)
+        best_first = np.argsort(-merits, kind="stable")
+        self.contenders: list[Contender] = [contenders[at] for at in best_first.tolist()]
+        self._merits = merits[best_first]
         self._runs = [at for at, each in enumerate(self.contenders) if each.role == "run"]
-        self._tested = [at for at in self._runs if np.isfinite(self._merits[at])]
+        is_defined = np.isfinite(self._merits).tolist()
+        self._tested = [at for at in self._runs if is_defined[at]]
 
-    def _merit(self, contender: Contender) -> float:
-        return merit(contender.metrics.get(self.metric.name), self.metric.higher_is_better)
+    def _merits_of(self, contenders: Sequence[Contender]) -> Array:
+        name, higher_is_better = self.metric.name, self.metric.higher_is_better
+        return np.array([merit(each.metrics.get(name), higher_is_better) for each in contenders])
 
-    def rows(self, method: str | None, *, grouped: bool = True) -> list[Row]:
+    def rows(
+        self, method: str | None, *, grouped: bool = True, earlier: Ranges | None = None
+    ) -> list[Row]:
         """Leaderboard rows. Without `grouped`, runs are tested against the baseline alone.
 
-        With no `method` they are only ranked.
+        With no `method` they are only ranked. An `earlier` board by the same metric and method
+        changes no row, but then only the runs that have come or gone since are tested.
         """
         rows = [_unranked(each) for each in self.contenders]
         merits = -self._merits[self._runs]
@@ -80,8 +91,8 @@ class Order:
             rows[at]["rank"] = rank + 1
         tested = [rows[at] for at in self._tested]
         if method and grouped and tested:
-            differ = self.differences(method, self._tested)
-            places = zip(tested, groups.groups(differ), groups.rank_ranges(differ), strict=True)
+            counts = self._tally_since(method, earlier or {})
+            places = zip(tested, groups.groups(counts), groups.rank_ranges(counts), strict=True)
             for row, group, ranks in places:
                 row["group"], row["rank_range"] = group, ranks
         for at, each in enumerate(self.contenders):
@@ -98,17 +109,40 @@ class Order:
     def differences(self, method: str, chosen: Sequence[int]) -> Array:
         """Which of the contenders at the `chosen` places differ, as a square matrix."""
         contenders = [self.contenders[at] for at in chosen]
-        differ = method_named(method).differences(self.rubric, contenders)
+        differ = np.zeros((len(chosen),) * 2, bool)
+        for at, later in enumerate(self._test(method, contenders, len(chosen))):
+            differ[at, at + 1 :] = later
         merits = self._merits[list(chosen)]
-        return differ & (merits[:, None] != merits)
+        return (differ | differ.T) & (merits[:, None] != merits)
 
     def _beat(self, baseline: int, method: str) -> list[bool]:
-        beats: list[bool] = []
-        for start in range(0, len(self._tested), 64):
-            block = self._tested[start : start + 64]
-            differ = self.differences(method, [baseline, *block])[0, 1:]
-            beats += (differ & (self._merits[block] > self._merits[baseline])).tolist()
-        return beats
+        (differ,) = self._test(method, [self.contenders[at] for at in (baseline, *self._tested)], 1)
+        return (differ & (self._merits[self._tested] > self._merits[baseline])).tolist()
+
+    def _tally_since(self, method: str, earlier: Ranges) -> Array:
+        """The tally of the tested runs: the earlier one, less those gone, plus those come."""
+        runs = [self.contenders[at] for at in self._tested]
+        places = {run: at for at, run in enumerate(runs)}
+        kept = [run for run in earlier if run in places]
+        come = [run for run in runs if run not in earlier]
+        gone = [run for run in earlier if run not in places]
+        # Release 1 gave a rank range even to a run whose score is undefined.
+        if len(gone) >= len(kept) or not np.isfinite(self._merits_of(gone)).all():
+            return self._tally(method, runs, [])
+        before = groups.tally_of([earlier[run] for run in (*gone, *kept)])
+        counts = self._tally(method, come, kept)
+        counts[len(come) :] += (before - self._tally(method, gone, kept))[len(gone) :]
+        return counts[np.argsort([places[run] for run in (*come, *kept)])]
+
+    def _tally(self, method: str, some: list[Contender], others: list[Contender]) -> Array:
+        """The tally of `some` and then the `others`, over the pairs that include one of `some`."""
+        runs = some + others
+        if not some:
+            return np.zeros((len(runs), 2), np.int32)
+        return groups.tally(self._test(method, runs, len(some)), self._merits_of(runs))
+
+    def _test(self, method: str, runs: Sequence[Contender], count: int) -> Iterator[Array]:
+        return method_named(method).differences(self.rubric, runs, count)
 
 
 def _unranked(contender: Contender) -> Row:

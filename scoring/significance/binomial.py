@@ -1,6 +1,6 @@
 """The 2005 rule: two runs differ when their intervals on a proportion do not overlap."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -40,11 +40,11 @@ class Binomial(Method):
         ),
     )
 
-    def differences(self, rubric: Rubric, runs: Sequence[Scored]) -> Array:
+    def differences(self, rubric: Rubric, runs: Sequence[Scored], count: int) -> Iterator[Array]:
         def columns(names: Collection[str]) -> Array:
             return np.array([[run.metrics[name] for name in names] for run in runs], np.float64)
 
-        return differences(columns(rubric.margins), columns(rubric.margins.values()))
+        return differences(columns(rubric.margins), columns(rubric.margins.values()), count)
 
 
 def margin(proportion: Array, trials: Array) -> Array:
@@ -52,9 +52,9 @@ def margin(proportion: Array, trials: Array) -> Array:
     return 2 * np.sqrt(proportion * (1 - proportion) / trials)
 
 
-def differences(proportions: Array, margins: Array) -> Array:
-    """For arrays of shape (runs, proportions), which pairs of runs differ on any proportion."""
-    above = np.zeros((len(proportions),) * 2, bool)
-    for low, high in zip((proportions - margins).T, (proportions + margins).T, strict=True):
-        above |= low[:, None] > high
-    return above | above.T
+def differences(proportions: Array, margins: Array, count: int) -> Iterator[Array]:
+    """`Method.differences`, for arrays of shape (runs, proportions). One proportion is enough."""
+    low, high = (proportions - margins).T.copy(), (proportions + margins).T.copy()
+    for run in range(count):
+        own, later = np.s_[:, run, None], np.s_[:, run + 1 :]
+        yield ((low[own] > high[later]) | (high[own] < low[later])).any(axis=0)

@@ -16,6 +16,9 @@ ALPHA = 0.05
 
 _CACHED_ITEMS = 50_000
 _BLOCK_CELLS = 1 << 19
+#: Testing more runs than this against the rest repays the cost of preparing them all.
+_FEW_RUNS = 50
+_WORD = 64
 
 
 class Bootstrap(Method):
@@ -46,10 +49,10 @@ class Bootstrap(Method):
         ),
     )
 
-    def differences(self, rubric: Rubric, runs: Sequence[Scored]) -> Array:
+    def differences(self, rubric: Rubric, runs: Sequence[Scored], count: int) -> Iterator[Array]:
         replicates = [run.replicates for run in runs if run.replicates is not None]
         assert len(replicates) == len(runs)  # They are kept wherever the metric is defined.
-        return differences(np.stack(replicates))
+        return differences(replicates, count)
 
 
 def resampled_totals(statistics: Array) -> Array:
@@ -101,29 +104,48 @@ def _p(rarer: Array | int | np.integer, resamples: int) -> Array:
     return 2 * (np.asarray(rarer) + 1) / (resamples + 1)
 
 
-def differences(replicates: Array) -> Array:
-    """For replicates of shape (runs, resamples), which pairs of runs differ."""
-    runs, resamples = replicates.shape
-    places = _places(replicates)
-    below = np.zeros((runs, runs), np.int32)
-    for run in range(runs):
-        words = np.packbits(places[run] < places, axis=1).view(np.uint64)
-        below[run] = np.bitwise_count(words).sum(axis=1)
-    differ = _p(resamples - below, resamples) < ALPHA
-    return differ | differ.T
+def differences(replicates: Sequence[Array], count: int) -> Iterator[Array]:
+    """`Method.differences`, from each run's replicates."""
+    runs, resamples = len(replicates), len(replicates[0])
+    # Rows are padded with ties, so that their bits fill whole words.
+    scores = np.zeros((runs, -(-resamples // _WORD) * _WORD))
+    np.stack(replicates, out=scores[:, :resamples])
+    exceptions = int(np.count_nonzero(_p(np.arange(resamples), resamples) < ALPHA)) - 1
+    low, high = np.full(runs, -np.inf), np.full(runs, np.inf)
+    if count > _FEW_RUNS:
+        low, high = _bounds(scores[:, :resamples], exceptions // 2)
+        scores = _places(scores)
+    for run in range(count):
+        differ = (low[run] > high[run + 1 :]) | (high[run] < low[run + 1 :])
+        # Runs mostly come in order, so those that the bounds leave open lie at the start.
+        near = np.flatnonzero(~differ).max(initial=-1) + 1
+        own, others = scores[run], scores[run + 1 :][:near]
+        wins = np.maximum(_count(own > others), _count(own < others))
+        differ[:near] = wins >= resamples - exceptions
+        yield differ
 
 
-def _places(replicates: Array) -> Array:
-    """Each run's place within each resample: small integers compare several times as fast.
+def _count(rows: Array) -> Array:
+    return np.bitwise_count(np.packbits(rows, axis=1).view(np.uint64)).sum(axis=1, dtype=np.int32)
 
-    Rows are padded with ties to a multiple of 64, so that their bits fill whole words.
+
+def _bounds(scores: Array, spared: int) -> tuple[Array, Array]:
+    """The range of each run's lead over a resample's mean, but for `spared` resamples at each end.
+
+    Of two runs whose ranges do not meet, the higher wins all but twice that many resamples.
     """
-    runs, resamples = replicates.shape
-    columns = np.ascontiguousarray(replicates.T)
-    order = np.argsort(columns, axis=1)
-    rises = np.diff(np.take_along_axis(columns, order, axis=1), axis=1) > 0
-    dense = np.zeros(columns.shape, np.int16 if runs < 2**15 else np.int32)
-    np.put_along_axis(dense, order[:, 1:], np.cumsum(rises, axis=1), axis=1)
-    places = np.zeros((runs, -(-resamples // 64) * 64), dense.dtype)
-    places[:, :resamples] = dense.T
+    leads = scores - scores.mean(axis=0)
+    leads.sort(axis=1)
+    return leads[:, spared].copy(), leads[:, -1 - spared].copy()
+
+
+def _places(scores: Array) -> Array:
+    """Each run's place within each resample: small integers compare several times as fast."""
+    places = np.zeros(scores.shape, np.int16 if len(scores) < 2**15 else np.int32)
+    for start in range(0, scores.shape[1], _WORD):
+        block = np.s_[:, start : start + _WORD]
+        columns = np.ascontiguousarray(scores[block].T)
+        order = np.argsort(columns, axis=1)
+        rises = np.diff(np.take_along_axis(columns, order, axis=1), axis=1) > 0
+        np.put_along_axis(places[block].T, order[:, 1:], np.cumsum(rises, axis=1), axis=1)
     return places

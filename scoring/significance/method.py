@@ -1,7 +1,7 @@
 """What a significance method is: a test of which runs differ, and the words for it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
@@ -48,5 +48,9 @@ class Method(ABC):
     uses_margins: ClassVar[bool] = False
 
     @abstractmethod
-    def differences(self, rubric: Rubric, runs: Sequence[Scored]) -> Array:
-        """Which of the runs differ, as a square matrix. Each has a defined ranking metric."""
+    def differences(self, rubric: Rubric, runs: Sequence[Scored], count: int) -> Iterator[Array]:
+        """For each of the first `count` runs, which of the runs after it differ from it.
+
+        Each run has a defined ranking metric. A verdict must rest on its two runs alone, in either
+        order, because it is kept while other runs come and go.
+        """

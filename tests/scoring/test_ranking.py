@@ -109,3 +109,35 @@ def test_an_undefined_score_is_outside_every_test(method):
         (None, None, None),
     ]
     assert ranking.matrix(method) == [[False, True], [True, False]]
+
+
+def ranges_of(order, rows):
+    pairs = zip(order.contenders, rows, strict=True)
+    return {run: row["rank_range"] for run, row in pairs if row["rank_range"]}
+
+
+@pytest.mark.parametrize("method", ["bootstrap", "binomial"])
+@pytest.mark.parametrize("metric", ["accuracy", "error_rate"])
+def test_an_earlier_board_changes_no_row(method, metric):
+    rubric = rubric_of(Labels()).model_copy(update={"margins": {metric: "margin"}})
+    random = np.random.RandomState(1)
+
+    def new_run():
+        score, spread = random.randint(200) / 200, random.choice([0.001, 0.004, 0.01])
+        metrics = {metric: score or None, "margin": spread}
+        return Contender("run", metrics, random.normal(score, spread, 1000))
+
+    runs, earlier = [entrant("t", 0.5, "topline")], {}
+    for _ in range(30):
+        come, gone = random.choice([0, 1, 1, 3, 60], 2)
+        runs = [*random.permutation(runs)[gone:], *(new_run() for _ in range(come))]
+        order = Order(rubric, metric, runs)
+        rows = order.rows(method, earlier=earlier)
+        assert rows == order.rows(method)
+        earlier = ranges_of(order, rows)
+
+
+def test_an_earlier_board_that_tested_an_undefined_score_is_of_no_use():
+    best, next_best = entrant("a", 0.9), entrant("c", 0.5)
+    earlier = {best: [1, 1], next_best: [2, 2], Contender("x", {"accuracy": None}): [3, 3]}
+    assert board([best, next_best], "rank_range", earlier=earlier) == [([1, 1],), ([2, 2],)]

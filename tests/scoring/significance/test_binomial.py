@@ -19,8 +19,9 @@ def test_the_margin_is_two_standard_errors():
     ids=["same", "touching", "first apart", "second apart"],
 )
 def test_runs_differ_when_either_pair_of_intervals_is_apart(other, differ):
-    found = binomial.differences(np.array([[0.5, 0.5], other]), np.full((2, 2), 0.125))
-    assert found.tolist() == [[False, differ], [differ, False]]
+    for runs in ([[0.5, 0.5], other], [other, [0.5, 0.5]]):
+        (found,) = binomial.differences(np.array(runs), np.full((2, 2), 0.125), 1)
+        assert found.tolist() == [differ]
 
 
 @pytest.mark.parametrize("track", ["closed", "open"])

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -34,14 +36,29 @@ def test_a_test_set_too_large_to_cache_gets_the_same_resamples(monkeypatch):
     assert np.array_equal(bootstrap.resampled_totals(statistics), cached)
 
 
+def verdicts(runs, *, prepared):
+    with patch.object(bootstrap, "_FEW_RUNS", 0 if prepared else len(runs)):
+        return [later.tolist() for later in bootstrap.differences(list(runs), len(runs))]
+
+
+@pytest.mark.parametrize("prepared", [False, True])
 @pytest.mark.parametrize("exception", [0, -1], ids=["ties", "losses"])
 @pytest.mark.parametrize(("count", "differ"), [(0, True), (24, True), (25, False), (500, False)])
-def test_runs_differ_until_25_resamples_go_the_other_way_or_tie(exception, count, differ):
+def test_runs_differ_until_25_resamples_go_the_other_way_or_tie(exception, count, differ, prepared):
     first, second = np.ones(1000), np.zeros(1000)
     first[:count] = exception
     expected = min(1, 2 * (count + 1) / 1001)
     assert bootstrap.p_value(first, second) == bootstrap.p_value(second, first) == expected
-    assert bootstrap.differences(np.stack([first, second]))[0, 1] == differ
+    for runs in ([first, second], [second, first]):
+        assert verdicts(runs, prepared=prepared) == [[differ], []]
+
+
+@pytest.mark.parametrize(("dips", "peaks"), [(12, 12), (12, 13), (13, 12), (13, 13)])
+def test_the_exceptions_of_two_distant_runs_add_up(dips, peaks):
+    high, low = np.ones(1000), -np.ones(1000)
+    high[:dips], low[-peaks:] = -2, 2
+    ballast = -high - low  # Keeps every resample's mean at 0.
+    assert verdicts([high, ballast, low], prepared=True)[0][1] == (dips + peaks < 25)
 
 
 def test_identical_runs_get_a_p_value_of_one():
@@ -54,13 +71,16 @@ def test_identical_runs_get_a_p_value_of_one():
     resamples=st.sampled_from([63, 64, 65, 1000]),
     digits=st.sampled_from([0, 1, 12]),
     seed=st.integers(0, 1000),
+    prepared=st.booleans(),
 )
-def test_the_matrix_agrees_with_testing_each_pair(means, resamples, digits, seed):
+def test_the_verdicts_agree_with_testing_each_pair(means, resamples, digits, seed, prepared):
     noise = np.random.RandomState(seed).normal(size=(len(means), resamples))
     runs = np.round(np.array(means)[:, None] / 2 + noise, digits)
     runs = np.vstack([runs, runs[:1]])
-    expected = [[bootstrap.p_value(one, other) < 0.05 for other in runs] for one in runs]
-    assert bootstrap.differences(runs).tolist() == expected
+    assert verdicts(runs, prepared=prepared) == [
+        [bootstrap.p_value(one, other) < 0.05 for other in runs[at + 1 :]]
+        for at, one in enumerate(runs)
+    ]
 
 
 def test_an_interval_spans_the_middle_95_percent():

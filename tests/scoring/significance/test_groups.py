@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.significance.groups import groups, rank_ranges
+from scoring.significance.groups import groups, rank_ranges, tally, tally_of
 
 
 def differing(runs, pairs):
@@ -12,6 +12,10 @@ def differing(runs, pairs):
     for one, other in pairs:
         differ[one, other] = differ[other, one] = True
     return differ
+
+
+def counted(differ):
+    return tally((row[run + 1 :] for run, row in enumerate(differ)), -np.arange(len(differ)))
 
 
 @st.composite
@@ -25,8 +29,8 @@ def boards(draw):
 
 def test_a_run_that_differs_from_neither_neighbour_holds_them_in_one_group():
     differ = differing(3, [(0, 2)])
-    assert groups(differ) == [1, 1, 1]
-    assert rank_ranges(differ) == [[1, 2], [1, 3], [2, 3]]
+    assert groups(counted(differ)) == [1, 1, 1]
+    assert rank_ranges(counted(differ)) == [[1, 2], [1, 3], [2, 3]]
 
 
 @given(boards())
@@ -34,12 +38,17 @@ def test_a_border_lies_wherever_all_above_differ_from_all_below(differ):
     expected = [1]
     for cut in range(1, len(differ)):
         expected.append(expected[-1] + differ[:cut, cut:].all())
-    assert groups(differ) == expected
+    assert groups(counted(differ)) == expected
 
 
 @given(boards())
 def test_a_rank_range_leaves_out_the_runs_that_differ(differ):
-    assert rank_ranges(differ) == [
+    assert rank_ranges(counted(differ)) == [
         [1 + sum(row[:run]), len(differ) - sum(row[run + 1 :])]
         for run, row in enumerate(differ.tolist())
     ]
+
+
+@given(boards())
+def test_rank_ranges_give_back_their_tally(differ):
+    assert tally_of(rank_ranges(counted(differ))).tolist() == counted(differ).tolist()
