@@ -9,9 +9,11 @@ from django.utils.translation import gettext as _
 
 from bakeoff import zones
 from bakeoff.access import Viewer, require_unfrozen
+from bakeoff.domain import bulk
 from bakeoff.domain.evaluation import evaluations
-from bakeoff.domain.leaderboards import computing, upkeep
-from bakeoff.domain.submissions import arrivals, primaries
+from bakeoff.domain.leaderboards import computing, swapping, upkeep
+from bakeoff.domain.leaderboards.computing import Plan
+from bakeoff.domain.submissions import arrivals
 from bakeoff.domain.writes import amend, fresh, organizing, record, save
 from bakeoff.errors import Invalid
 from bakeoff.models import Entry, Evaluation, Event, Phase, Submission, Team, TestSet, Version
@@ -114,15 +116,18 @@ def freeze(viewer: Viewer, phase: Phase) -> None:
     viewer.require_organizer()
     asked_at = timezone.now()
     arrivals.wait_for(viewer.task.slug, _last_call(phase, asked_at))
-    with organizing(viewer):
+
+    def plan() -> list[Plan]:
+        viewer.require_organizer()
         require_unfrozen(fresh(phase))
         _require_complete(phase, asked_at)
+        return [Plan.as_it_stands(board) for board in viewer.boards().filter(test_set__phase=phase)]
+
+    with swapping.ranked_ahead(viewer, plan) as outcomes:
         upkeep.rank_again(test_set__phase=phase)
-        for board in viewer.boards().filter(test_set__phase=phase):
-            computing.rank(board.pk)
-            official = primaries.of_board(board).items()
-            entries = [Entry(pk=entry, official_id=run) for entry, run in official]
-            Entry.objects.bulk_update(entries, ["official"], batch_size=200)
+        for outcome in outcomes:
+            computing.store(outcome)
+            bulk.update_each(Entry, "official", outcome.primaries)
         names = Team.objects.filter(pk=OuterRef("team")).values("name")
         _entries(phase).update(frozen_name=Subquery(names))
         record(viewer, Event.Action.FROZE, save(phase, frozen_at=asked_at))

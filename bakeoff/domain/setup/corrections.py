@@ -5,16 +5,19 @@ switch nothing else reads them, so discarding a correction has nothing to put ba
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain.evaluation import evaluations
-from bakeoff.domain.leaderboards import computing, reading, upkeep
+from bakeoff.domain.leaderboards import computing, reading, swapping, upkeep
+from bakeoff.domain.leaderboards.computing import Outcome, Plan
 from bakeoff.domain.setup import versions
 from bakeoff.domain.setup.versions import Draft
 from bakeoff.domain.submissions import primaries
@@ -152,12 +155,34 @@ def shifts(viewer: Viewer, board: Board) -> list[Shift]:
 
 
 def switch(viewer: Viewer) -> None:
-    with organizing(viewer):
+    viewer.require_organizer()
+
+    def plan() -> list[Plan]:
+        viewer.require_organizer()
         test_sets = _require_waiting(viewer.task)
         if not is_ready(test_sets):
             raise Invalid(_("Runs are still being scored. Switch when they have finished."))
+        return _plans(viewer.task, test_sets)
+
+    with swapping.ranked_ahead(viewer, plan) as outcomes:
+        test_sets = list(pending(viewer.task))
         record(viewer, Event.Action.SWITCHED, "; ".join(map(str, test_sets)))
-        switch_over(viewer.task, test_sets)
+        _swap(viewer.task, test_sets, outcomes)
+
+
+def switch_automatically(test_set: TestSet) -> None:
+    """Switch to a version that needs no organizer, if one waits and is scored."""
+    task = test_set.phase.task
+    automatic = pending(task).filter(pk=test_set.pk, pending__automatic=True)
+
+    def plan() -> list[Plan]:
+        test_sets = list(automatic.all())
+        if not test_sets or not is_ready(test_sets):
+            raise overtaken()
+        return _plans(task, test_sets)
+
+    with suppress(Conflict), swapping.ranked_ahead(Viewer(AnonymousUser(), task), plan) as outcomes:
+        _swap(task, list(automatic), outcomes)
 
 
 def discard(viewer: Viewer) -> None:
@@ -175,21 +200,8 @@ def is_ready(test_sets: Iterable[TestSet]) -> bool:
 
 
 def switch_over(task: Task, test_sets: list[TestSet]) -> None:
-    """Make their waiting versions active, and adopt the proposals that then wait for nothing.
-
-    Boards are ranked inside the transaction, so none is ever seen to mix versions.
-    """
-    if test_sets or task.proposed_scoring:
-        primaries.settle(task)
-    for test_set in test_sets:
-        assert test_set.pending is not None
-        hand_over(test_set.version, test_set.pending)
-        TestSet.objects.filter(pk=test_set.pk).update(active=test_set.pending, pending=None)
-        if test_set.phase.gold_released:
-            Version.objects.filter(pk=test_set.pending.pk).update(gold_exposed=True)
-    _adopt_proposals(task)
-    for board in Board.objects.filter(test_set__in=test_sets):
-        computing.rank(board.pk)
+    """Under the task's lock, switch test sets that have no runs, and so are ranked in no time."""
+    _swap(task, test_sets, [computing.compute(plan) for plan in _plans(task, test_sets)])
 
 
 def hand_over(old: Version, new: Version) -> None:
@@ -198,6 +210,38 @@ def hand_over(old: Version, new: Version) -> None:
     evaluations.unfrozen_runs(new.test_set).update(current=Subquery(scored.values("pk")))
     evaluations.unfinished().filter(version=old).delete()
     upkeep.rank_again(test_set=new.test_set)
+
+
+def _plans(task: Task, test_sets: list[TestSet]) -> list[Plan]:
+    """How their boards will be ranked once these test sets have switched."""
+    others_wait = pending(task).exclude(pk__in=[each.pk for each in test_sets]).exists()
+    boards = Board.objects.with_related().select_related("test_set__pending")
+    plans = []
+    for board in boards.filter(test_set__in=test_sets):
+        future = board.phase.task if others_wait else intended(board.phase.task)
+        scoring = {"metric": future.ranking_metric, "significance": future.significance}
+        if version := board.test_set.pending:
+            plans.append(Plan(board, version, board.current_terms() | scoring, switches=True))
+    return plans
+
+
+def _swap(task: Task, test_sets: list[TestSet], outcomes: list[Outcome]) -> None:
+    """Make their waiting versions active, and adopt the proposals that then wait for nothing.
+
+    The rankings are stored in the same transaction, so no board is ever seen to mix versions.
+    """
+    primaries.note(entry for outcome in outcomes for entry in outcome.notes)
+    if task.proposed_scoring:
+        primaries.settle(task)
+    for test_set in test_sets:
+        assert test_set.pending is not None
+        hand_over(test_set.version, test_set.pending)
+        TestSet.objects.filter(pk=test_set.pk).update(active=test_set.pending, pending=None)
+        if test_set.phase.gold_released:
+            Version.objects.filter(pk=test_set.pending.pk).update(gold_exposed=True)
+    _adopt_proposals(task)
+    for outcome in outcomes:
+        computing.store(outcome)
 
 
 def _adopt_proposals(task: Task) -> None:

@@ -49,11 +49,8 @@ def _follow(test_set: TestSet, kind: AnyKind) -> None:
         with locked(task.pk):
             if redrafted.is_current():
                 corrections.start(fresh(task), redrafted)
-        return
-    with locked(task.pk):
-        automatic = list(only.filter(pending__automatic=True))
-        if automatic and corrections.is_ready(automatic):
-            corrections.switch_over(fresh(task), automatic)
+    else:
+        corrections.switch_automatically(test_set)
 
 
 def _follow_frozen(test_set: TestSet, kind: AnyKind) -> None:

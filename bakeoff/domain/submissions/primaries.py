@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_unfrozen
+from bakeoff.domain import bulk
 from bakeoff.domain.leaderboards.upkeep import changing
 from bakeoff.domain.writes import record, text
 from bakeoff.errors import Forbidden, Invalid
@@ -31,12 +33,19 @@ def of_board(board: Board) -> dict[int, int]:
     """The primary run's id for each entry that has one."""
     if board.phase.is_frozen:
         return dict(board.entries.exclude(official=None).values_list("pk", "official"))
-    return _primaries(board, board.test_set.version, board.phase.task.ranking_metric)
+    return foreseen(board, board.test_set.version, board.phase.task.ranking_metric, [])
 
 
-def foreseen(board: Board, version: Version, metric: str) -> dict[int, int]:
-    """`of_board`, as it would be after a switch to this version and metric."""
-    return _primaries(board, version, metric, _due(board))
+def foreseen(board: Board, version: Version, metric: str, notes: Sequence[Entry]) -> dict[int, int]:
+    """`of_board` for an unfrozen board, by this version and metric, with these `due` notes."""
+    entries = board.entries.filter(team__status=Team.Status.APPROVED)
+    teams, noted = entries.values("team"), {entry.pk: entry for entry in notes}
+    scored, picked = _scored([version], teams), _picked([version], teams)
+    found = {}
+    for entry in entries:
+        runs = _by_rule(scored[version.pk, entry.team_id], board.phase, version, metric)
+        found[entry.pk] = _primary(noted.get(entry.pk, entry), runs, picked)
+    return {entry: run for entry, run in found.items() if run}
 
 
 def as_seen(viewer: Viewer, entry: Entry) -> int | None:
@@ -103,7 +112,30 @@ def settle(task: Task) -> None:
         test_set__phase__closes__lt=timezone.now(),
     )
     for board in closed:
-        Entry.objects.bulk_update(_due(board), ["preference", "noted_at"], batch_size=200)
+        note(due(board))
+
+
+def due(board: Board) -> list[Entry]:
+    """The entries whose deadline has passed with no note, each with its note, unsaved."""
+    now, phase = timezone.now(), board.phase
+    if not phase.has_closed():
+        return []
+    surely_settled = Q(extended_until=None, noted_at__gt=phase.closes)
+    entries = board.entries.exclude(surely_settled)
+    found = [entry for entry in entries if entry.is_past_deadline(now) and not entry.is_settled]
+    if found:
+        version, metric = board.test_set.version, phase.task.ranking_metric
+        scored = _scored([version], entries.values("team"))
+        for entry in found:
+            runs = _by_rule(scored[version.pk, entry.team_id], phase, version, metric)
+            entry.preference, entry.noted_at = [run.pk for run in runs], now
+    return found
+
+
+def note(entries: Iterable[Entry]) -> None:
+    """Store the notes that are `due`."""
+    preferences = {entry.pk: entry.preference for entry in entries}
+    bulk.update_each(Entry, "preference", preferences, noted_at=timezone.now())
 
 
 def appointed(entry: Entry) -> Submission | None:
@@ -123,19 +155,6 @@ def _require_candidate(run: Submission) -> None:
 
 def _is_pick(entry: Entry, run: int) -> bool:
     return run in (entry.chosen_id, entry.appointed_id)
-
-
-def _primaries(
-    board: Board, version: Version, metric: str, about_to_settle: Sequence[Entry] = ()
-) -> dict[int, int]:
-    entries = board.entries.filter(team__status=Team.Status.APPROVED)
-    teams = entries.values("team")
-    scored, picked = _scored([version], teams), _picked([version], teams)
-    found = {}
-    for entry in [*entries, *about_to_settle]:
-        runs = _by_rule(scored[version.pk, entry.team_id], board.phase, version, metric)
-        found[entry.pk] = _primary(entry, runs, picked)
-    return {entry: run for entry, run in found.items() if run}
 
 
 def _of_entries(entries: Collection[Entry]) -> dict[Entry, int | None]:
@@ -192,16 +211,3 @@ def _picked(versions: Collection[Version], teams: Iterable[object]) -> set[int]:
     test_sets = [version.test_set_id for version in versions]
     entries = Entry.objects.filter(board__test_set__in=test_sets, team__in=teams)
     return set(entries.exclude(chosen=None).values_list("chosen", flat=True))
-
-
-def _due(board: Board) -> list[Entry]:
-    """The entries whose deadline has passed with no note, each with its note, unsaved."""
-    now, entries = timezone.now(), board.entries.all()
-    due = [entry for entry in entries if entry.is_past_deadline(now) and not entry.is_settled]
-    if due:
-        version, metric = board.test_set.version, board.phase.task.ranking_metric
-        scored = _scored([version], entries.values("team"))
-        for entry in due:
-            runs = _by_rule(scored[version.pk, entry.team_id], board.phase, version, metric)
-            entry.preference, entry.noted_at = [run.pk for run in runs], now
-    return due
