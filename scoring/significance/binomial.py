@@ -42,7 +42,8 @@ class Binomial(Method):
 
     def differences(self, rubric: Rubric, runs: Sequence[Scored], count: int) -> Iterator[Array]:
         def columns(names: Collection[str]) -> Array:
-            return np.array([[run.metrics[name] for name in names] for run in runs], np.float64)
+            values = [run.metrics[name] for name in names for run in runs]
+            return np.array(values, np.float64).reshape(len(names), len(runs)).T
 
         return differences(columns(rubric.margins), columns(rubric.margins.values()), count)
 
@@ -57,4 +58,4 @@ def differences(proportions: Array, margins: Array, count: int) -> Iterator[Arra
     low, high = (proportions - margins).T.copy(), (proportions + margins).T.copy()
     for run in range(count):
         own, later = np.s_[:, run, None], np.s_[:, run + 1 :]
-        yield ((low[own] > high[later]) | (high[own] < low[later])).any(axis=0)
+        yield np.logical_or.reduce((low[own] > high[later]) | (high[own] < low[later]))

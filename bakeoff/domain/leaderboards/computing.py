@@ -1,12 +1,15 @@
 """Ranks boards, off the request path, into documents that `reading` reads."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import F
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 from pydantic_core import from_json, to_json
 
+from bakeoff.access import not_found
 from bakeoff.domain.evaluation import vectors
+from bakeoff.domain.leaderboards.earlier import Verdicts, verdicts
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
 from bakeoff.models import Board, Entry, Evaluation, Ranking, Submission, Team, Version
@@ -15,6 +18,9 @@ from scoring.ranking import Contender, Order, Ranges
 
 #: How many runs' replicates are held at once while they are tested against the baseline.
 _BATCH = 1000
+
+#: A ranking's `runs` and `method`.
+_Key = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -31,12 +37,6 @@ class Basis:
 
     def order(self, contenders: Sequence[Contender]) -> Order:
         return Order(self.version.rubric, self.metric, contenders)
-
-    def rows_of(self, ranking: Ranking | None) -> list[Row]:
-        """The rows of an earlier ranking, if its verdicts hold on this basis."""
-        earlier, heading = from_json(ranking.document if ranking else "{}"), self.document([])
-        holds = all(earlier.get(name) == value for name, value in heading.items() if name != "rows")
-        return earlier["rows"] if holds else []
 
 
 @dataclass(frozen=True)
@@ -89,17 +89,18 @@ def store(outcome: Outcome, revision: int | None = None) -> None:
     """Under the task's lock, make these the rankings of a revision: by default, the latest."""
     board, terms = outcome.plan.board, outcome.plan.terms
     Board.objects.filter(pk=board.pk).update(ranked_revision=revision or F("revision"), terms=terms)
-    board.rankings.filter(runs__in={each.runs for each in outcome.rankings}).delete()
-    Ranking.objects.bulk_create(outcome.rankings)
+    stored = board.rankings.filter(runs__in={each.runs for each in outcome.rankings})
+    stored.exclude(pk__in=[each.pk for each in outcome.rankings if each.pk]).delete()
+    unchanged = set(stored.values_list("pk", flat=True))
+    Ranking.objects.bulk_create(each for each in outcome.rankings if each.pk not in unchanged)
 
 
 def preview(board: Board, version: Version, *, metric: str, method: str) -> Document:
     """The board of primary runs as it would stand under another version, metric and method."""
     basis = Basis(version, metric, method)
-    runs, references = _contenders(board, basis, post_evaluation=False)
-    chosen = primaries.foreseen(board, version, metric, primaries.due(board)).values()
-    contenders = _with_replicates([*references, *_only(runs, chosen)], metric)
-    return _primary_document(basis, contenders, [])
+    chosen = primaries.foreseen(board, version, metric, primaries.due(board))
+    runs, references = _contenders(board, basis, chosen)
+    return _primary_document(basis, _with_replicates([*references, *_primary(runs)], metric), [])
 
 
 def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
@@ -108,41 +109,45 @@ def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
     A frozen board's official rankings are never made again: only that of the later runs is.
     """
     board, basis, is_frozen = plan.board, plan.basis, plan.board.phase.is_frozen
-    view = Ranking.Runs.POST_EVALUATION if is_frozen else Ranking.Runs.ALL
     if earlier is None:
-        earlier = board.rankings.filter(runs=view) if is_frozen else board.rankings.all()
+        stored = board.rankings.all()
+        earlier = stored.filter(runs=Ranking.Runs.POST_EVALUATION) if is_frozen else stored
     before = {(each.runs, each.method): each for each in earlier}
-    runs, references = _contenders(board, basis, post_evaluation=is_frozen)
-    documents, chosen, notes = {}, {}, primaries.due(board) if plan.switches else []
-    if not is_frozen:
-        chosen = primaries.foreseen(board, basis.version, basis.metric, notes)
-        ids = set(chosen.values())
-        runs = [replace(r, extra={**r.extra, "primary": r.extra["id"] in ids}) for r in runs]
-        contenders = _with_replicates([*references, *_only(runs, ids)], basis.metric)
-        for method in dict.fromkeys([*basis.version.rubric.significance, basis.method]):
-            key, by_method = (Ranking.Runs.PRIMARY, method), replace(basis, method=method)
-            rows = by_method.rows_of(before.get(key))
-            documents[key] = _primary_document(by_method, contenders, rows)
-    rows = basis.rows_of(before.get((view, basis.method)))
-    documents[view, basis.method] = _list_document(basis, runs, references, rows)
-    rankings = [
-        Ranking(
-            board=board,
-            runs=view,
-            method=method,
-            is_default=method == basis.method,
-            document=to_json(document).decode(),
-        )
-        for (view, method), document in documents.items()
-    ]
+    notes = primaries.due(board) if plan.switches else []
+    chosen = {} if is_frozen else primaries.foreseen(board, basis.version, basis.metric, notes)
+    rankings = []
+    for (view, method), document in _documents(board, basis, chosen, before):
+        old, is_default = before.get((view, method)), method == basis.method
+        fields = {"is_default": is_default, "document": to_json(document).decode()}
+        # An unchanged ranking keeps its row, which spares writing megabytes under the lock.
+        if old and all(getattr(old, name) == value for name, value in fields.items()):
+            rankings.append(old)
+        else:
+            rankings.append(Ranking(board=board, runs=view, method=method, **fields))
     return Outcome(plan, rankings, chosen, notes)
 
 
+def _documents(
+    board: Board, basis: Basis, chosen: Mapping[int, int], before: Mapping[_Key, Ranking]
+) -> Iterator[tuple[_Key, Document]]:
+    runs, references = _contenders(board, basis, chosen)
+    is_frozen = board.phase.is_frozen
+    key = Ranking.Runs.POST_EVALUATION if is_frozen else Ranking.Runs.ALL, basis.method
+    kept = verdicts(before.get(key), basis.document([]))
+    yield key, _list_document(basis, runs, references, kept)
+    if not is_frozen:
+        contenders = _with_replicates([*references, *_primary(runs)], basis.metric)
+        for method in dict.fromkeys([*basis.version.rubric.significance, basis.method]):
+            key, by_method = (Ranking.Runs.PRIMARY, method), replace(basis, method=method)
+            kept = verdicts(before.get(key), by_method.document([]))
+            yield key, _primary_document(by_method, contenders, kept)
+
+
 def _contenders(
-    board: Board, basis: Basis, *, post_evaluation: bool
+    board: Board, basis: Basis, chosen: Mapping[int, int]
 ) -> tuple[list[Contender], list[Contender]]:
     """The admitted teams' counted runs in order of arrival, and the baseline and topline."""
-    metric = basis.metric
+    metric, post_evaluation = basis.metric, board.phase.is_frozen
     scored = basis.version.evaluations.filter(state=Evaluation.State.SCORED)
     references = [
         Contender(role, metrics, None, role, {"evaluation": pk, "interval": intervals.get(metric)})
@@ -160,58 +165,80 @@ def _contenders(
     name_of_team = "frozen_name" if post_evaluation else "team__name"
     runs = []
     for pk, metrics, intervals, run, name, received, entry, team_id, team in rows.values_list(
-        *("pk", "metrics", "intervals", "submission", "submission__name"),
+        *("pk", _as_text("metrics"), _as_text("intervals"), "submission", "submission__name"),
         *("submission__received_at", "submission__entry"),
         *("submission__entry__team", f"submission__entry__{name_of_team}"),
     ):
-        extra = {"team": team, "id": run, "interval": intervals.get(metric), "primary": False}
-        extra |= {"received_at": received.isoformat(), "team_id": team_id}
-        runs.append(Contender(name, metrics, extra=extra | {"entry": entry, "evaluation": pk}))
+        extra = {
+            "team": team,
+            "id": run,
+            "interval": from_json(intervals).get(metric),
+            "primary": chosen.get(entry) == run,
+            "received_at": received.isoformat(),
+            "team_id": team_id,
+            "entry": entry,
+            "evaluation": pk,
+        }
+        runs.append(Contender(name, from_json(metrics), extra=extra))
     return runs, references
 
 
-def _only(runs: Sequence[Contender], ids: Collection[int]) -> list[Contender]:
-    wanted = set(ids)
-    return [run for run in runs if run.extra["id"] in wanted]
+def _as_text(name: str) -> Cast:
+    """For `from_json`, which reads a JSON field several times as fast as Django does."""
+    return Cast(name, TextField())
+
+
+def _primary(runs: Sequence[Contender]) -> list[Contender]:
+    return [run for run in runs if run.extra["primary"]]
 
 
 def _with_replicates(contenders: Sequence[Contender], metric: str) -> list[Contender]:
-    found = vectors.replicates([each.extra["evaluation"] for each in contenders], metric)
-    return [replace(each, replicates=found.get(each.extra["evaluation"])) for each in contenders]
+    ids = {each.extra["evaluation"] for each in contenders}
+    found = vectors.replicates(ids, metric)
+    without = ids - found.keys()
+    if Evaluation.objects.filter(pk__in=without).count() < len(without):
+        raise not_found()  # Their version has just been discarded.
+    return [
+        Contender(
+            each.name, each.metrics, found.get(each.extra["evaluation"]), each.role, each.extra
+        )
+        for each in contenders
+    ]
 
 
 def _primary_document(
-    basis: Basis, contenders: Sequence[Contender], earlier: Sequence[Row]
+    basis: Basis, contenders: Sequence[Contender], kept: Sequence[Verdicts]
 ) -> Document:
     order = basis.order(contenders)
-    rows = order.rows(basis.method, earlier=_ranges(earlier, contenders, basis.metric))
+    rows = order.rows(basis.method, earlier=_ranges(kept, contenders, basis.metric))
     return {**basis.document(rows), "matrix": order.matrix(basis.method)}
 
 
-def _ranges(earlier: Sequence[Row], contenders: Sequence[Contender], metric: str) -> Ranges:
-    """The earlier rank ranges, by contender. An evaluation is never changed once it is scored."""
+def _ranges(kept: Sequence[Verdicts], contenders: Sequence[Contender], metric: str) -> Ranges:
+    """The earlier rank ranges, by contender. Runs that have since left the board are read again."""
+    ranges = {row["evaluation"]: row["rank_range"] for row in kept if row["rank_range"]}
     known = {each.extra["evaluation"]: each for each in contenders}
-    gone = [
-        Contender(row["name"], row["metrics"], extra={"evaluation": row["evaluation"]})
-        for row in earlier
-        if row["evaluation"] not in known
-    ]
+    rows = Evaluation.objects.filter(pk__in=ranges.keys() - known).values_list("pk", "metrics")
+    gone = [Contender("", metrics or {}, extra={"evaluation": pk}) for pk, metrics in rows]
     known |= {each.extra["evaluation"]: each for each in _with_replicates(gone, metric)}
-    return {known[row["evaluation"]]: row["rank_range"] for row in earlier if row["rank_range"]}
+    return {known[pk]: ranges[pk] for pk in ranges} if ranges.keys() <= known.keys() else {}
 
 
 def _list_document(
-    basis: Basis, runs: Sequence[Contender], references: Sequence[Contender], earlier: Sequence[Row]
+    basis: Basis,
+    runs: Sequence[Contender],
+    references: Sequence[Contender],
+    kept: Sequence[Verdicts],
 ) -> Document:
     """Every run, without groups. Only new runs are tested against the baseline."""
-    verdicts = {row["evaluation"]: row["beats_baseline"] for row in earlier}
-    new = [run for run in runs if verdicts.get(run.extra["evaluation"]) is None]
+    beats = {row["evaluation"]: row["beats_baseline"] for row in kept}
+    new = [run for run in runs if beats.get(run.extra["evaluation"]) is None]
     if baseline := [each for each in references if each.role == Evaluation.Role.BASELINE]:
         for start in range(0, len(new), _BATCH):
             batch = _with_replicates([*baseline, *new[start : start + _BATCH]], basis.metric)
             for row in basis.order(batch).rows(basis.method, grouped=False):
-                verdicts[row["evaluation"]] = row["beats_baseline"]
+                beats[row["evaluation"]] = row["beats_baseline"]
     rows = basis.order([*references, *runs]).rows(None)
     for row in rows:
-        row["beats_baseline"] = verdicts.get(row["evaluation"])
+        row["beats_baseline"] = beats.get(row["evaluation"])
     return basis.document(rows)

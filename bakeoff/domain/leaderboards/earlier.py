@@ -1,0 +1,37 @@
+"""The verdicts that an earlier ranking holds, so that the next one need not reach them again."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+from typing_extensions import TypedDict
+
+from bakeoff.models import Ranking
+from scoring.document import Document
+
+
+class Verdicts(TypedDict):
+    """On one evaluation, which never changes once it is scored."""
+
+    evaluation: int
+    rank_range: tuple[int, int] | None
+    beats_baseline: bool | None
+
+
+class _Stored(BaseModel):
+    """The part of a `Document` that is needed. Skipping the rest is several times as fast."""
+
+    signature: str
+    metric: str
+    significance: str
+    resamples: int
+    seed: int
+    rows: list[Verdicts]
+
+
+def verdicts(ranking: Ranking | None, heading: Document) -> Sequence[Verdicts]:
+    """Those of its rows, unless it was made otherwise than a document with this heading is."""
+    if ranking is None:
+        return []
+    stored = _Stored.model_validate_json(ranking.document)
+    holds = stored.model_dump(exclude={"rows"}).items() <= heading.items()
+    return stored.rows if holds else []
