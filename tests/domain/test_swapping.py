@@ -72,7 +72,7 @@ def test_nothing_is_ranked_under_the_lock(world, act, meanwhile, computed):
     meanwhile(lambda: runs.disqualify(world.viewer(), world.first, reason="Late"))
     computed.clear()
     act()
-    assert computed == [False] * 4  # Both tracks, twice.
+    assert computed and not any(computed)
     assert shown(world) == [world.second.pk]
 
 
@@ -141,11 +141,26 @@ def test_a_workers_earlier_ranking_does_not_replace_the_acts(world, act, monkeyp
     assert shown(world, "team") == ["After", "Beta"]
 
 
-def test_a_freeze_stores_its_ranking_though_a_worker_replaced_the_like_of_it(world, meanwhile):
-    run = world.submit(world.alice, GOOD)
-    meanwhile(lambda: world.board().rankings.all().delete())
+def test_a_freeze_ranks_only_the_boards_that_lag(world, computed):
+    sent = [world.submit(world.alice, GOOD, track) for track in ("closed", "open")]
+    teams.edit(world.viewer(), world.alpha, name="Before")
+    computing.rank(world.board().pk)
+    computed.clear()
     world.freeze()
-    assert shown(world) == [run.pk]
+    assert len(computed) == 1
+    assert shown(world, "team") == shown(world, "team", "open") == ["Before"]
+    assert set(Entry.objects.values_list("official", flat=True)) == {run.pk for run in sent}
+
+
+def test_a_freeze_takes_in_a_change_of_pick_on_another_track(world):
+    best, picked, stays = (world.submit(world.alice, text) for text in (PERFECT, GOOD, POOR))
+    primaries.choose(world.viewer(world.alice), picked)
+    for run in (best, picked):
+        runs.move(world.viewer(), run, track=world.board("open").track)
+    assert world.ranked("open") == [picked.pk]
+    primaries.choose(world.viewer(world.alice), stays)
+    world.freeze()
+    assert shown(world, track="open") == [best.pk]
 
 
 def test_a_form_outlasts_a_second_try_and_then_takes_effect_once(world, meanwhile):

@@ -9,7 +9,7 @@ from pydantic_core import from_json, to_json
 
 from bakeoff.access import not_found
 from bakeoff.domain.evaluation import vectors
-from bakeoff.domain.leaderboards.earlier import Verdicts, verdicts
+from bakeoff.domain.leaderboards.earlier import Verdicts, primary_runs, verdicts
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
 from bakeoff.models import Board, Entry, Evaluation, Ranking, Submission, Team, Version
@@ -89,10 +89,17 @@ def store(outcome: Outcome, revision: int | None = None) -> None:
     """Under the task's lock, make these the rankings of a revision: by default, the latest."""
     board, terms = outcome.plan.board, outcome.plan.terms
     Board.objects.filter(pk=board.pk).update(ranked_revision=revision or F("revision"), terms=terms)
-    stored = board.rankings.filter(runs__in={each.runs for each in outcome.rankings})
-    stored.exclude(pk__in=[each.pk for each in outcome.rankings if each.pk]).delete()
-    unchanged = set(stored.values_list("pk", flat=True))
-    Ranking.objects.bulk_create(each for each in outcome.rankings if each.pk not in unchanged)
+    board.rankings.filter(runs__in={each.runs for each in outcome.rankings}).delete()
+    Ranking.objects.bulk_create(outcome.rankings)
+
+
+def already_stored(plan: Plan) -> Outcome | None:
+    """An outcome with no new rankings, if the board has been ranked just so."""
+    board = plan.board
+    if plan.switches or board.lags or board.terms != plan.terms:
+        return None
+    stored = board.rankings.filter(runs=Ranking.Runs.PRIMARY, is_default=True).first()
+    return Outcome(plan, [], primary_runs(stored), []) if stored else None
 
 
 def preview(board: Board, version: Version, *, metric: str, method: str) -> Document:
@@ -115,15 +122,16 @@ def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
     before = {(each.runs, each.method): each for each in earlier}
     notes = primaries.due(board) if plan.switches else []
     chosen = {} if is_frozen else primaries.foreseen(board, basis.version, basis.metric, notes)
-    rankings = []
-    for (view, method), document in _documents(board, basis, chosen, before):
-        old, is_default = before.get((view, method)), method == basis.method
-        fields = {"is_default": is_default, "document": to_json(document).decode()}
-        # An unchanged ranking keeps its row, which spares writing megabytes under the lock.
-        if old and all(getattr(old, name) == value for name, value in fields.items()):
-            rankings.append(old)
-        else:
-            rankings.append(Ranking(board=board, runs=view, method=method, **fields))
+    rankings = [
+        Ranking(
+            board=board,
+            runs=view,
+            method=method,
+            is_default=method == basis.method,
+            document=to_json(document).decode(),
+        )
+        for (view, method), document in _documents(board, basis, chosen, before)
+    ]
     return Outcome(plan, rankings, chosen, notes)
 
 

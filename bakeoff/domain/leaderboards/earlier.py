@@ -1,6 +1,7 @@
-"""The verdicts that an earlier ranking holds, so that the next one need not reach them again."""
+"""What an earlier ranking has worked out, so that it need not be worked out again."""
 
 from collections.abc import Sequence
+from typing import NotRequired
 
 from pydantic import BaseModel
 from typing_extensions import TypedDict
@@ -17,6 +18,11 @@ class Verdicts(TypedDict):
     beats_baseline: bool | None
 
 
+class _Row(Verdicts):
+    id: NotRequired[int]
+    entry: NotRequired[int]
+
+
 class _Stored(BaseModel):
     """The part of a `Document` that is needed. Skipping the rest is several times as fast."""
 
@@ -25,7 +31,7 @@ class _Stored(BaseModel):
     significance: str
     resamples: int
     seed: int
-    rows: list[Verdicts]
+    rows: list[_Row]
 
 
 def verdicts(ranking: Ranking | None, heading: Document) -> Sequence[Verdicts]:
@@ -35,3 +41,9 @@ def verdicts(ranking: Ranking | None, heading: Document) -> Sequence[Verdicts]:
     stored = _Stored.model_validate_json(ranking.document)
     holds = stored.model_dump(exclude={"rows"}).items() <= heading.items()
     return stored.rows if holds else []
+
+
+def primary_runs(ranking: Ranking) -> dict[int, int]:
+    """The run's id by entry's id, from a ranking of primary runs."""
+    rows = _Stored.model_validate_json(ranking.document).rows
+    return {row["entry"]: row["id"] for row in rows if "entry" in row}

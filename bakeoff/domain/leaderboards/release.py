@@ -109,7 +109,7 @@ def freeze_warnings(phase: Phase) -> list[str]:
 
 
 def freeze(viewer: Viewer, phase: Phase) -> None:
-    """Rank the phase's boards a last time. Those rankings are never written again.
+    """Bring the phase's rankings up to date. They are never written again.
 
     Every upload that came in time, and before this call, is in them.
     """

@@ -67,7 +67,8 @@ def _catch_up(
             found[pk] = ready[pk]
         else:
             earlier = ready[pk].outcome.rankings if pk in ready else None
-            found[pk] = _Ready(stamp, computing.compute(plan, earlier))
+            outcome = computing.already_stored(plan) or computing.compute(plan, earlier or None)
+            found[pk] = _Ready(stamp, outcome)
     return found
 
 

@@ -206,7 +206,10 @@ def switch_over(task: Task, test_sets: list[TestSet]) -> None:
 
 def hand_over(old: Version, new: Version) -> None:
     """Give each run that is not frozen its evaluation against the new version."""
-    scored = Evaluation.objects.filter(version=new, submission=OuterRef("pk"))
+    # The sum keeps PostgreSQL off the version's index. Until its statistics know the new version,
+    # it would read all of that version's evaluations for each run.
+    own = Evaluation.objects.filter(submission=OuterRef("pk"))
+    scored = own.alias(against=F("version") + 0).filter(against=new.pk)
     evaluations.unfrozen_runs(new.test_set).update(current=Subquery(scored.values("pk")))
     evaluations.unfinished().filter(version=old).delete()
     upkeep.rank_again(test_set=new.test_set)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain import bulk
-from bakeoff.domain.leaderboards.upkeep import changing
+from bakeoff.domain.leaderboards.upkeep import changing, rank_again
 from bakeoff.domain.writes import record, text
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Board, Entry, Evaluation, Event, Phase, Submission, Task, Team, Version
@@ -71,6 +71,7 @@ def choose(viewer: Viewer, run: Submission) -> None:
         if appointed(run.entry) not in (None, run):
             raise overruled()
         Entry.objects.filter(pk=run.entry_id).update(chosen=run)
+        _rank_where_moved(run)
 
 
 def clear(viewer: Viewer, run: Submission) -> None:
@@ -78,6 +79,7 @@ def clear(viewer: Viewer, run: Submission) -> None:
     with changing(viewer, run) as run:
         viewer.require_choice(run)
         Entry.objects.filter(pk=run.entry_id, chosen=run).update(chosen=None)
+        _rank_where_moved(run)
 
 
 def appoint(viewer: Viewer, run: Submission, *, reason: str) -> None:
@@ -146,6 +148,12 @@ def appointed(entry: Entry) -> Submission | None:
 
 def overruled() -> Forbidden:
     return Forbidden(_("An organizer has set your primary run on this board. Ask them."))
+
+
+def _rank_where_moved(run: Submission) -> None:
+    """A pick follows its run to another track, so a change of pick bears on that board too."""
+    moved = Submission.objects.filter(entry__team=run.team).exclude(moved_from=None)
+    rank_again(test_set=run.board.test_set, pk__in=moved.values("entry__board"))
 
 
 def _require_candidate(run: Submission) -> None:
