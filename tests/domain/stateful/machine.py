@@ -9,6 +9,7 @@ from django.db import transaction
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from bakeoff.domain.leaderboards import computing
 from bakeoff.errors import Refusal
 from bakeoff.models import Phase
 from tests.domain.stateful import frozen
@@ -268,6 +269,13 @@ class Machine(RuleBasedStateMachine):
     def frozen_results_are_unchanged(self):
         for results in self.results:
             results.check(self.tables, self.boards)
+
+    @invariant()
+    def stored_rankings_are_those_from_scratch(self):
+        for board in self.stage.viewer().boards().filter(test_set__phase__frozen_at=None):
+            for ranking in computing.compute(computing.Plan.as_it_stands(board), []).rankings:
+                stored = board.rankings.get(runs=ranking.runs, method=ranking.method)
+                assert stored.document == ranking.document, board
 
     @invariant()
     def quotas_are_exact(self):
