@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from bakeoff.jobs.scorer_process import ScorerProcess
 from django.db import transaction
 from django.utils import timezone
 
@@ -16,7 +17,6 @@ from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.setup import parts
 from bakeoff.jobs import work
-from bakeoff.jobs.scorer_process import ScorerProcess
 from bakeoff.models import Board, Entry, Evaluation, Phase, Submission, Team, Vector, Version
 from benchmarks._site import FILES
 from scoring import File, prepare

@@ -1,7 +1,7 @@
-"""Writes go to /dev/full, which has no space and stores nothing."""
+"""Writes fail as they do on a disk that has no space."""
 
 import errno
-from pathlib import Path
+import io
 from types import SimpleNamespace
 
 import pytest
@@ -15,14 +15,19 @@ from bakeoff.middleware import BODY_LOST
 from tests.api.calls import Caller, refusal, zipped
 from tests.world import GOOD
 
-pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+
+class Full(io.FileIO):
+    def write(self, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
 
 
-def full(*args, **options):
-    return Path("/dev/full").open("w+b")
+@pytest.fixture
+def full(tmp_path):
+    """Opens a file of the test's own, since a temporary file is deleted by its name."""
+    return lambda *args, **options: io.BufferedRandom(Full(tmp_path / "full", "w+"))
 
 
-def test_a_body_with_no_room_is_read_to_its_end_and_refused(db, client, monkeypatch):
+def test_a_body_with_no_room_is_read_to_its_end_and_refused(db, client, monkeypatch, full):
     monkeypatch.setattr("tempfile.TemporaryFile", full)
     request = server._Parser(Adjustments())
     request.received(b"POST /nowhere HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n")
@@ -33,7 +38,7 @@ def test_a_body_with_no_room_is_read_to_its_end_and_refused(db, client, monkeypa
     assert "disk is full" in refusal(client.post("/api/v1/tasks", **{BODY_LOST: True}), 503)
 
 
-def test_a_form_with_no_room_is_refused_at_both_doors(world, settings, monkeypatch):
+def test_a_form_with_no_room_is_refused_at_both_doors(world, settings, monkeypatch, full):
     settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 0
     monkeypatch.setattr("django.core.files.temp.NamedTemporaryFile", full)
     browser = Client(enforce_csrf_checks=True)

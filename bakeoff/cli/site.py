@@ -1,6 +1,7 @@
 """Starts Django for the commands that need the database."""
 
 import fcntl
+import gc
 import logging
 import os
 import signal
@@ -41,6 +42,9 @@ def start_service() -> None:
     # Runs are scored side by side already, and NumPy's threads would fight over the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     open_site()
+    # Ranking or reading a large board makes many small objects, and few of them cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
     logging.captureWarnings(True)
     _warn_of_a_short_key()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -19,13 +19,15 @@ from bakeoff.models import Build
 
 MOST_KEPT = 1000
 MOST_BYTES = 1 << 30
-#: A failure is reported for this long, and then tried again. Nothing newer is cleared away.
+#: A failure is reported for this long, and then tried again.
+FAILED_FOR = timedelta(seconds=10)
+#: Nothing newer is cleared away.
 FRESH = timedelta(minutes=1)
 
 
 def order(key: str, details: Mapping[str, Any]) -> Build:
     """The build of this key, queued if there is none yet."""
-    Build.objects.filter(key=key, finished_at__lt=Now() - FRESH).exclude(error="").delete()
+    Build.objects.filter(key=key, finished_at__lt=Now() - FAILED_FOR).exclude(error="").delete()
     defaults = {"order": details, "ordered_at": Now()}
     build, is_new = Build.objects.get_or_create(key=key, defaults=defaults)
     if is_new:

@@ -17,13 +17,15 @@ from bakeoff.errors import Unavailable
 from bakeoff.jobs import building
 from bakeoff.models import Build
 
-#: Each holds one of the web server's threads.
-MOST_WAITING = 4
+#: Each holds one of the web server's threads. Neither sort of build can crowd out the other.
+MOST_WAITING = {building.PAPER: 3, building.ANALYSIS: 2}
+#: A worker of another release drops every order, since it would build something else.
+_MOST_ORDERS = 5
 _POLL_SECONDS = 0.1
 #: After this long, no worker is taken to be coming.
 _UNCLAIMED_SECONDS = 5
 
-_places = threading.Semaphore(MOST_WAITING)
+_places = {what: threading.Semaphore(most) for what, most in MOST_WAITING.items()}
 _own_slot, _own_turn = building.new_slot(threading.Event()), threading.Lock()
 
 
@@ -34,11 +36,15 @@ def obtain(viewer: Viewer, what: str, *, patience: float, **details: Any) -> IO[
     )
     give_up = time.monotonic() + patience
     key = order.recipe().key
-    while not (stream := builds.opened(key)):
-        with _place():
+    if stream := builds.opened(key):
+        return stream
+    with _place(_places[what]):
+        for _order in range(_MOST_ORDERS):
             if not _is_finished(builds.order(key, asdict(order)).pk, give_up):
                 key = order.recipe().key
-    return stream
+            if stream := builds.opened(key):
+                return stream
+    raise _not_yet()
 
 
 def _is_finished(pk: int, give_up: float) -> bool:
@@ -68,13 +74,13 @@ def _build_here(pk: int) -> bool:
 
 
 @contextmanager
-def _place() -> Iterator[None]:
-    if not _places.acquire(blocking=False):
+def _place(places: threading.Semaphore) -> Iterator[None]:
+    if not places.acquire(blocking=False):
         raise _not_yet()
     try:
         yield
     finally:
-        _places.release()
+        places.release()
 
 
 def _not_yet() -> Unavailable:

@@ -107,12 +107,11 @@ def test_a_reader_that_has_gone_ends_the_command_quietly(form):
     assert "pipe" not in done.stderr.lower()
 
 
-@pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="There is no /dev/full")
-def test_a_full_disk_is_one_message():
-    with open("/dev/full", "w") as full:  # noqa: PTH123
-        done = bakeoff("score", *SEGMENT, "--json", "good.txt", stdout=full)
+def test_output_that_cannot_be_written_is_one_message(tmp_path):
+    with (tmp_path / "good.txt").open() as read_only:
+        done = bakeoff("score", *SEGMENT, "--json", "good.txt", stdout=read_only)
     assert done.returncode == 1
-    assert done.stderr.endswith("Error: No space left on device\n")
+    assert done.stderr.endswith("Error: Bad file descriptor\n")
 
 
 @pytest.mark.parametrize(

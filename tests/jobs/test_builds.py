@@ -127,14 +127,22 @@ def test_one_who_waits_for_an_overtaken_order_gets_what_there_is_now(world, clie
 
 def test_when_too_many_wait_the_rest_are_told_to_come_back(world, client, monkeypatch):
     paper(client)
-    monkeypatch.setattr(waiting, "_places", threading.Semaphore(0))
+    monkeypatch.setitem(waiting._places, "paper", threading.Semaphore(0))
     assert "Alpha" in paper(client)
     client.force_login(world.organizer)
     response = client.get(PAPER)
     assert (response.status_code, response["Retry-After"]) == (503, "5")
+    assert "not ready yet" not in client.get(ANALYSIS.replace("base", "top")).text
+    monkeypatch.setitem(waiting._places, "analysis", threading.Semaphore(0))
     page = client.get(ANALYSIS)
     assert page.status_code == 200 and "not ready yet" in page.text and "Try again" in page.text
-    assert Build.objects.count() == 1
+    assert Build.objects.count() == 2
+
+
+def test_a_worker_that_drops_every_order_is_not_asked_for_ever(world, client, monkeypatch):
+    dropped = []
+    monkeypatch.setattr(building, "build", lambda *_: dropped.append(Build.objects.all().delete()))
+    assert client.get(PAPER).status_code == 503 and len(dropped) == 5
 
 
 def test_a_build_that_keeps_failing_says_so_and_is_tried_afresh_later(world, client, monkeypatch):
