@@ -36,9 +36,11 @@ def _in_a_site(data: Path, teams: int, own: float) -> dict[str, list[float]]:
 
 def measure(data: str, teams: int, own: float) -> None:
     """Runs in a process that has the site open."""
+    from bakeoff.cli.site import start_service
     from bakeoff.domain.leaderboards import computing, upkeep
     from benchmarks._crowd import Crowd
 
+    start_service()
     crowd = Crowd(Path(data), own)
     crowd.gather(teams)
     board = crowd.board

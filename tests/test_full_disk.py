@@ -5,6 +5,7 @@ import io
 from types import SimpleNamespace
 
 import pytest
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
@@ -21,13 +22,12 @@ class Full(io.FileIO):
         raise OSError(errno.ENOSPC, "No space left on device")
 
 
-@pytest.fixture
-def full(tmp_path):
-    """Opens a file of the test's own, since a temporary file is deleted by its name."""
-    return lambda *args, **options: io.BufferedRandom(Full(tmp_path / "full", "w+"))
+def full(*args, **options):
+    """A file in the tests' own folder, since a temporary file is deleted by its name."""
+    return io.BufferedRandom(Full(settings.DATA_DIR / "full", "w+"))
 
 
-def test_a_body_with_no_room_is_read_to_its_end_and_refused(db, client, monkeypatch, full):
+def test_a_body_with_no_room_is_read_to_its_end_and_refused(db, client, monkeypatch):
     monkeypatch.setattr("tempfile.TemporaryFile", full)
     request = server._Parser(Adjustments())
     request.received(b"POST /nowhere HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n")
@@ -38,7 +38,7 @@ def test_a_body_with_no_room_is_read_to_its_end_and_refused(db, client, monkeypa
     assert "disk is full" in refusal(client.post("/api/v1/tasks", **{BODY_LOST: True}), 503)
 
 
-def test_a_form_with_no_room_is_refused_at_both_doors(world, settings, monkeypatch, full):
+def test_a_form_with_no_room_is_refused_at_both_doors(world, settings, monkeypatch):
     settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 0
     monkeypatch.setattr("django.core.files.temp.NamedTemporaryFile", full)
     browser = Client(enforce_csrf_checks=True)
