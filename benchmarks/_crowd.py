@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from bakeoff.jobs.scorer_process import ScorerProcess
 from django.db import transaction
 from django.utils import timezone
 
@@ -17,6 +16,7 @@ from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.setup import parts
 from bakeoff.jobs import work
+from bakeoff.jobs.slot import Slot
 from bakeoff.models import Board, Entry, Evaluation, Phase, Submission, Team, Vector, Version
 from benchmarks._site import FILES
 from scoring import File, prepare
@@ -48,9 +48,9 @@ class Crowd:
         parts.save_phase(self.viewer, phase, slug="crowd", name="Crowd", closes=timezone.now())
         gold, text = (File.read(self._data / FILES[name]) for name in ("gold", "input"))
         parts.add_or_correct_data(self.viewer, phase, task.corpora.get(), gold=gold, input=text)
-        process = ScorerProcess()
-        work.drain(work.Slot(process))  # The baseline and the topline.
-        process.stop()
+        slot = Slot()
+        work.drain(slot)  # The baseline and the topline.
+        slot.process.stop()
         teams = Team.objects.bulk_create(
             Team(task=task, name=f"Crowd {n}", status=Team.Status.APPROVED) for n in range(count)
         )
