@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, cast
 
 import numpy as np
@@ -49,6 +50,7 @@ def compare_replicates(difference: float, first: Array, second: Array) -> Compar
     return Comparison(difference, bootstrap.interval(first - second), p_value)
 
 
+@lru_cache(maxsize=1 << 14)  # Rounding is slow, and a board asks for each score several times.
 def merit(score: float | None, higher_is_better: bool = True) -> float:
     """A key on which more is better, and on which scores equal but for rounding error tie."""
     if score is None:

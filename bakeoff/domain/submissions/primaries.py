@@ -8,9 +8,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from pydantic_core import from_json
 
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain import bulk
@@ -26,7 +28,8 @@ class _Run(NamedTuple):
     entry: int
     standing: str
     moved_from: int | None
-    metrics: dict[str, float | None]
+    #: As JSON, which is read only if the team has runs to choose from.
+    metrics: str
 
 
 def of_board(board: Board) -> dict[int, int]:
@@ -194,10 +197,12 @@ def _primary(entry: Entry, by_rule: Sequence[_Run], picked: set[int]) -> int | N
 
 def _by_rule(runs: list[_Run], phase: Phase, version: Version, metric: str) -> list[_Run]:
     """Runs that come in order of arrival, with the rule's favourite first."""
-    if phase.primary == Phase.Primary.LATEST:
+    if phase.primary == Phase.Primary.LATEST or len(runs) < 2:
         return runs[::-1]
     higher_is_better = version.rubric.metric(metric).higher_is_better
-    return sorted(runs, key=lambda run: -merit(run.metrics.get(metric), higher_is_better))
+    return sorted(
+        runs, key=lambda run: -merit(from_json(run.metrics).get(metric), higher_is_better)
+    )
 
 
 def _scored(
@@ -209,7 +214,7 @@ def _scored(
     ).order_by("submission__received_at", "submission_id")
     of_run = (f"submission__{name}" for name in ("entry__team", "pk", *_Run._fields[1:-1]))
     found: dict[tuple[int, int], list[_Run]] = defaultdict(list)
-    for version, team, *run in rows.values_list("version", *of_run, "metrics"):
+    for version, team, *run in rows.values_list("version", *of_run, Cast("metrics", TextField())):
         found[version, team].append(_Run(*run))
     return found
 
