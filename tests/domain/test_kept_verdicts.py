@@ -6,11 +6,11 @@ import pytest
 
 from bakeoff.access import Viewer
 from bakeoff.domain import accounts
-from bakeoff.domain.leaderboards import computing
+from bakeoff.domain.leaderboards import computing, upkeep
 from bakeoff.domain.setup import corrections, tasks
 from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
-from bakeoff.models import Submission
+from bakeoff.models import Evaluation, Submission
 from scoring.significance import bootstrap
 from tests.world import GOLD, variant
 
@@ -82,3 +82,23 @@ def test_only_the_runs_that_came_or_went_are_tested(world, monkeypatch):
     monkeypatch.setattr(bootstrap, "differences", counting)
     world.submit(users[-1], variant(1))
     assert tested == [1, 1]
+
+
+@pytest.mark.parametrize("role", ["run", "baseline"])
+@pytest.mark.parametrize("freezes", [False, True], ids=["ranked again", "frozen"])
+def test_release_1s_verdicts_on_an_undefined_score_are_dropped(world, role, freezes):
+    run = world.submit(world.alice, variant(1))
+    world.submit(world.bob, variant(2))
+    # The stored rankings keep their verdicts on it, as those of release 1 had them.
+    undefined = run.evaluation if role == "run" else Evaluation.objects.get(role=role)
+    undefined.metrics["f"] = None
+    del undefined.intervals["f"]
+    undefined.save()
+    undefined.vectors.filter(name="f").delete()
+    expected = from_scratch(world.board())
+    if freezes:
+        world.freeze()
+    else:
+        upkeep.rank_again()
+        world.work()
+    assert documents(world.board().rankings.all()) == expected

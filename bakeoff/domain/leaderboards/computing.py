@@ -98,6 +98,11 @@ def already_stored(plan: Plan) -> Outcome | None:
     board = plan.board
     if plan.switches or board.lags or board.terms != plan.terms:
         return None
+    # Release 1 gave verdicts even on undefined scores, which are those without an interval.
+    metric = plan.basis.metric
+    scored = plan.version.evaluations.filter(metrics__has_key=metric)
+    if scored.exclude(intervals__has_key=metric).exists():
+        return None
     stored = board.rankings.filter(runs=Ranking.Runs.PRIMARY, is_default=True).first()
     return Outcome(plan, [], primary_runs(stored), []) if stored else None
 
@@ -239,9 +244,12 @@ def _list_document(
     kept: Sequence[Verdicts],
 ) -> Document:
     """Every run, without groups. Only new runs are tested against the baseline."""
-    beats = {row["evaluation"]: row["beats_baseline"] for row in kept}
-    new = [run for run in runs if beats.get(run.extra["evaluation"]) is None]
-    if baseline := [each for each in references if each.role == Evaluation.Role.BASELINE]:
+    beats: dict[int, bool | None] = {}
+    if baseline := [each for each in _defined(references, basis) if each.role == "baseline"]:
+        before = {row["evaluation"]: row["beats_baseline"] for row in kept}
+        tested = _defined(runs, basis)
+        beats = {run.extra["evaluation"]: before.get(run.extra["evaluation"]) for run in tested}
+        new = [run for run in tested if beats[run.extra["evaluation"]] is None]
         for start in range(0, len(new), _BATCH):
             batch = _with_replicates([*baseline, *new[start : start + _BATCH]], basis.metric)
             for row in basis.order(batch).rows(basis.method, grouped=False):
@@ -250,3 +258,8 @@ def _list_document(
     for row in rows:
         row["beats_baseline"] = beats.get(row["evaluation"])
     return basis.document(rows)
+
+
+def _defined(contenders: Sequence[Contender], basis: Basis) -> list[Contender]:
+    """Those that can be tested. Release 1 stored verdicts on the others too."""
+    return [each for each in contenders if each.metrics.get(basis.metric) is not None]
