@@ -14,7 +14,7 @@ from bakeoff.domain.setup import corrections, parts, tasks
 from bakeoff.domain.submissions import primaries, runs
 from bakeoff.domain.teams import grants, teams
 from bakeoff.errors import Forbidden, Invalid
-from bakeoff.models import Entry, Evaluation
+from bakeoff.models import Entry, Evaluation, Track
 from tests.world import GOOD, PERFECT, POOR, variant
 
 
@@ -159,6 +159,20 @@ def test_a_freeze_takes_in_a_change_of_pick_on_another_track(world):
         runs.move(world.viewer(), run, track=world.board("open").track)
     assert world.ranked("open") == [picked.pk]
     primaries.choose(world.viewer(world.alice), stays)
+    world.freeze()
+    assert shown(world, track="open") == [best.pk]
+
+
+def test_a_freeze_takes_in_a_pick_that_went_with_its_track(world):
+    other = parts.save_part(world.viewer(), Track(), slug="other", name="Other", kind="closed")
+    best, picked = (world.submit(world.alice, text) for text in (PERFECT, GOOD))
+    runs.move(world.viewer(), picked, track=other)
+    primaries.choose(world.viewer(world.alice), picked)
+    for run in (best, picked):
+        runs.move(world.viewer(), run, track=world.board("open").track)
+    assert world.ranked("open") == [picked.pk]
+    parts.delete(world.viewer(), other)
+    assert list(primaries.of_board(world.board("open")).values()) == [best.pk]
     world.freeze()
     assert shown(world, track="open") == [best.pk]
 

@@ -119,6 +119,8 @@ def delete(viewer: Viewer, part: Page | Track | Corpus | Phase | TestSet) -> Non
             part.delete()
         except ProtectedError:
             raise Invalid(_("Teams have sent runs to this, so it cannot be deleted.")) from None
+        if isinstance(part, Track):  # Its picks are gone, which had followed runs to other tracks.
+            upkeep.rank_again(track__task=viewer.task, test_set__phase__frozen_at=None)
         corrections.switch_over(viewer.task, [])  # A proposal may have waited for this alone.
 
 
