@@ -14,7 +14,7 @@ from bakeoff.domain.setup import corrections, parts, tasks
 from bakeoff.domain.submissions import primaries, runs
 from bakeoff.domain.teams import grants, teams
 from bakeoff.errors import Forbidden, Invalid
-from bakeoff.models import Entry, Evaluation, Track
+from bakeoff.models import Entry, Evaluation, Track, Version
 from tests.world import GOOD, PERFECT, POOR, variant
 
 
@@ -175,6 +175,20 @@ def test_a_freeze_takes_in_a_pick_that_went_with_its_track(world):
     assert list(primaries.of_board(world.board("open")).values()) == [best.pk]
     world.freeze()
     assert shown(world, track="open") == [best.pk]
+
+
+def test_no_switch_is_ranked_while_the_metrics_direction_is_unknown(world, monkeypatch):
+    world.submit(world.alice, GOOD)
+    world.correct(GOOD)
+    for version in Version.objects.all():  # As an upgrade without the plug-in leaves them.
+        version.definitions["title"] = ""
+        version.save()
+    with monkeypatch.context() as patch:
+        patch.setattr("bakeoff.models.testset.installed_kind", lambda name: None)
+        with pytest.raises(Invalid, match="scorer is installed"):
+            corrections.switch(world.viewer())
+    corrections.switch(world.viewer())
+    assert times_done(world) == 1
 
 
 def test_a_form_outlasts_a_second_try_and_then_takes_effect_once(world, meanwhile):

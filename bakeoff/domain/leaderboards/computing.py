@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.db.models import F, TextField
 from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
 from pydantic_core import from_json, to_json
 
 from bakeoff.access import not_found
@@ -12,6 +13,7 @@ from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards.earlier import Verdicts, primary_runs, verdicts
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
+from bakeoff.errors import Invalid
 from bakeoff.models import Board, Entry, Evaluation, Ranking, Submission, Team, Version
 from scoring.document import Document, Row, document_of
 from scoring.ranking import Contender, Order, Ranges
@@ -83,6 +85,12 @@ def rank(board_id: int) -> bool:
         if Board.objects.filter(pk=board_id, ranked_revision__lt=board.revision).exists():
             store(outcome, board.revision)
     return True
+
+
+def require_rankable(versions: Iterable[Version]) -> None:
+    """Refuse an act that would have to `rank` what cannot be ranked."""
+    if not all(version.rubric.title for version in versions):
+        raise Invalid(_("These boards cannot be ranked until the task's scorer is installed."))
 
 
 def store(outcome: Outcome, revision: int | None = None) -> None:

@@ -141,8 +141,7 @@ def _require_complete(phase: Phase, asked_at: datetime) -> None:
         raise Invalid(_("Uploads that came in time are still being checked. Freeze in a minute."))
     if evaluations.unfinished().filter(version__test_set__phase=phase).exists():
         raise Invalid(_("Runs are still being scored. Freeze when they have finished."))
-    if not all(each.version.rubric.title for each in test_sets):
-        raise Invalid(_("These boards cannot be ranked until the task's scorer is installed."))
+    computing.require_rankable(each.version for each in test_sets)
 
 
 def _last_call(phase: Phase, asked_at: datetime) -> datetime:

@@ -162,6 +162,7 @@ def switch(viewer: Viewer) -> None:
         test_sets = _require_waiting(viewer.task)
         if not is_ready(test_sets):
             raise Invalid(_("Runs are still being scored. Switch when they have finished."))
+        computing.require_rankable(each.pending or each.version for each in test_sets)
         return _plans(viewer.task, test_sets)
 
     with swapping.ranked_ahead(viewer, plan) as outcomes:
