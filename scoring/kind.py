@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from scoring.analysis import Examples, View
+from scoring.errors import FaultyKind, InputError
 from scoring.files import File
+from scoring.language import gettext as _
+from scoring.language import gettext_noop
 
 Array = NDArray[Any]
 Warn = Callable[[str], None]
@@ -122,6 +125,36 @@ class Kind(ABC, Generic[Input, Gold, Run]):
     def perfect_run(self, gold: Gold) -> Run:
         """The gold as a run, to check new data with."""
 
+    def clean_several(
+        self,
+        golds: Sequence[File],
+        input: File | None,
+        training: File | None,
+        options: Any,
+        warn: Warn,
+    ) -> Dataset:
+        """Like `clean`, for gold files that each give one more right answer for every item."""
+        message = _("This kind of task takes one gold file, not {count}.")
+        raise InputError(message.format(count=len(golds)))
+
+    def preview_data(self, dataset: Dataset, count: int) -> Sequence[Mapping[str, str]]:
+        """The first items as they were read, each as its texts by their headings."""
+        headings = (gettext_noop("Input"), gettext_noop("Gold"))
+        parts = (part.split(b"\n", count)[:count] for part in (dataset.input, dataset.gold))
+        return [
+            {
+                name: line.decode(errors="replace")
+                for name, line in zip(headings, lines, strict=True)
+            }
+            for lines in zip(*parts, strict=False)
+            if any(lines)
+        ]
+
+    def preview_run(self, run: Run, input: Input, count: int) -> Sequence[Mapping[str, str]]:
+        """Like `preview_data`. The team sees them, so they must not quote the input."""
+        items = run[:count] if isinstance(run, list | tuple) else ()
+        return [{gettext_noop("Text"): str(item)} for item in items]
+
     def join(self, items: Sequence[str]) -> bytes:
         """Items held in memory, one string each, as a file that this kind reads."""
         if not all(isinstance(item, str) for item in items):
@@ -163,8 +196,7 @@ class Kind(ABC, Generic[Input, Gold, Run]):
 
     def summarise(self, statistics: Array) -> Metrics:
         """The metrics of a whole run as plain numbers."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            values = self.measure(statistics.sum(axis=0, dtype=np.float64, keepdims=True))
+        values = measured(self, statistics.sum(axis=0, dtype=np.float64, keepdims=True))
         plain: Metrics = {}
         for metric in self.metrics:
             value = float(values[metric.name][0])
@@ -175,3 +207,28 @@ class Kind(ABC, Generic[Input, Gold, Run]):
 
 
 AnyKind = Kind[Any, Any, Any]
+
+
+def measured(kind: AnyKind, totals: Array) -> dict[str, Array]:
+    """The kind's `measure`, with one number for each sample and metric, or else `FaultyKind`."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values = kind.measure(totals)
+    checked = {}
+    for metric in kind.metrics:
+        try:
+            column = np.asarray(values[metric.name], np.float64)
+        except (LookupError, TypeError, ValueError):
+            column = np.zeros(0)
+        # Only a metric that ranks is read for more than the first sample.
+        if (
+            not column.ndim
+            or column.size != len(column)
+            or len(column) < (len(totals) if metric.ranks else 1)
+        ):
+            message = _(
+                "The kind “{kind}” is faulty: its measure() does not give the metric “{metric}” as "
+                "one number for each row of totals. Tell its author."
+            )
+            raise FaultyKind(message.format(kind=kind.name, metric=metric.name))
+        checked[metric.name] = column.ravel()
+    return checked

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from scoring.document import Document, document_of
-from scoring.errors import InputError
+from scoring.errors import FaultyKind, InputError
 from scoring.language import gettext as _
 from scoring.ranking import Comparison, Contender, Order, compare_replicates
 from scoring.registry import check_ranking
@@ -23,6 +23,9 @@ def leaderboard(
     """The leaderboard JSON of these runs, best row first."""
     kind = scorer.kind
     metric, method = metric or kind.ranking_metric, significance or kind.significance[0]
+    if metric == kind.ranking_metric and metric not in (each.name for each in kind.metrics):
+        message = _("The kind “{kind}” is faulty: it ranks by “{metric}”, which it lacks.")
+        raise FaultyKind(message.format(kind=kind.name, metric=metric))
     check_ranking(kind, metric, method, scorer.dataset.options)
     _check_comparable(scorer.signature, runs.values())
     if any(result.metrics[metric] is None for result in runs.values()):

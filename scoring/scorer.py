@@ -3,21 +3,23 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
-from scoring.errors import InputError
-from scoring.files import File, single
-from scoring.kind import AnyKind, Array, Dataset, Metrics, Warn
+from scoring.errors import FaultyKind, FieldNeeded, InputError
+from scoring.files import File, single, unpack
+from scoring.kind import AnyKind, Array, Dataset, Metrics, Warn, measured
+from scoring.language import gettext as _
 from scoring.registry import get_kind, parse_options
 from scoring.significance import bootstrap
 
 #: A path, a file in memory, or the items themselves, as the kind's `join` takes them.
 Source = str | PathLike[str] | File | Sequence[str | Sequence[str]]
+#: The name of a field of records, by its role.
+Fields = Mapping[str, str]
+ROLES = ("id", "input", "gold", "run")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,7 @@ class Result:
     @cached_property
     def replicates(self) -> dict[str, Array]:
         """The score on each bootstrap resample, for every metric that can rank."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            values = self.kind.measure(bootstrap.resampled_totals(self.statistics))
+        values = measured(self.kind, bootstrap.resampled_totals(self.statistics))
         return {
             metric.name: bootstrap.tidy(values[metric.name])
             for metric in self.kind.metrics
@@ -54,11 +55,21 @@ class Validator:
         warnings: list[str] = []
         return self._kind.read_run(single(file), self._input, warnings.append), warnings
 
+    def preview(self, run: Any, count: int) -> Sequence[Mapping[str, str]]:
+        return self._kind.preview_run(run, self._input, count)
+
 
 class Scorer:
     """Gold, prepared once, that scores any number of runs."""
 
-    def __init__(self, kind: AnyKind, dataset: Dataset, notes: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        kind: AnyKind,
+        dataset: Dataset,
+        notes: Sequence[str] = (),
+        fields: Fields | None = None,
+    ) -> None:
+        self._fields = fields or {}
         self.kind = kind
         self.dataset = dataset
         self.notes = list(notes)
@@ -68,8 +79,13 @@ class Scorer:
 
     def score(self, run: Source) -> Result:
         """Validate and score a run. Raises `InputError` if it does not fit the input."""
-        parsed, warnings = self.validator.read(_as_file(self.kind, run, "run"))
+        parsed, warnings = self.validator.read(self.as_run(run))
         return self.score_parsed(parsed, warnings)
+
+    def as_run(self, run: Source) -> File:
+        """The run as a file, with the fields that were chosen for runs."""
+        file = _as_file(self.kind, run, "run")
+        return file if file.choices.is_accepted else _with_fields(file, "run", self._fields)
 
     def score_parsed(self, run: Any, warnings: Sequence[str] = ()) -> Result:
         """Score a run that is already in its kind's form."""
@@ -80,35 +96,59 @@ class Scorer:
     def reference_runs(self) -> dict[str, File]:
         """The baseline's and the topline's output, where the data allows them."""
         roles = self.kind.roles(self.dataset)
-        return {role: self.kind.reference_run(role, self.gold) for role in roles}
+        made = {role: self.kind.reference_run(role, self.gold) for role in roles}
+        return {role: file.choosing(is_accepted=True) for role, file in made.items()}
 
 
 def prepare(
     kind: str,
-    gold: Source,
+    gold: Source | Sequence[File | PathLike[str]],
     *,
     input: Source | None = None,
     training: Source | None = None,
     options: Mapping[str, Any] | None = None,
+    fields: Fields | None = None,
 ) -> Scorer:
-    """Read a test set. What its owner should know about the files is in `Scorer.notes`."""
-    found = get_kind(kind)
-    parsed = parse_options(found, options or {})
+    """Read a test set. What its owner should know about the files is in `Scorer.notes`.
 
-    def unpacked(source: Source, name: str) -> File:
-        file = _as_file(found, source, name)
+    `gold` may be a list of parallel files. `fields` says which field of a record has which role.
+    """
+    found = get_kind(kind)
+    parsed, chosen = parse_options(found, options or {}), _checked(fields or {})
+
+    def unpacked(source: Source, role: str) -> File:
+        file = _with_fields(_as_file(found, source, role), role, chosen)
         with naming(file):
             return single(file)
 
     notes: list[str] = []
-    dataset = found.clean(
-        unpacked(gold, "gold"),
+    golds = [unpacked(each, "gold") for each in _parallel(gold)]
+    rest = (
         None if input is None else unpacked(input, "input"),
         None if training is None else unpacked(training, "training"),
         parsed,
         notes.append,
     )
-    return Scorer(found, dataset, notes)
+    dataset = found.clean(golds[0], *rest) if len(golds) == 1 else found.clean_several(golds, *rest)
+    return Scorer(found, dataset, notes, chosen)
+
+
+def _parallel(gold: Any) -> list[Source]:
+    if isinstance(gold, File) and gold.choices.is_parallel:
+        return [replace(each, choices=gold.choices) for each in unpack(gold)]
+    is_list = isinstance(gold, list | tuple) and gold
+    return list(gold) if is_list and all(isinstance(x, File | PathLike) for x in gold) else [gold]
+
+
+def _checked(fields: Fields) -> Fields:
+    for role in fields.keys() - set(ROLES):
+        message = _("“{name}” is not a role that a field can have. Choose from: {known}.")
+        raise InputError(message.format(name=role, known=", ".join(ROLES)))
+    return fields
+
+
+def _with_fields(file: File, role: str, fields: Fields) -> File:
+    return file.choosing(text=fields.get(role, ""), id=fields.get("id", "")) if fields else file
 
 
 def signature(kind: AnyKind, options: Mapping[str, Any], digest: str) -> str:
@@ -128,8 +168,13 @@ def naming(file: File | str) -> Iterator[None]:
     """Put the file's name before any refusal, for when several files are being read."""
     try:
         yield
+    except FaultyKind:
+        raise
     except InputError as error:
-        raise InputError(f"{file if isinstance(file, str) else file.name}: {error}") from None
+        message = f"{file if isinstance(file, str) else file.name}: {error}"
+        if isinstance(error, FieldNeeded):
+            raise FieldNeeded(message, error.role, error.rows) from None
+        raise InputError(message) from None
 
 
 def about(file: File, warn: Warn) -> Warn:

@@ -49,7 +49,7 @@ def examine(
     folder: Path,
 ) -> Examined:
     """`given` holds the "gold", and may hold an "input" and "training" data."""
-    loaded = {role: on_disk.load(file) for role, file in given.items()}
+    loaded: dict[str, Any] = {role: on_disk.load(file) for role, file in given.items()}
     scorer = scoring.prepare(kind, options=options, **loaded)
     verdict, data = _against_itself(scorer, metric), scorer.dataset
     return Examined(

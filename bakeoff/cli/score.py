@@ -2,25 +2,34 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
+from bakeoff.cli import flags
 from bakeoff.cli.output import tell
+from bakeoff.errors import Refusal
+
+if TYPE_CHECKING:
+    from scoring import File, Result, Scorer
 
 
 def score(
     kind: Annotated[str, Argument(help="segmentation, summarization or a plug-in's kind.")],
     runs: Annotated[list[Path], Argument(help="System outputs to rank.")],
-    gold: Annotated[Path, Option(metavar="FILE", help="The right answers.")],
+    gold: Annotated[
+        list[Path],
+        Option(metavar="FILE", help="The right answers. Repeat it for parallel references."),
+    ],
     input: Annotated[
-        Path | None, Option(metavar="FILE", help="What the systems were given.")
+        list[Path] | None, Option(metavar="FILE", help="What the systems were given.")
     ] = None,
     training: Annotated[
-        Path | None, Option(metavar="FILE", help="Training data, or a word list.")
+        list[Path] | None, Option(metavar="FILE", help="Training data, or a word list.")
     ] = None,
+    field: flags.Field = None,
     option: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="A scoring option. May be repeated.")
     ] = None,
@@ -38,57 +47,74 @@ def score(
     ] = None,
 ) -> None:
     """Score runs against gold and print their leaderboard."""
-    from scoring import File, InputError, leaderboard, prepare
-    from scoring.scorer import naming
+    from scoring import InputError, leaderboard, prepare
+    from scoring.faults import blaming
 
     # A forgotten name would otherwise make the first run the report, and overwrite it.
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--report takes a file name that ends in .html, not “{report}”.")
-    scorer = prepare(kind, gold, input=input, training=training, options=_options(option or []))
-    for note in scorer.notes:
-        tell(f"Note: {note}")
-    roles = () if no_baselines else scorer.kind.roles(scorer.dataset)
-    paths = dict(zip(_names(runs, roles), runs, strict=True))
+    with blaming(kind, Refusal, Exit):
+        scorer = prepare(
+            kind,
+            gold,
+            input=flags.only("--input", input),
+            training=flags.only("--training", training),
+            options=flags.pairs("--option", "NAME=VALUE", option),
+            fields=flags.pairs("--field", "ROLE=NAME", field),
+        )
+        for note in scorer.notes:
+            tell(f"Note: {note}")
+        roles = () if no_baselines else scorer.kind.roles(scorer.dataset)
+        paths = dict(zip(_names(runs, roles), runs, strict=True))
+        results, files = _score_each(scorer, paths, keep_files=report is not None)
+        if not results:
+            raise Exit(1)
+        board = leaderboard(
+            scorer, results, metric=metric, significance=significance, baselines=not no_baselines
+        )
+        for name, result in results.items():
+            if result.metrics[board["metric"]] is None:
+                label = scorer.kind.metric(board["metric"]).label
+                reason = f"Its {label} is undefined, so it stands last and is not tested."
+                tell(f"Warning: {paths[name]}: {reason}")
+        if as_json:
+            print(json.dumps(board, indent=2))
+        else:
+            from bakeoff.cli.board import print_leaderboard
+
+            print_leaderboard(board, scorer.kind.metrics)
+        if report:
+            from bakeoff.reports.report import render
+
+            report.write_text(render(scorer, board, files), encoding="utf-8", errors="replace")
+            tell(f"Wrote {report}")
+    if len(results) < len(paths):
+        raise Exit(1)
+
+
+def _score_each(
+    scorer: "Scorer", paths: Mapping[str, Path], *, keep_files: bool
+) -> tuple[dict[str, "Result"], dict[str, "File"]]:
+    """Those of the runs that can be read. The others are named."""
+    from scoring.errors import FaultyKind, InputError
+    from scoring.scorer import naming
+
     results, files = {}, {}
     for name, path in paths.items():
-        file = File.read(path)
-        with naming(str(path)):
-            results[name] = scorer.score(file)
-        if report:
+        try:
+            file = scorer.as_run(path)
+            with naming(str(path)):
+                results[name] = scorer.score(file)
+        except FaultyKind:
+            raise
+        except InputError as error:
+            tell(f"Error: {error}")
+            continue
+        if keep_files:
             files[name] = file
         for warning in results[name].warnings:
             tell(f"Warning: {path}: {warning}")
-    board = leaderboard(
-        scorer, results, metric=metric, significance=significance, baselines=not no_baselines
-    )
-    for name, path in paths.items():
-        if results[name].metrics[board["metric"]] is None:
-            label = scorer.kind.metric(board["metric"]).label
-            tell(f"Warning: {path}: Its {label} is undefined, so it stands last and is not tested.")
-    if as_json:
-        print(json.dumps(board, indent=2))
-    else:
-        from bakeoff.cli.board import print_leaderboard
-
-        print_leaderboard(board, scorer.kind.metrics)
-    if report:
-        from bakeoff.reports.report import render
-
-        report.write_text(render(scorer, board, files), encoding="utf-8", errors="replace")
-        tell(f"Wrote {report}")
-
-
-def _options(settings: Sequence[str]) -> dict[str, str]:
-    from scoring import InputError
-
-    options: dict[str, str] = {}
-    for setting in settings:
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not equals:
-            raise InputError(f"--option takes NAME=VALUE, but “{setting}” has no “=”.")
-        if options.setdefault(name, value) != value:
-            raise InputError(f"The option {name} is given two values. Keep one.")
-    return options
+    return results, files
 
 
 def _names(paths: Sequence[Path], reserved: Collection[str]) -> list[str]:

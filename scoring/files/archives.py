@@ -10,12 +10,13 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from io import BytesIO
 from typing import IO, Any
 
 from scoring.errors import InputError
-from scoring.files import sniff
-from scoring.files.file import MIB, File, limits, printable, read_up_to
+from scoring.files import sniff, workbooks
+from scoring.files.file import File, limits, printable, read_up_to, too_large_unpacked_message
 from scoring.files.text import check_text, decode_name
 from scoring.language import gettext as _
 
@@ -54,10 +55,13 @@ def unpack(file: File) -> list[File]:
 
 def single(file: File) -> File:
     """The one text file inside any packing. Refuses several files, and what is not text."""
-    budget = _Budget()
+    budget, sent = _Budget(), file
     for _level in range(_DEEPEST):
         members = _open(file, budget)
         if members is None:
+            file = replace(sent, name=file.name, data=file.data)
+            if workbooks.is_workbook(file.data):
+                file = workbooks.as_table(file, budget.left)
             check_text(file)
             return file
         if len(members) > 1:
@@ -81,11 +85,7 @@ class _Budget:
     def read(self, stream: IO[bytes], declared: int = 0) -> bytes:
         data = None if declared > self.left else read_up_to(stream, self.left)
         if data is None:
-            message = _(
-                "Unpacked, the file is larger than the limit of {limit:g} MiB. "
-                "Check that it holds only what is asked for."
-            )
-            raise InputError(message.format(limit=round(self.limits.unpacked / MIB, 3)))
+            raise InputError(too_large_unpacked_message())
         self.left -= len(data)
         return data
 
@@ -100,6 +100,10 @@ def _open(file: File, budget: _Budget) -> list[File] | None:
     """The members of an archive, or None for any other file."""
     try:
         if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            # ZipFile builds an object for every entry before anything can be asked of it.
+            budget.count(entries=file.data.count(b"PK\x01\x02"))
+            if workbooks.is_workbook(file.data):
+                return None
             members = list(_zip_members(file.data, budget))
         elif _is_tar(file.data):
             members = list(_tar_members(file.data, budget))
@@ -136,8 +140,6 @@ def _decompress(file: File, budget: _Budget) -> File | None:
 
 
 def _zip_members(data: bytes, budget: _Budget) -> Iterator[File]:
-    # ZipFile builds an object for every entry before anything can be asked of it.
-    budget.count(entries=data.count(b"PK\x01\x02"))
     with zipfile.ZipFile(BytesIO(data)) as archive:
         sniff.refuse_zipped_documents(archive.namelist())
         named = [(_zip_name(entry), entry) for entry in archive.infolist()]

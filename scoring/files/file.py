@@ -2,9 +2,9 @@
 
 import math
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from scoring.errors import InputError
 from scoring.language import gettext as _
@@ -52,6 +52,13 @@ def too_large_message() -> str:
     ).format(limit=round(limits().sent / MIB, 3))
 
 
+def too_large_unpacked_message() -> str:
+    return _(
+        "Unpacked, the file is larger than the limit of {limit:g} MiB. "
+        "Check that it holds only what is asked for."
+    ).format(limit=round(limits().unpacked / MIB, 3))
+
+
 def read_up_to(stream: IO[bytes], most: int) -> bytes | None:
     """All of a stream, or None as soon as it proves longer than `most` bytes."""
     blocks = []
@@ -64,11 +71,36 @@ def read_up_to(stream: IO[bytes], most: int) -> bytes | None:
 
 
 @dataclass(frozen=True)
+class Choices:
+    """What is settled about how a file is to be read. What is blank, its reader works out."""
+
+    #: The fields of its records that hold the text and the id.
+    text: str = ""
+    id: str = ""
+    #: The field that holds the text if the file has one of this name.
+    usual: str = ""
+    #: Python's name for it.
+    encoding: str = ""
+    #: It is an archive of gold files, each of which gives one more answer for every item.
+    is_parallel: bool = False
+    #: A site has accepted it, or a kind wrote it, so a doubt is no reason to refuse it.
+    is_accepted: bool = False
+
+
+@dataclass(frozen=True)
 class File:
     """Bytes, with a name for messages. The name is never used as a path."""
 
     name: str
     data: bytes = field(repr=False)
+    choices: Choices = field(default=Choices(), kw_only=True, repr=False, compare=False)
+    #: Readers note here the "encoding", "text" and "id" that they went by.
+    found: dict[str, str] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
+
+    def choosing(self, **choices: Any) -> "File":
+        """The same file, with those of these choices that it leaves open."""
+        added = {key: value for key, value in choices.items() if not getattr(self.choices, key)}
+        return replace(self, choices=replace(self.choices, **added))
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "File":

@@ -1,6 +1,6 @@
 """From text to records, whichever of JSON Lines, JSON, CSV, TSV and plain lines it is in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -21,6 +21,8 @@ class Records:
     keys: list[str] | None = None
     #: The file is plain text, and the items are its lines.
     plain: bool = False
+    #: Each item's number in the file, where some are left out.
+    numbers: list[int] | None = None
 
     def __post_init__(self) -> None:
         check_count(len(self.items))
@@ -29,7 +31,12 @@ class Records:
         """Where to find an item, as the start of a message."""
         if self.lines:
             return _("Line {line}").format(line=self.lines[index])
-        return _("Item {number}").format(number=index + 1)
+        return _("Item {number}").format(number=self.numbers[index] if self.numbers else index + 1)
+
+    def only(self, places: Sequence[int]) -> "Records":
+        lines = self.lines and [self.lines[at] for at in places]
+        numbers = [self.numbers[at] if self.numbers else at + 1 for at in places]
+        return Records([self.items[at] for at in places], lines, numbers=numbers)
 
 
 def read_records(text: str, name: str, fields: Collection[str]) -> Records:

@@ -11,11 +11,12 @@ from scoring.errors import InputError
 from scoring.files.records_fields import check_count, fold, is_id, quoted
 from scoring.language import gettext as _
 
-_SUFFIXES = (".csv", ".tsv")
+_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _TITLE_LINES = 20
 _HEADER_WIDTH = 10_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _NAME = re.compile(r"\s*[\w.-]*\s*|Unnamed: \d+", re.ASCII)
+_UNKNOWN_NAME = re.compile(r"(?:[^\W\d][\w.:()/-]*(?: [\w.:()/-]+)?)?")
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -36,17 +37,23 @@ def read(
     if headers:
         _most, number, end, delimiter, names = max(headers, key=lambda header: header[0])
         return _records(_rows(text[end:], number + 1, delimiter, len(names)), names)
-    if suffix in _SUFFIXES:
-        raise InputError(
-            _("The table has no header row that names its columns. Begin it with “id,text”.")
-        )
-    return None
+    if suffix not in _SUFFIXES:
+        return None
+    first, _end, body = text.partition("\n")
+    for delimiter, names in _splits(first[:_HEADER_WIDTH], suffix)[:1]:
+        if any(names) and all(map(_UNKNOWN_NAME.fullmatch, names)):
+            return _records(_rows(body, 2, delimiter, len(names)), names)
+    if suffix != ".csv" and "\t" in first.strip():
+        return None  # Its columns can be chosen by their numbers.
+    raise InputError(
+        _("The table has no header row that names its columns. Begin it with “id,text”.")
+    )
 
 
 def _splits(line: str, suffix: str) -> list[tuple[str, list[str]]]:
     """The line's cells under each delimiter, the likeliest first."""
     splits = []
-    for delimiter in "\t,;|" if suffix == ".tsv" else ",\t;|":
+    for delimiter in {".xlsx": "\t", ".tsv": "\t,;|"}.get(suffix, ",\t;|"):
         with suppress(csv.Error):
             reader = csv.reader([line], delimiter=delimiter, skipinitialspace=delimiter != "\t")
             splits.append((delimiter, [cell.strip() for cell in next(reader)]))

@@ -13,7 +13,6 @@ MAX_RECORDS = 500_000
 _FILLER = re.compile(r"[\s_.-]+")
 #: Folded names of an id, the surest first.
 IDS = ("id", "ids", "docid", "documentid", "articleid", "paperid", "exampleid", "guid", "uid")
-_SHOWN = 5
 
 
 def check_count(count: int) -> None:
@@ -31,7 +30,7 @@ def is_id(name: str) -> bool:
     return fold(name) in IDS
 
 
-def quoted(names: Sequence[str]) -> str:
+def quoted(names: Sequence[str], most: int = 5) -> str:
     """The first few names or ids, short and printable enough for a message."""
-    listed = ", ".join(f"“{shortened(name)}”" for name in names[:_SHOWN])
-    return listed + ", …" * (len(names) > _SHOWN) or "–"
+    listed = ", ".join(f"“{shortened(name)}”" for name in names[:most])
+    return listed + ", …" * (len(names) > most) or "–"

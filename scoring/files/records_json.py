@@ -14,6 +14,8 @@ _HEAD = 1 << 16
 # A bracket alone is not enough: a line of prose may begin with "[CLS]" or "{name}".
 _OPENING = re.compile(r"""[\s\[]*+\{\s*+["'}]|\s*+\[[\s\[]*+(?:["']|\]\s*+\Z)""")
 _RECORD_LINE = re.compile(r'^[ \t]*+\{[ \t]*+"[^"\n]*+"[ \t]*+:', re.MULTILINE)
+#: Indented JSON, or JSON in a code fence, after whatever a chat model said first.
+_BLOCK = re.compile(r"""^(?:\[\n[ \t]*+[{"]|\{\n[ \t]*+"|```(?:jsonl?\n|\n[\[{]))""", re.MULTILINE)
 _STRING_LINES = re.compile(r'(?:\s*+"(?:[^"\\\n]++|\\["\\/bfnrtu])*+"[ \t]*+(?:\n|\Z))++\s*+')
 _BETWEEN = re.compile(r"[\s,]*")
 _SUSPECT = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
@@ -27,6 +29,7 @@ def recognise(text: str, suffix: str) -> bool:
     return bool(
         _OPENING.match(text)
         or _RECORD_LINE.search(text, 0, _HEAD)
+        or _BLOCK.search(text, 0, _HEAD)
         or (suffix in _SUFFIXES and text.lstrip().startswith(("{", "[")))
         or _STRING_LINES.fullmatch(text)
     )
@@ -46,6 +49,9 @@ def read(text: str) -> tuple[list[Any], list[int]]:
         try:
             value, end = decode(text, start)
         except json.JSONDecodeError as error:
+            if text.startswith("```", start):
+                message = _("Line {line} is not JSON, but a Markdown code fence. Remove it.")
+                raise InputError(message.format(line=line)) from None
             message = _(
                 "Line {line} is not valid JSON at column {column} ({reason}). Write the file "
                 "with a JSON library, and check that nothing was cut off or added."

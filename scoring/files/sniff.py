@@ -11,8 +11,8 @@ _WORD = gettext_noop(
     "The file seems to be a Word or other word-processor document. Save it as plain text in UTF-8."
 )
 _EXCEL = gettext_noop(
-    "The file seems to be an Excel or other spreadsheet workbook. "
-    "Save it as plain text or CSV in UTF-8."
+    "The file seems to be an Excel workbook of a kind that cannot be read here. "
+    "Save it as .xlsx, or as CSV in UTF-8."
 )
 _OFFICE = gettext_noop("The file seems to be an office document. Save it as plain text in UTF-8.")
 _ARCHIVE = gettext_noop(
@@ -66,7 +66,7 @@ def refuse_other_formats(data: bytes) -> None:
 def refuse_zipped_documents(names: Collection[str]) -> None:
     """Refuse a zip whose member names show it to be an office document."""
     if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= set(names):
-        parts = {"word/document.xml": _WORD, "xl/workbook.xml": _EXCEL}
+        parts = {"word/document.xml": _WORD, "xl/workbook.bin": _EXCEL}
         raise InputError(_(next((parts[name] for name in parts if name in names), _OFFICE)))
 
 

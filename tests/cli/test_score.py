@@ -74,7 +74,10 @@ def test_warnings_name_their_file_and_stay_out_of_the_json():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((*SEGMENT, "good.txt", "short.txt"), "short.txt: "),
+        ((*SEGMENT, "short.txt"), "short.txt: "),
+        ((*SEGMENT, "--gold", "good.txt", "good.txt"), "one gold file, not 2"),
+        ((*SUMMARIZE, "--input", "a", "--input", "b", "summaries.txt"), "--input is given 2 times"),
+        ((*SUMMARIZE, "--field", "runs=a", "summaries.txt"), "Choose from: id, input, gold, run"),
         ((*SEGMENT, "absent.txt"), "absent.txt"),
         (("segmentation", "--gold", "other", "good.txt"), "“other” is a folder"),
         ((*SUMMARIZE, "--option", "stem", "summaries.txt"), "NAME=VALUE"),

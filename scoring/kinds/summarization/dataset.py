@@ -7,30 +7,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.files import File
+from scoring.files import File, roles
+from scoring.files.decoder_tokens import warn_of_decoder_tokens
+from scoring.files.entries import Entries, read_entries
 from scoring.files.records_fields import quoted
 from scoring.kind import Dataset, Warn
 from scoring.kinds.summarization import sentences, tokens
-from scoring.kinds.summarization.formats import (
-    REFERENCE,
-    SOURCE,
-    Entries,
-    Names,
-    read_entries,
-    refuse_bare_table,
-)
 from scoring.kinds.summarization.options import RougeOptions
 from scoring.kinds.summarization.pairing import filled_length, pair
 from scoring.kinds.summarization.rouge import Rouge
 from scoring.kinds.summarization.runs import check_breaks
 from scoring.language import gettext as _
+from scoring.language import gettext_noop
 from scoring.scorer import about, naming
 
 #: The most tokens in one document's references. A subsequence costs the product of two lengths,
 #: so bounding this one keeps the cost of any run proportional to its size.
 MAX_REFERENCE_TOKENS = 20_000
 
-_PLURALS = ("references", "refs", "summaries", "targets")
 _ID = re.compile(rb'\{"id": ("(?:[^"\\]++|\\.)*+")([,}]).*')
 
 
@@ -48,18 +42,27 @@ class Gold:
         return [record["text"] for record in _load(self.input)]
 
 
-def clean(gold: File, input: File | None, options: RougeOptions, warn: Warn) -> Dataset:
-    sources = None if input is None else _read(input, SOURCE, warn)
-    entries = _read(gold, REFERENCE, warn)
-    ids = (sources and sources.ids) or entries.ids
-    ids = ids or [str(line + 1) for line in range(filled_length(entries))]
-    with naming(gold):
-        places = pair(entries, ids)
-        references = [[_tidy(text) for text in entries.texts[at]] for at in places]
-        options = _resolve(options, references, warn)
-        for at, id, texts in zip(places, ids, references, strict=True):
-            _check(texts, options.tokenizer, entries, at, id)
-    _remark(entries, references, options, about(gold, warn))
+@dataclass(frozen=True)
+class _Column:
+    """One gold file's references, for each document."""
+
+    file: File
+    entries: Entries
+    places: Sequence[int]
+    texts: list[list[str]]
+
+
+def clean(golds: Sequence[File], input: File | None, options: RougeOptions, warn: Warn) -> Dataset:
+    sources = None if input is None else _read(input, roles.INPUT, warn)
+    read = [_read(gold, roles.GOLD, warn) for gold in golds]
+    ids = next((each.ids for each in (sources, *read) if each and each.ids), None)
+    ids = ids or [str(line + 1) for line in range(max(map(filled_length, read)))]
+    columns = [_column(gold, entries, ids) for gold, entries in zip(golds, read, strict=True)]
+    references = _together(columns)
+    options = _resolve(options, references, warn)
+    _check(columns, references, ids, options.tokenizer)
+    for column in columns:
+        _remark(column, options, about(column.file, warn))
     public: list[dict[str, Any]] = [{"id": id} for id in ids]
     if input is not None and sources is not None:
         with naming(input):
@@ -92,15 +95,39 @@ def load_gold(dataset: Dataset) -> Gold:
     return Gold([record["id"] for record in records], references, rouge, dataset.input)
 
 
-def _read(file: File, names: Names, warn: Warn) -> Entries:
+def preview(dataset: Dataset, count: int) -> list[dict[str, str]]:
+    sources, golds = (
+        _load(b"\n".join(each.split(b"\n", count)[:count]))
+        for each in (dataset.input, dataset.gold)
+    )
+    items = []
+    for source, gold in zip(sources, golds, strict=True):
+        item = {gettext_noop("Id"): gold["id"], gettext_noop("Input"): source.get("text", "")}
+        items += [item | {gettext_noop("Gold"): text} for text in gold["references"][:count]]
+    return items
+
+
+def _read(file: File, role: roles.Role, warn: Warn) -> Entries:
     with naming(file):
-        entries = read_entries(file, names, about(file, warn))
-        refuse_bare_table(entries)
-        return entries
+        return read_entries(file, role, about(file, warn))
+
+
+def _column(file: File, entries: Entries, ids: Sequence[str]) -> _Column:
+    with naming(file):
+        places = pair(entries, ids)
+    return _Column(file, entries, places, [list(map(_tidy, entries.texts[at])) for at in places])
+
+
+def _together(columns: Sequence[_Column]) -> list[list[str]]:
+    """Of several files, one may leave a document blank that another fills."""
+    if len(columns) == 1:
+        return columns[0].texts
+    documents = zip(*(column.texts for column in columns), strict=True)
+    return [[text for texts in each for text in texts if text] or [""] for each in documents]
 
 
 def _tidy(text: str) -> str:
-    return "\n".join(sentences.lines(text))
+    return "\n".join(sentences.lines(sentences.unmark(text)))
 
 
 def _resolve(options: RougeOptions, references: list[list[str]], warn: Warn) -> RougeOptions:
@@ -117,21 +144,29 @@ def _resolve(options: RougeOptions, references: list[list[str]], warn: Warn) -> 
     return options
 
 
-def _check(texts: list[str], tokenizer: str, entries: Entries, at: int, id: str) -> None:
-    if not all(tokens.has_tokens(text, tokenizer) for text in texts):
-        message = _(
-            "{place} (id {id}) has a reference in which the “{tokenizer}” tokenizer finds no "
-            "words. Fill it in, remove it, or choose another tokenizer."
-        )
-    elif sum(map(len, texts)) > MAX_REFERENCE_TOKENS // 3 and _is_too_long(texts, tokenizer):
-        message = _(
-            "{place} (id {id}) has over {limit} tokens of references. "
-            "Check that this is the file of references, with one entry for each document."
-        )
-    else:
-        return
-    place, limit = entries.records.place(at), MAX_REFERENCE_TOKENS
-    raise InputError(message.format(place=place, id=quoted([id]), tokenizer=tokenizer, limit=limit))
+def _check(
+    columns: Sequence[_Column], references: list[list[str]], ids: Sequence[str], tokenizer: str
+) -> None:
+    for document, texts in enumerate(references):
+        if faulty := [text for text in texts if not tokens.has_tokens(text, tokenizer)]:
+            message = _(
+                "{place} (id {id}) has a reference in which the “{tokenizer}” tokenizer finds no "
+                "words. Fill it in, remove it, or choose another tokenizer."
+            )
+        elif sum(map(len, texts)) > MAX_REFERENCE_TOKENS // 3 and _is_too_long(texts, tokenizer):
+            faulty = [max(texts, key=len)]
+            message = _(
+                "{place} (id {id}) has over {limit} tokens of references. "
+                "Check that this is the file of references, with one entry for each document."
+            )
+        else:
+            continue
+        column = next(each for each in columns if faulty[0] in each.texts[document])
+        place, id = column.entries.records.place(column.places[document]), quoted([ids[document]])
+        with naming(column.file):
+            raise InputError(
+                message.format(place=place, id=id, tokenizer=tokenizer, limit=MAX_REFERENCE_TOKENS)
+            )
 
 
 def _is_too_long(texts: list[str], tokenizer: str) -> bool:
@@ -139,18 +174,16 @@ def _is_too_long(texts: list[str], tokenizer: str) -> bool:
     return len(words) > MAX_REFERENCE_TOKENS
 
 
-def _remark(
-    entries: Entries, references: list[list[str]], options: RougeOptions, warn: Warn
-) -> None:
-    is_plain = entries.field in _PLURALS or entries.field[-1:].isdigit()
-    if not is_plain and any(len(texts) > 1 for texts in references):
+def _remark(column: _Column, options: RougeOptions, warn: Warn) -> None:
+    if not column.entries.has_several and any(len(texts) > 1 for texts in column.texts):
         warn(
             _(
                 "Each list of strings was read as several references. "
                 "If it is the sentences of one, join them with line breaks."
             )
         )
-    check_breaks([texts[0] for texts in references], options, warn)
+    warn_of_decoder_tokens((text for texts in column.texts for text in texts), warn)
+    check_breaks([texts[0] for texts in column.texts], options, warn)
 
 
 def _refuse_copies(public: list[dict[str, Any]], references: list[list[str]]) -> None:

@@ -11,7 +11,15 @@ from scoring.errors import InputError
 from scoring.files import File
 from scoring.kind import Array, Dataset, Kind, Warn
 from scoring.kinds.summarization import analysis, extracts, overlap, runs
-from scoring.kinds.summarization.dataset import Gold, clean, dump, has_sources, load_gold, load_ids
+from scoring.kinds.summarization.dataset import (
+    Gold,
+    clean,
+    dump,
+    has_sources,
+    load_gold,
+    load_ids,
+    preview,
+)
 from scoring.kinds.summarization.metrics import METRICS
 from scoring.kinds.summarization.options import RougeOptions
 from scoring.kinds.summarization.rouge import COLUMNS
@@ -58,7 +66,24 @@ class Summarization(Kind[Input, Gold, Run]):
     def clean(
         self, gold: File, input: File | None, training: File | None, options: Any, warn: Warn
     ) -> Dataset:
-        return clean(gold, input, options, warn)
+        return clean([gold], input, options, warn)
+
+    def clean_several(
+        self,
+        golds: Sequence[File],
+        input: File | None,
+        training: File | None,
+        options: Any,
+        warn: Warn,
+    ) -> Dataset:
+        return clean(golds, input, options, warn)
+
+    def preview_data(self, dataset: Dataset, count: int) -> Sequence[Mapping[str, str]]:
+        return preview(dataset, count)
+
+    def preview_run(self, run: Run, input: Input, count: int) -> Sequence[Mapping[str, str]]:
+        pairs = zip(input.ids[:count], run, strict=False)
+        return [{gettext_noop("Id"): id, gettext_noop("Text"): text} for id, text in pairs]
 
     def load_input(self, input: bytes, options: Mapping[str, Any]) -> Input:
         return Input(load_ids(input), RougeOptions(**options))

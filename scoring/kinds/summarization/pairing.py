@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from scoring.errors import InputError
+from scoring.files.entries import Entries
 from scoring.files.records_fields import quoted
-from scoring.kinds.summarization.formats import Entries
 from scoring.language import gettext as _
 
 _WHOLE_NUMBER = re.compile(r"(\d++)(?:\.0++)?")

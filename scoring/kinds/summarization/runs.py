@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.files import File
+from scoring.files import File, roles
+from scoring.files.decoder_tokens import warn_of_decoder_tokens
+from scoring.files.entries import read_entries
 from scoring.files.records_fields import quoted
 from scoring.kind import Warn
 from scoring.kinds.summarization import sentences
-from scoring.kinds.summarization.formats import SUMMARY, read_entries, refuse_bare_table
 from scoring.kinds.summarization.options import RougeOptions
 from scoring.kinds.summarization.pairing import pair
 from scoring.kinds.summarization.tokens import has_tokens
@@ -31,13 +32,12 @@ class Input:
 
 
 def read_run(file: File, input: Input, warn: Warn) -> Run:
-    entries = read_entries(file, SUMMARY, warn)
-    refuse_bare_table(entries, input.ids)
+    entries = read_entries(file, roles.RUN, warn, input.ids)
     places = pair(entries, input.ids)
     texts = [entries.texts[at] for at in places]
     if any(len(each) > 1 for each in texts):
         warn(_("Where a summary is a list of strings, they were read as its sentences."))
-    run = ["\n".join(each) for each in texts]
+    run = [sentences.unmark("\n".join(each)) for each in texts]
     tokenizer = input.options.tokenizer
     empty = [id for id, text in zip(input.ids, run, strict=True) if not has_tokens(text, tokenizer)]
     if empty:
@@ -47,6 +47,7 @@ def read_run(file: File, input: Input, warn: Warn) -> Run:
         )
         place = entries.records.place(places[input.ids.index(empty[0])])
         warn(message.format(place=place, count=len(empty), ids=quoted(empty)))
+    warn_of_decoder_tokens(run, warn)
     check_breaks(run, input.options, warn)
     return run
 

@@ -55,7 +55,7 @@ def test_numbered_columns_are_several_references():
         ("a b\n\nc d\n", None, "^gold.txt: Line 2 .* no words"),
         (GOLD.replace("big bus", "..."), None, "^gold.txt: Line 1 .*“b”.* no words"),
         (GOLD.replace('"a cat"', "[]"), None, "^gold.txt: Line 2 .* no words"),
-        (GOLD + GOLD, None, "^gold.txt: Line 3 repeats an id"),
+        (GOLD, "id,text\na,x\nb,y\na,z", "^input.txt: Line 4 repeats an id"),
         ("a " * (MAX_REFERENCE_TOKENS + 1), None, "^gold.txt: Line 1 .* over 20000 tokens"),
         ("d1\ta b\nd2\tc d", None, "^gold.txt: .* no header"),
         (GOLD, '{"a": "x", "c": "y"}', "^gold.txt: Missing ids .*“c”.* Unknown ids .*“b”"),

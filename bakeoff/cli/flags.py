@@ -1,0 +1,35 @@
+"""Flags that may be given several times. None of them replaces an earlier one in silence."""
+
+from collections.abc import Sequence
+from typing import Annotated, TypeVar
+
+from typer import Option
+
+from bakeoff.errors import Invalid
+
+T = TypeVar("T")
+
+Field = Annotated[
+    list[str] | None,
+    Option(
+        metavar="ROLE=NAME",
+        help="The field of the records that holds the id, input, gold or run. May be repeated.",
+    ),
+]
+
+
+def only(flag: str, given: Sequence[T] | None) -> T | None:
+    if given and len(set(given)) > 1:
+        raise Invalid(f"{flag} is given {len(given)} times. Keep one.")
+    return given[0] if given else None
+
+
+def pairs(flag: str, form: str, given: Sequence[str] | None) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for setting in given or ():
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise Invalid(f"{flag} takes {form}, but “{setting}” has no “=”.")
+        if found.setdefault(name, value) != value:
+            raise Invalid(f"The {flag.lstrip('-')} {name} is given two values. Keep one.")
+    return found
