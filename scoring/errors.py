@@ -1,5 +1,7 @@
 """The error that bad input raises, and its special cases."""
 
+from scoring.language import gettext as _
+
 
 class InputError(ValueError):
     """A file or option cannot be used. The message names the cause, the line and the fix."""
@@ -8,16 +10,21 @@ class InputError(ValueError):
 class FieldNeeded(InputError):
     """It is not certain which field of a file's records holds the text."""
 
-    def __init__(self, message: str, role: str, rows: dict[str, list[str]]) -> None:
-        super().__init__(message, role, rows)
-        self.message = message
+    def __init__(self, cause: str, role: str, rows: dict[str, list[str]]) -> None:
+        super().__init__(cause, role, rows)
+        self.cause = cause
         #: "run", "gold" or "input".
         self.role = role
         #: The fields to choose from, each with the start of its first few values.
         self.rows = rows
 
     def __str__(self) -> str:
-        return self.message
+        if self.role == "run":
+            advice = _("Choose with “--field run=NAME”, or with “field” in the API.")
+        else:
+            advice = _("Choose with “--field {role}=NAME”, or with “fields” in the task file.")
+        alone = _("Or keep only the right one, and name it “text”.")
+        return f"{self.cause} {advice.format(role=self.role)} {alone}"
 
 
 class FaultyKind(InputError):

@@ -171,10 +171,10 @@ def naming(file: File | str) -> Iterator[None]:
     except FaultyKind:
         raise
     except InputError as error:
-        message = f"{file if isinstance(file, str) else file.name}: {error}"
+        name = file if isinstance(file, str) else file.name
         if isinstance(error, FieldNeeded):
-            raise FieldNeeded(message, error.role, error.rows) from None
-        raise InputError(message) from None
+            raise FieldNeeded(f"{name}: {error.cause}", error.role, error.rows) from None
+        raise InputError(f"{name}: {error}") from None
 
 
 def about(file: File, warn: Warn) -> Warn:

@@ -43,6 +43,12 @@ class Run(BoardName):
     resources: str | None = None
     sha256: str | None = Field(None, description=_INSIDERS)
     file_name: str | None = Field(None, description=_INSIDERS)
+    field: str | None = Field(None, description=f"The field that was scored. {_INSIDERS}")
+    id_field: str | None = Field(None, description=_INSIDERS)
+    encoding: str | None = Field(None, description=_INSIDERS)
+    preview: list[list[str]] = Field(
+        [], description=f"Headings, then the first items as they were read. {_INSIDERS}"
+    )
     warnings: list[str] = Field([], description=_INSIDERS)
     error: str | None = Field(None, description=f"Why scoring failed. {_INSIDERS}")
     reason: str | None = Field(None, description=f"Why it was disqualified. {_INSIDERS}")
@@ -89,8 +95,13 @@ def upload_run(
     name: Form[str] = "",
     resources: Form[str] = "",
     team: Form[int | None] = None,
+    field: Form[str] = "",
+    id_field: Form[str] = "",
 ) -> Receipt:
-    """Uploading to a closed track affirms its rule. Only organizers may name a `team`."""
+    """Uploading to a closed track affirms its rule. Only organizers may name a `team`.
+
+    In a table or JSON records, `field` names what holds the output, and `id_field` the id.
+    """
     viewer = access.task(request.auth, task)
     if team is not None:
         viewer.require_organizer()
@@ -102,6 +113,7 @@ def upload_run(
         resources=resources,
         received_at=arrival(request),
         for_team=None if team is None else viewer.inside_team(team),
+        fields={"run": field, "id": id_field},
     )
     return _receipt(viewer, receipt.run).model_copy(update={"warnings": receipt.warnings})
 
@@ -113,10 +125,14 @@ def upload_archive(
     phase: Form[str],
     file: File[UploadedFile],
     resources: Form[str] = "",
+    field: Form[str] = "",
+    id_field: Form[str] = "",
 ) -> Outcomes:
     """Each file goes to the board that its name points to, and has a run or an error."""
     viewer = access.task(request.auth, task)
-    upload = uploads.Upload(viewer, arrival(request), resources)
+    upload = uploads.Upload(
+        viewer, arrival(request), resources, fields={"run": field, "id": id_field}
+    )
     outcomes = archives.submit(upload, viewer.phase(phase), only_file(request, file))
     show, files = _presenter(viewer, [each.receipt.run for each in outcomes if each.receipt]), []
     for each in outcomes:
@@ -217,6 +233,8 @@ def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run
         shown.team_id, shown.resources = team_id, run.resources
     if viewer.is_insider(team_id):
         shown.sha256, shown.file_name = run.file.sha256, run.file.name
+        shown.field, shown.id_field = map(run.file.choices.get, ("text", "id"))
+        shown.encoding, shown.preview = run.file.encoding, run.preview
         shown.warnings, shown.reason = uploads.warnings(run), run.reason or None
         if run.moved_from:
             shown.moved_from, shown.move_reason = run.moved_from.slug, run.move_reason or None

@@ -18,6 +18,7 @@ from django.utils import translation
 from bakeoff import disk
 from bakeoff.errors import Refusal
 from scoring import InputError, language
+from scoring.errors import FieldNeeded
 
 _pipe: Connection
 
@@ -83,7 +84,7 @@ def _outcome(call: Callable[[], object], limits: Limits) -> tuple[Says, object]:
         return Says.RETURNED, call()
     except MemoryError:
         return Says.OUT_OF_MEMORY, ""
-    except Refusal as refusal:
+    except (Refusal, FieldNeeded) as refusal:
         return Says.REFUSED, refusal
     except InputError as error:  # A plug-in's own subclass might not be unpickled.
         return Says.REFUSED, InputError(str(error))

@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 import scoring
-from bakeoff.children import on_disk
+from bakeoff.children import on_disk, previews
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.errors import Invalid
 from scoring import File, Metric, Scorer
@@ -31,6 +31,9 @@ class Examined:
     statistics: Mapping[str, int | float | None]
     notes: Sequence[str]
     roles: Sequence[str]
+    #: For each file that was given, the fields and the encoding that it was read with.
+    found: Mapping[str, dict[str, str]]
+    preview: previews.Preview
 
 
 def members(archive: AnyFile, folder: Path) -> list[FileOnDisk]:
@@ -63,6 +66,8 @@ def examine(
         statistics=dict(scorer.kind.describe(scorer.gold)),
         notes=[*scorer.notes, verdict],
         roles=list(scorer.kind.roles(data)),
+        found={role: file.found for role, file in loaded.items()},
+        preview=previews.table(scorer.kind.preview_data(data, previews.ITEMS)),
     )
 
 

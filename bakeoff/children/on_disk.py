@@ -2,10 +2,12 @@
 
 import io
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from scoring import File
+from scoring.files.file import Choices
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class FileOnDisk:
 
     name: str
     path: Path
+    choices: Choices = field(default_factory=Choices)
 
     @property
     def data(self) -> bytes:
@@ -30,7 +33,11 @@ def write(file: File, folder: Path) -> FileOnDisk:
 
 
 def load(file: AnyFile) -> File:
-    return File(file.name, file.data)
+    return File(file.name, file.data, choices=file.choices)
+
+
+def choosing(file: AnyFile, **choices: Any) -> AnyFile:
+    return replace(file, choices=replace(file.choices, **choices))
 
 
 def stream(file: AnyFile) -> io.BufferedReader | io.BytesIO:

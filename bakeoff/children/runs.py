@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
-from bakeoff.children import on_disk
+from bakeoff.children import on_disk, previews
 from bakeoff.children.child import fetch
 from bakeoff.children.on_disk import AnyFile
 from bakeoff.errors import Conflict, Invalid
 from scoring import Dataset, File, InputError, Scorer
+from scoring.files import ENCODINGS
 from scoring.kind import Array, Metrics
 from scoring.registry import get_kind, installed_kind
 from scoring.scorer import Validator
@@ -38,6 +41,14 @@ class Scores:
     output: File | None = None
 
 
+@dataclass(frozen=True)
+class Checked:
+    warnings: list[str]
+    #: The fields and the encoding that it was read with.
+    found: dict[str, str]
+    preview: previews.Preview
+
+
 class NotInstalled(Conflict):
     """This machine does not have the kind."""
 
@@ -46,9 +57,25 @@ class OtherVersion(Conflict):
     """Its kind is not the version that the data was prepared for. The message says what it is."""
 
 
-def validate(kind: str, input: str, options: str, run: AnyFile) -> list[str]:
-    """Check a run against the public input, without opening gold. Returns the warnings."""
-    return _validator(kind, input, options).read(on_disk.load(run))[1]
+def validate(kind: str, input: str, options: str, run: AnyFile) -> Checked:
+    """Check a run against the public input, without opening gold."""
+    validator, file = _validator(kind, input, options), on_disk.load(run)
+    parsed, warnings = validator.read(file)
+    return Checked(warnings, file.found, previews.table(validator.preview(parsed, previews.ITEMS)))
+
+
+def read_again(prepared: Scorer, run: File) -> Any:
+    """A run that the site has accepted, in its kind's form.
+
+    Release 1 stored no encoding with a run, and took whichever made it fit the input.
+    """
+    try:
+        return prepared.validator.read(run)[0]
+    except InputError:
+        for encoding in () if run.choices.encoding else ENCODINGS:
+            with suppress(InputError):
+                return prepared.validator.read(run.choosing(encoding=encoding))[0]
+        raise
 
 
 def score(data: StoredDataset, signature: str, run: File | str) -> Scores:
@@ -65,9 +92,9 @@ def score(data: StoredDataset, signature: str, run: File | str) -> Scores:
     if prepared.signature != signature:
         raise OtherVersion(prepared.signature)
     if isinstance(run, str):
-        run = output = kind.reference_run(run, prepared.gold)
+        run = output = kind.reference_run(run, prepared.gold).choosing(is_accepted=True)
     try:
-        parsed, _warnings = prepared.validator.read(run)
+        parsed = read_again(prepared, run)
     except InputError as error:
         raise Invalid(str(error)) from None
     result = prepared.score_parsed(parsed)

@@ -1,21 +1,11 @@
 """Flags that may be given several times. None of them replaces an earlier one in silence."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeVar
-
-from typer import Option
+from typing import TypeVar
 
 from bakeoff.errors import Invalid
 
 T = TypeVar("T")
-
-Field = Annotated[
-    list[str] | None,
-    Option(
-        metavar="ROLE=NAME",
-        help="The field of the records that holds the id, input, gold or run. May be repeated.",
-    ),
-]
 
 
 def only(flag: str, given: Sequence[T] | None) -> T | None:

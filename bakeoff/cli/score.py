@@ -29,7 +29,10 @@ def score(
     training: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Training data, or a word list.")
     ] = None,
-    field: flags.Field = None,
+    field: Annotated[
+        list[str] | None,
+        Option(metavar="ROLE=NAME", help="The field that holds the id, input, gold or run."),
+    ] = None,
     option: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="A scoring option. May be repeated.")
     ] = None,

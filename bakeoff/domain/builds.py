@@ -1,5 +1,6 @@
 """A build's life: ordered, claimed, stored, and at last cleared away."""
 
+import secrets
 from collections.abc import Mapping
 from datetime import timedelta
 from itertools import accumulate
@@ -12,10 +13,10 @@ from django.utils.translation import gettext as _
 
 from bakeoff import queue
 from bakeoff.children import on_disk
-from bakeoff.children.on_disk import FileOnDisk
+from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.domain import files, leases
 from bakeoff.domain.writes import text
-from bakeoff.models import Build
+from bakeoff.models import Build, User
 
 MOST_KEPT = 1000
 MOST_BYTES = 1 << 30
@@ -45,6 +46,27 @@ def opened(key: str) -> IO[bytes] | None:
             pass
     build.delete()
     return None
+
+
+def keep(user: User, file: AnyFile) -> str:
+    """Keep a file among the builds while its sender answers a question. Returns its key."""
+    build = Build.objects.create(
+        key=secrets.token_hex(16),
+        order={"kept_for": user.pk, "name": files.own_name(file)},
+        ordered_at=Now(),
+        finished_at=Now(),
+        size=on_disk.size(file),
+    )
+    files.put(build.path, file)
+    clear_away()
+    return build.key
+
+
+def kept(user: User, key: str) -> tuple[str, IO[bytes]] | None:
+    """Its name and its bytes, if it is still there."""
+    found = Build.objects.filter(key=text(key), order__kept_for=user.pk).first()
+    stream = found and opened(found.key)
+    return (found.order["name"], stream) if found and stream else None
 
 
 def unfinished() -> QuerySet[Build]:

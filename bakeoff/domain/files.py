@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -18,6 +18,7 @@ from bakeoff.errors import TooLarge, Unavailable
 from bakeoff.models import StoredFile
 from scoring import File
 from scoring.files import limits, too_large_message
+from scoring.files.file import Choices
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +34,24 @@ def receive(upload: UploadedFile) -> AnyFile:
 
 def store(file: AnyFile) -> StoredFile:
     """Store the bytes durably. The row is returned unsaved, for the caller's transaction."""
-    name = line(PurePosixPath(file.name.replace("\\", "/")).name)[-200:] or "file"
-    stored = StoredFile(name=name, sha256=digest_of(file), size=on_disk.size(file))
+    stored = StoredFile(name=own_name(file), sha256=digest_of(file), size=on_disk.size(file))
     put(stored.key, file)
     return stored
+
+
+def accept(file: AnyFile, found: Mapping[str, str]) -> StoredFile:
+    """Store a file that has passed its check, with what its reader `found`, to be read so again."""
+    stored = store(file)
+    # Each file of a parallel set has its own findings, which the same choices lead to again.
+    given = vars(file.choices) if file.choices.is_parallel else {}
+    chosen = {**given, **found, "is_accepted": True}
+    stored.choices = {key: value for key, value in chosen.items() if value}
+    return stored
+
+
+def own_name(file: AnyFile) -> str:
+    """Its name without any folders."""
+    return line(PurePosixPath(file.name.replace("\\", "/")).name)[-200:] or "file"
 
 
 def put(key: str, file: AnyFile) -> None:
@@ -52,7 +67,7 @@ def saved(stored: StoredFile | None) -> StoredFile | None:
 
 
 def get(stored: StoredFile) -> File:
-    return File(stored.name, read(stored.sha256))
+    return File(stored.name, read(stored.sha256), choices=Choices(**stored.choices))
 
 
 def read(sha256: str) -> bytes:

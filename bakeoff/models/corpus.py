@@ -12,6 +12,8 @@ class Corpus(models.Model):
     name = models.CharField(_("name"), max_length=100)
     description = models.TextField(_("description"), blank=True)
     licence = models.TextField(_("licence"), blank=True)
+    #: By role, the field of records that holds it, in the files that are sent from now on.
+    fields = models.JSONField(_("fields"), default=dict, blank=True)
     training = models.ForeignKey(
         "bakeoff.StoredFile", models.PROTECT, null=True, blank=True, related_name="+"
     )

@@ -47,6 +47,8 @@ class Submission(models.Model):
     name = models.CharField(_("run name"), max_length=100)
     resources = models.TextField(_("resources used"), max_length=5000, blank=True)
     warnings = models.JSONField(default=list)
+    #: Its first items as they were read, under a row of headings.
+    preview = models.JSONField(default=list)
     post_evaluation = models.BooleanField(default=False)
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.COUNTED)
     #: Why it is disqualified.

@@ -68,6 +68,8 @@ class Version(models.Model):
     statistics = models.JSONField(default=list)
     #: These may quote gold, so they are for organizers alone.
     notes = models.JSONField(default=list)
+    #: Its first items as they were read, under a row of headings. They hold gold.
+    preview = models.JSONField(default=list)
 
     class Meta:
         ordering = ["id"]

@@ -86,10 +86,9 @@ def choose(fields: Mapping[str, Field], role: Role, choices: Choices) -> list[Fi
 
 
 def refusal(cause: str, role: Role, fields: Mapping[str, Field]) -> FieldNeeded:
-    advice = _("Say which to read, as in “--field {role}=NAME”, or keep only that one as “text”.")
     shown = [each for name, each in fields.items() if name][:_SHOWN_FIELDS]
     rows = {each.name: _first_values(each.sample) for each in shown}
-    return FieldNeeded(f"{cause} {advice.format(role=role.name)}", role.name, rows)
+    return FieldNeeded(cause, role.name, rows)
 
 
 def _first_values(sample: Sequence[Any]) -> list[str]:

@@ -96,7 +96,7 @@ def _fields(records: Records) -> dict[str, Field]:
 def _name_unread(chosen: list[Field], unread: list[Field], role: Role, warn: Warn) -> None:
     if others := [each.name for each in unread if each.is_prose or each.claim(role)]:
         message = _("The text was taken from the field {name}, not from {others}.")
-        warn(message.format(name=quoted([each.name for each in chosen]), others=quoted(others)))
+        warn(message.format(name=quoted([each.name for each in chosen]), others=quoted(others, 20)))
 
 
 def _column(records: Records, field: Field) -> list[Any]:

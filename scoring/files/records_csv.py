@@ -8,10 +8,11 @@ from contextlib import suppress
 from itertools import islice
 
 from scoring.errors import InputError
+from scoring.files import workbooks
 from scoring.files.records_fields import check_count, fold, is_id, quoted
 from scoring.language import gettext as _
 
-_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_SUFFIXES = (".csv", ".tsv", workbooks.SUFFIX)
 _TITLE_LINES = 20
 _HEADER_WIDTH = 10_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -20,12 +21,14 @@ _UNKNOWN_NAME = re.compile(r"(?:[^\W\d][\w.:()/-]*(?: [\w.:()/-]+)?)?")
 _QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 
 Rows = Iterator[tuple[int, list[str]]]
+#: The rows by column name, and the line that each starts on.
+Table = tuple[list[dict[str, str]], list[int]]
 
 
 def read(
     text: str, suffix: str, fields: Collection[str]
-) -> tuple[list[dict[str, str]], list[int]] | None:
-    """The rows by column name, and the line that each starts on. None if this is no table."""
+) -> Table | None:
+    """None if this is no table."""
     headers = [
         (signs, number, line.end(), delimiter, names)
         for number, line in enumerate(islice(_LINE.finditer(text), _TITLE_LINES), 1)
@@ -36,13 +39,13 @@ def read(
     ]
     if headers:
         _most, number, end, delimiter, names = max(headers, key=lambda header: header[0])
-        return _records(_rows(text[end:], number + 1, delimiter, len(names)), names)
+        return _table(text[end:], number + 1, delimiter, names, suffix)
     if suffix not in _SUFFIXES:
         return None
     first, _end, body = text.partition("\n")
     for delimiter, names in _splits(first[:_HEADER_WIDTH], suffix)[:1]:
         if any(names) and all(map(_UNKNOWN_NAME.fullmatch, names)):
-            return _records(_rows(body, 2, delimiter, len(names)), names)
+            return _table(body, 2, delimiter, names, suffix)
     if suffix != ".csv" and "\t" in first.strip():
         return None  # Its columns can be chosen by their numbers.
     raise InputError(
@@ -53,7 +56,7 @@ def read(
 def _splits(line: str, suffix: str) -> list[tuple[str, list[str]]]:
     """The line's cells under each delimiter, the likeliest first."""
     splits = []
-    for delimiter in {".xlsx": "\t", ".tsv": "\t,;|"}.get(suffix, ",\t;|"):
+    for delimiter in {workbooks.SUFFIX: "\t", ".tsv": "\t,;|"}.get(suffix, ",\t;|"):
         with suppress(csv.Error):
             reader = csv.reader([line], delimiter=delimiter, skipinitialspace=delimiter != "\t")
             splits.append((delimiter, [cell.strip() for cell in next(reader)]))
@@ -64,6 +67,15 @@ def _signs(names: list[str], suffix: str, fields: Collection[str]) -> int:
     """How many reasons there are to take these cells for a header."""
     is_table = suffix in _SUFFIXES or (len(names) > 1 and all(map(_NAME.fullmatch, names)))
     return is_table + any(map(is_id, names)) + any(fold(name) in fields for name in names)
+
+
+def _table(body: str, first: int, delimiter: str, names: list[str], suffix: str) -> Table:
+    if suffix != workbooks.SUFFIX:
+        return _records(_rows(body, first, delimiter, len(names)), names)
+    # A sheet's rows end at their last filled cell, so with one column an empty row is an item.
+    rows = _quoted_rows(body, first, delimiter)
+    padded = ((line, row + [""] * (len(names) - len(row))) for line, row in rows)
+    return _records(padded, names, keeps_blanks=len(names) == 1)
 
 
 def _rows(body: str, first: int, delimiter: str, width: int) -> Rows:
@@ -97,7 +109,7 @@ def _quoted_rows(body: str, first: int, delimiter: str) -> Rows:
         raise InputError(message.format(line=start)) from None
 
 
-def _records(rows: Rows, names: list[str]) -> tuple[list[dict[str, str]], list[int]]:
+def _records(rows: Rows, names: list[str], *, keeps_blanks: bool = False) -> Table:
     repeated = [name for name, count in Counter(names).items() if name and count > 1]
     if repeated:
         message = _("The header repeats {names}. Give each column its own name.")
@@ -112,7 +124,7 @@ def _records(rows: Rows, names: list[str]) -> tuple[list[dict[str, str]], list[i
                 "Put quotation marks around any text that holds the separator."
             )
             raise InputError(message.format(line=line))
-        if any(map(str.strip, row)):
+        if keeps_blanks or any(map(str.strip, row)):
             records.append(dict(zip(names, row, strict=False)))
             lines.append(line)
     return records, lines

@@ -10,6 +10,7 @@ from bakeoff.cli.board import print_leaderboard
 from scoring import Metric
 from scoring.significance.methods import METHODS
 from tests.cli.command import bakeoff, scored_rows
+from tests.scoring.test_fields import CASES
 from tests.stack.contest import PLUGIN
 
 SEGMENT = ("segmentation", "--gold", "gold.txt")
@@ -199,3 +200,43 @@ def test_a_run_with_no_score_is_named_and_the_others_are_ranked(tmp_path):
         ("low", 2),
         ("mute", None),
     ]
+
+
+def test_a_run_that_cannot_be_read_is_named_and_the_others_are_ranked():
+    done = bakeoff("score", "--json", *SEGMENT, "short.txt", "good.txt", "absent.txt")
+    errors = [line for line in done.stderr.splitlines() if line.startswith("Error: ")]
+    assert done.returncode == 1 and "short.txt: " in errors[0] and "absent.txt" in errors[1]
+    assert [row["name"] for row in json.loads(done.stdout)["rows"] if row["rank"]] == ["good"]
+
+
+def test_every_gold_flag_counts_and_a_field_can_be_chosen():
+    golds = [f"--gold={CASES}/several-gold-flags/ref{number}.txt" for number in (0, 1)]
+    run = CASES / "tab-columns-in-txt/three.txt"
+    rows = scored_rows("summarization", *golds, "--field", "run=3", run)
+    assert rows["three"]["metrics"]["rouge1_f"] == 1
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "def measure(self, totals): return {}",
+        "def measure(self, totals): return {'score': 0.5}",
+        "def measure(self, totals): return {'score': totals[0, :1]}",
+        "def measure(self, totals): return {'score': ['high']}",
+        "def measure(self, totals): return {'score': totals[:, 7]}",
+        "def count(self, run, gold): return 1 / 0",
+        "metrics = ()",
+    ],
+)
+def test_a_faulty_plug_in_gives_one_message_with_its_kind_and_metric(tmp_path, fault):
+    (tmp_path / "faulty.py").write_text(
+        f"from trial import Trial\nclass Faulty(Trial):\n    name = 'faulty'\n    {fault}\n"
+    )
+    (info := tmp_path / "faulty-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: faulty\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[bakeoff.kinds]\nfaulty = faulty:Faulty\n")
+    (tmp_path / "run").write_text('{"right": 50}')
+    path = f"{tmp_path}:{PLUGIN}"
+    done = bakeoff("score", "faulty", "--gold", "run", "run", "run", PYTHONPATH=path)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and "“faulty” is faulty" in line and "score" in line

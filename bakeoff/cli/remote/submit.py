@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from bakeoff.cli import flags
 from bakeoff.cli.output import printable, tell
 from bakeoff.cli.remote import choosing
 from bakeoff.cli.remote.choosing import Server, Slug, TaskName
@@ -34,6 +35,10 @@ def submit(
     corpus: Slug = None,
     name: Annotated[str, Option(help="The run's name, in place of the file's.")] = "",
     resources: Annotated[str, Option(help="What an open-track run used.")] = "",
+    field: Annotated[
+        list[str] | None,
+        Option(metavar="ROLE=NAME", help="The field of the records that holds the run, or the id."),
+    ] = None,
     no_wait: Annotated[bool, Option("--no-wait", help="Stop at the receipt.")] = False,
     patience: Annotated[
         int, Option(metavar="SECONDS", min=0, help="How long to ride out a server that is down.")
@@ -43,6 +48,9 @@ def submit(
     """Upload a run and wait for its score. Uploading to a closed track affirms its rule."""
     from bakeoff.cli.remote.client import Client, patiently
 
+    chosen = flags.pairs("--field", "ROLE=NAME", field)
+    if other := chosen.keys() - {"run", "id"}:
+        raise Invalid(f"--field takes the role run or id, not “{min(other)}”.")
     client = Client.connect(server)
     data = _read(file, client.max_upload_bytes)
     described = patiently(partial(client.get, "tasks", task), patience)
@@ -52,6 +60,7 @@ def submit(
         raise Invalid("An archive's runs are named after their files. Leave out --name.")
     fields = {"phase": phase} if many else choosing.board(described, phase, track, corpus)
     fields |= {"name": name, "resources": resources}
+    fields |= {"field": chosen.get("run", ""), "id_field": chosen.get("id", "")}
     route = ("tasks", task, "archives" if many else "submissions")
     # Sending again is safe: a team's identical file is the run that it already has.
     answer = patiently(partial(_upload, client, route, file.name, data, fields), patience)

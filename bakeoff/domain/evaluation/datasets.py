@@ -24,8 +24,8 @@ def size(version: Version) -> int:
     return version.clean_input.size + version.clean_gold.size + version.clean_training.size
 
 
-def validate(version: Version, run: AnyFile) -> list[str]:
-    """Refuse a run that does not fit the public input. Returns the warnings about one that does."""
+def validate(version: Version, run: AnyFile) -> runs.Checked:
+    """Refuse a run that does not fit the public input."""
     kind, input = version.test_set.phase.task.kind, version.clean_input
     call = partial(runs.validate, kind.name, input.sha256, json.dumps(version.options), run)
     return checks.run(call, input.size + on_disk.size(run))

@@ -100,7 +100,7 @@ def hand_back(evaluation: Evaluation) -> None:
 
 def finish(evaluation: Evaluation, scores: Scores) -> None:
     """Store the scores if this attempt still holds the claim. Doing so twice changes nothing."""
-    output = files.store(scores.output) if scores.output else None
+    output = files.accept(scores.output, {}) if scores.output else None
     rows = vectors.encode(evaluation, scores.statistics, scores.replicates)
     intervals = {name: bootstrap.interval(each) for name, each in scores.replicates.items()}
     with locked(evaluation.version.test_set.phase.task_id):

@@ -1,5 +1,6 @@
 """The parts of a task: pages, tracks, corpora, phases and their data."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import amend, fresh, organizing, record, save
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Corpus, Event, Page, Phase, Task, TestSet, Track
+from scoring.scorer import Fields
 
 Part = TypeVar("Part", Page, Track, Corpus, Phase)
 
@@ -77,15 +79,31 @@ def save_corpus(
 
 
 def add_or_correct_data(
-    viewer: Viewer, phase: Phase, corpus: Corpus, *, gold: AnyFile | None, input: AnyFile | None
+    viewer: Viewer,
+    phase: Phase,
+    corpus: Corpus,
+    *,
+    gold: AnyFile | Sequence[AnyFile] | None,
+    input: AnyFile | None,
+    fields: Fields | None = None,
 ) -> TestSet:
-    """Add a test set, or correct one. A file that is left out of a correction stays as it is."""
+    """Add a test set, or correct one. `fields` go over the corpus's.
+
+    A file that is left out of a correction stays, and is read again if a field is named for it.
+    """
     viewer.require_organizer()
     require_unfrozen(phase)
     existing = corrections.unfrozen(viewer.task).filter(phase=phase, corpus=corpus)
-    if (test_set := existing.first()) and (gold or input):
-        given = {name: file for name, file in [("gold", gold), ("input", input)] if file}
-        redrafted = corrections.redraft(existing, **given)
+    fields = fields or {}
+    if (test_set := existing.first()) and (gold or input or fields):
+        given: dict[str, Any] = {"gold": gold, "input": input}
+        for role, file in given.items():
+            stored = getattr(test_set.pending or test_set.version, role)
+            if not file and stored and fields.keys() & {role, "id"}:
+                given[role] = on_disk.choosing(files.get(stored), is_accepted=False)
+                fields = {role: stored.choices.get("text", "")} | dict(fields)
+        given = {role: file for role, file in given.items() if file}
+        redrafted = corrections.redraft(existing, fields=corpus.fields | fields, **given)
         with organizing(viewer):
             require_unfrozen(fresh(phase))
             redrafted.require_current()
@@ -94,7 +112,8 @@ def add_or_correct_data(
         return test_set
     if gold is None:
         raise Invalid(_("Choose a gold file."))
-    return _add_data_beside_proposals(viewer, phase, corpus, gold, input)
+    draft = partial(versions.draft, gold=gold, input=input, fields=corpus.fields | fields)
+    return _add_data_beside_proposals(viewer, phase, corpus, draft)
 
 
 def add_data(viewer: Viewer, phase: Phase, corpus: Corpus, draft: versions.Draft) -> TestSet:
@@ -123,11 +142,10 @@ def delete(viewer: Viewer, part: Page | Track | Corpus | Phase | TestSet) -> Non
 
 
 def _add_data_beside_proposals(
-    viewer: Viewer, phase: Phase, corpus: Corpus, gold: AnyFile, input: AnyFile | None
+    viewer: Viewer, phase: Phase, corpus: Corpus, draft: Callable[..., versions.Draft]
 ) -> TestSet:
     """New data is scored as the boards are now, and joins any correction of its settings."""
     task, settings = viewer.task, _settings(viewer.task, corpus)
-    draft = partial(versions.draft, gold=gold, input=input)
     present = draft(task, training=corpus.training, options=task.options)
     future, proposed = corrections.intended(task), None
     if task.proposed_scoring or corpus.proposed_training:

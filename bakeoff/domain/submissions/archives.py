@@ -13,7 +13,7 @@ from bakeoff.domain.submissions import arrivals, quotas
 from bakeoff.domain.submissions.uploads import Receipt, Upload
 from bakeoff.errors import Invalid, Refusal
 from bakeoff.models import Board, Phase, Track
-from scoring import InputError
+from scoring.errors import FieldNeeded, InputError
 
 _NAME_OF_2005 = re.compile(r"(?P<corpus>.+)_test_result_(?P<track>[co])(?![a-z0-9])")
 _TRACK_KINDS = {"c": Track.Openness.CLOSED, "o": Track.Openness.OPEN}
@@ -26,6 +26,8 @@ class Outcome:
     name: str
     receipt: Receipt | None = None
     error: str = ""
+    #: The refusal, if choosing a field would mend it.
+    question: FieldNeeded | None = None
 
 
 def submit(
@@ -67,6 +69,8 @@ def _accept(upload: Upload, board: Board, file: AnyFile, *, has_open: bool) -> O
     own = replace(upload, resources="") if board.track.is_closed else upload
     try:
         receipt = own.accept(board, file, alone=False)
+    except FieldNeeded as question:
+        return Outcome(file.name, error=str(question), question=question)
     except (Refusal, InputError) as error:
         return Outcome(file.name, error=str(error))
     if upload.resources and not has_open:

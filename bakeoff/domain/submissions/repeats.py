@@ -13,13 +13,18 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import amend, record
-from bakeoff.models import Board, Entry, Evaluation, Event, Submission
+from bakeoff.models import Board, Entry, Evaluation, Event, StoredFile, Submission
 
 Standing = Submission.Standing
 
 
-def earlier(entry: Entry, digest: str) -> Submission | None:
-    """The team's run of this file that is on this board, or else was moved away from it."""
+def earlier(
+    entry: Entry, digest: str, read: StoredFile | None, *, is_chosen: bool
+) -> Submission | None:
+    """The team's run of this file that is on this board, or else was moved away from it.
+
+    Once the file has been `read`, other fields of it make another run.
+    """
     board = entry.board
     twins = (
         Submission.objects.with_related()
@@ -27,7 +32,14 @@ def earlier(entry: Entry, digest: str) -> Submission | None:
         .filter(entry__team=entry.team, entry__board__test_set=board.test_set, file__sha256=digest)
         .exclude(current__state=Evaluation.State.FAILED)
     )
-    return min(twins, key=lambda twin: twin.board != board, default=None)
+    alike = [each for each in twins if not read or _is_alike(each.file, read, is_chosen=is_chosen)]
+    return min(alike, key=lambda twin: twin.board != board, default=None)
+
+
+def _is_alike(old: StoredFile, new: StoredFile, *, is_chosen: bool) -> bool:
+    """Release 1 stored no fields, and let nobody choose them."""
+    was, now = ([each.choices.get(key) for key in ("text", "id")] for each in (old, new))
+    return was == now or not (any(was) or is_chosen)
 
 
 def answer(

@@ -1,6 +1,6 @@
 """Accepts a run: validated at once, stored durably, then counted in one short transaction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import PurePosixPath
 
@@ -8,13 +8,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find
+from bakeoff.children import on_disk
 from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import datasets, evaluations
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.submissions import arrivals, quotas, repeats
 from bakeoff.domain.writes import acting, assign, fresh, line, record
-from bakeoff.models import Board, Entry, Event, Submission, Team
+from bakeoff.models import Board, Entry, Event, StoredFile, Submission, Team
+from scoring.scorer import Fields
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,10 @@ def submit(
     resources: str = "",
     received_at: datetime | None = None,
     for_team: Team | None = None,
+    fields: Fields | None = None,
 ) -> Receipt:
     """Queue a run. Organizers may do so `for_team`, beyond its deadline and quota."""
-    upload = Upload(viewer, received_at or timezone.now(), resources, for_team)
+    upload = Upload(viewer, received_at or timezone.now(), resources, for_team, fields or {})
     with arrivals.checking(viewer.task.slug, upload.received_at):
         quotas.count_attempt(viewer.user)
         return upload.accept(board, file, name)
@@ -50,25 +53,28 @@ class Upload:
     received_at: datetime
     resources: str = ""
     for_team: Team | None = None
+    #: The fields of records that the sender names for the "run" and the "id".
+    fields: Fields = field(default_factory=dict)
 
     def accept(self, board: Board, file: AnyFile, name: str = "", *, alone: bool = True) -> Receipt:
         """Make a run of a file that was sent `alone`, or else with others in an archive."""
-        viewer, digest = self.viewer, files.digest_of(file)
+        viewer, file = self.viewer, self._with_fields(file, board, alone=alone)
         team = self.for_team or viewer.require_team()
-        self._admit(upkeep.entry(team, board), digest)
+        self._admit(upkeep.entry(team, board), files.digest_of(file))
         run = assign(
             Submission(uploader=viewer.user, received_at=self.received_at),
             name=line(name) or line(PurePosixPath(file.name).stem)[:100] or "run",
             resources=self.resources,
         )
         version = board.test_set.version_for(post_evaluation=board.phase.is_frozen)
-        run.warnings = datasets.validate(version, file)
-        run.file = files.store(file)
+        checked = datasets.validate(version, file)
+        run.warnings, run.preview = checked.warnings, checked.preview
+        run.file = files.accept(file, checked.found)
         with acting(viewer):
             if self.for_team is None:
                 viewer.require_team()  # They may have left it while the file was checked.
             entry = upkeep.entry(fresh(team), find(viewer.boards(), pk=board.pk))
-            if twin := self._admit(entry, digest):
+            if twin := self._admit(entry, run.file.sha256, run.file):
                 sent = {"name": run.name if line(name) else "", "resources": run.resources}
                 notes = repeats.answer(viewer, twin, entry.board, sent, alone=alone)
                 return Receipt(twin, [*notes, *warnings(twin)], is_repeat=True)
@@ -77,10 +83,22 @@ class Upload:
                 record(viewer, Event.Action.UPLOADED, run, f"{team} · {board}")
         return Receipt(run, warnings(run))
 
-    def _admit(self, entry: Entry, digest: str) -> Submission | None:
+    def _with_fields(self, file: AnyFile, board: Board, *, alone: bool) -> AnyFile:
+        """The corpus's field, or one named for a whole archive, need not be in every file."""
+        named, usual = self.fields.get("run", ""), board.corpus.fields
+        return on_disk.choosing(
+            file,
+            text=named if alone else "",
+            usual=named or usual.get("run", ""),
+            id=self.fields.get("id") or usual.get("id", ""),
+        )
+
+    def _admit(
+        self, entry: Entry, digest: str, read: StoredFile | None = None
+    ) -> Submission | None:
         """Refuse what may not be sent. Returns the run that this file repeats, if any."""
         self.viewer.require_upload(entry, self.received_at, for_team=self.for_team is not None)
-        twin = repeats.earlier(entry, digest)
+        twin = repeats.earlier(entry, digest, read, is_chosen=any(self.fields.values()))
         if twin is None and self.for_team is None:
             quotas.require_room(quotas.of(entry, self.received_at))
         return twin

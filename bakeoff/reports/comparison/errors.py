@@ -19,6 +19,7 @@ from bakeoff.reports.comparison.analysis import Analysis
 from bakeoff.reports.recipe import Recipe
 from scoring import File, Metric
 from scoring.analysis import View
+from scoring.files.file import Choices
 from scoring.rubric import rubric_of
 
 _STORED = TypeAdapter(Analysis)
@@ -39,8 +40,8 @@ class _Materials:
     data: runs.StoredDataset
     scorer_version: int
     metric: Metric
-    #: Each run's file, by its name and digest.
-    files: list[tuple[str, str]]
+    #: Each run's file, by its name and digest, with how it is read.
+    files: list[tuple[str, str, Choices]]
 
 
 def recipe(viewer: Viewer, question: str, board: int, scored: Sequence[int]) -> Recipe[_Materials]:
@@ -55,7 +56,7 @@ def recipe(viewer: Viewer, question: str, board: int, scored: Sequence[int]) -> 
         datasets.stored(version),
         viewer.task.kind.version,
         found.metric,
-        [(each.name, each.sha256) for each in outputs],
+        [(each.name, each.sha256, Choices(**each.choices)) for each in outputs],
     )
     return Recipe(_write, materials, datasets.size(version) + sum(each.size for each in outputs))
 
@@ -79,7 +80,8 @@ def _write(materials: _Materials, path: Path) -> None:
 def _views(materials: _Materials) -> Sequence[View]:
     scorer, metric = runs.scorer(materials.data), materials.metric
     kind, gold = scorer.kind, scorer.gold
-    parsed = [scorer.validator.read(File(name, fetch(key)))[0] for name, key in materials.files]
+    files = (File(name, fetch(key), choices=choices) for name, key, choices in materials.files)
+    parsed = [runs.read_again(scorer, file) for file in files]
     if materials.question is Question.RUN:
         return kind.analyse(parsed[0], gold)
     if materials.question is Question.ALL:

@@ -97,3 +97,16 @@ class FileField(forms.FileField):
             return files.receive(upload) if upload else None
         except TooLarge as error:
             raise forms.ValidationError(str(error)) from None
+
+
+class FilesField(forms.FileField):
+    """Cleans to a list of `AnyFile`."""
+
+    class Input(forms.FileInput):
+        allow_multiple_selected = True
+
+    widget = Input
+
+    def clean(self, data: Any, initial: Any = None) -> list[AnyFile]:
+        one = FileField(required=self.required)
+        return [file for each in data or [None] if (file := one.clean(each))]

@@ -103,7 +103,8 @@ class Guard:
         for name in ("csrfmiddlewaretoken", "seen"):
             sent.pop(name, None)
         cleaned = getattr(self._form, "cleaned_data", {}).values()
-        digests = [files.digest_of(each) for each in cleaned if isinstance(each, AnyFile)]
+        values = [each for x in cleaned for each in (x if isinstance(x, list) else [x])]
+        digests = [files.digest_of(each) for each in values if isinstance(each, AnyFile)]
         return _digest([self._request.user.pk, self._request.path, sorted(sent.lists()), digests])
 
 

@@ -9,13 +9,15 @@ from django.utils.translation import gettext_lazy as _
 from bakeoff.access import Viewer
 from bakeoff.models import Board, Phase, Submission, Team, TestSet, Track
 from bakeoff.web.forms.base import FileField, RowForm
+from bakeoff.web.forms.choosing import ChoosingForm
 
 _RESOURCES = _("For an open track: the data, models and tools that the system used.")
 _AFFIRM = _("For a closed track: I affirm that only the corpus's training data was used.")
 
 
-class _SendForm(RowForm):
+class _SendForm(RowForm, ChoosingForm):
     model = Submission
+    sources = {"run": "file"}
     help = {"resources": _RESOURCES, "name": _("The file's name, if you leave this empty.")}
 
     affirm = forms.BooleanField(label=_AFFIRM, required=False)
@@ -36,6 +38,7 @@ class _SendForm(RowForm):
         for name, kind in [("affirm", Track.Openness.CLOSED), ("resources", Track.Openness.OPEN)]:
             if not task.tracks.filter(kind=kind).exists():
                 del self.fields[name]
+        self.restore(viewer.user)
 
     def _choice(
         self,

@@ -5,9 +5,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.domain.setup import corrections
-from bakeoff.models import Announcement, Corpus, Page, Task, Track
-from bakeoff.web.forms.base import MARKDOWN, EditForm, FileField, RowForm
+from bakeoff.models import Announcement, Corpus, Page, Task, Track, User
+from bakeoff.web.forms.base import MARKDOWN, EditForm, FileField, FilesField, RowForm
+from bakeoff.web.forms.choosing import ChoosingForm
 from scoring.registry import installed_kind, kind_names
+from scoring.scorer import ROLES
 from scoring.significance.methods import method_named
 
 SLUG = _("Letters, digits and hyphens, for addresses and scripts. Changing it breaks old links.")
@@ -101,9 +103,26 @@ class TrackForm(RowForm):
     help = {"slug": SLUG, "rules": MARKDOWN}
 
 
+class _RolesField(forms.CharField):
+    """The names of fields by role, typed as “gold=abstract, run=output”."""
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return ", ".join(f"{role}={value[role]}" for role in ROLES if role in value)
+        return value
+
+    def clean(self, value: Any) -> dict[str, str]:
+        pairs = [each.partition("=") for each in super().clean(value).split(",") if each.strip()]
+        named = {role.strip(): name.strip() for role, _equals, name in pairs}
+        if len(named) < len(pairs) or not all(role in ROLES and named[role] for role in named):
+            message = gettext("Write ROLE=NAME, once for each role. The roles are: {known}.")
+            raise forms.ValidationError(message.format(known=", ".join(ROLES)))
+        return named
+
+
 class CorpusForm(RowForm):
     model = Corpus
-    names = ["name", "slug", "description", "licence"]
+    names = ["name", "slug", "description", "licence", "fields"]
     help = {
         "slug": SLUG,
         "description": MARKDOWN,
@@ -116,20 +135,39 @@ class CorpusForm(RowForm):
         help_text=_("Participants can download it. A new file replaces the present one."),
     )
 
+    def __init__(self, row: Corpus | None = None, **kwargs: Any) -> None:
+        super().__init__(row, **kwargs)
+        self.fields["fields"] = _RolesField(
+            label=_("Fields"),
+            required=False,
+            max_length=200,
+            help_text=_(
+                "Which field of a table or of JSON records is which, in the files that are sent "
+                "from now on. For example: gold=abstract, input=body, run=output, id=doi"
+            ),
+        )
 
-class DataForm(forms.Form):
-    gold = FileField(label=_("Gold"), required=False)
+
+class DataForm(ChoosingForm):
+    sources = {"gold": "gold", "input": "input"}
+
+    gold = FilesField(
+        label=_("Gold"),
+        required=False,
+        help_text=_("If the task allows several references, they may come in a file each."),
+    )
     input = FileField(
         label=_("Test input"),
         required=False,
         help_text=_("What systems are run on. Without it, the input is derived from the gold."),
     )
 
-    def __init__(self, *, is_new: bool, **kwargs: Any) -> None:
+    def __init__(self, user: User, *, is_new: bool, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.fields["gold"].required = is_new
         if not is_new:
             self.fields["input"].help_text = _("A file that you leave out stays as it is.")
+        self.restore(user)
 
 
 class AnnouncementForm(RowForm):

@@ -35,7 +35,7 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
     chosen = {key: request.GET[key] for key in ("phase", "track", "corpus") if key in request.GET}
     form = bind(request, UploadForm, viewer, for_team or viewer.require_team(), initial=chosen)
     if form.is_valid():
-        with refusals(form):
+        with refusals(form), form.asking():
             receipt = uploads.submit(
                 viewer,
                 form.board,
@@ -44,6 +44,7 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
                 resources=form.cleaned_data.get("resources", ""),
                 received_at=arrival(request),
                 for_team=for_team,
+                fields=form.chosen,
             )
             shown = uploads.warnings(receipt.run)
             for warning in receipt.warnings:
@@ -66,18 +67,25 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
 def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The outcomes have an address of their own, so that reloading them sends nothing."""
     form = bind(request, ArchiveForm, viewer, viewer.require_team())
+    told = (
+        None if form.is_bound else request.session.get(_OUTCOMES, {}).get(request.GET.get("sent"))
+    )
     if form.is_valid():
         with refusals(form):
             data = form.cleaned_data
-            upload = uploads.Upload(viewer, arrival(request), data.get("resources", ""))
+            upload = uploads.Upload(
+                viewer, arrival(request), data.get("resources", ""), fields=form.chosen
+            )
             affirmed = bool(data.get("affirm"))
             outcomes = archives.submit(upload, form.phase(), data["file"], affirmed=affirmed)
-            key = secrets.token_hex(4)
-            request.session[_OUTCOMES] = {key: [_remembered(each) for each in outcomes]}
-            return redirect(reverse("upload-archive", args=[viewer.task.slug], query={"sent": key}))
-    context = {"form": form, "example": viewer.boards().first()}
-    if not form.is_bound:
-        context["outcomes"] = request.session.get(_OUTCOMES, {}).get(request.GET.get("sent"))
+            told = [_remembered(each) for each in outcomes]
+            if not (question := next((each.question for each in outcomes if each.question), None)):
+                key = secrets.token_hex(4)
+                request.session[_OUTCOMES] = {key: told}
+                address = reverse("upload-archive", args=[viewer.task.slug], query={"sent": key})
+                return redirect(address)
+            form.ask(question)
+    context = {"form": form, "example": viewer.boards().first(), "outcomes": told}
     context |= _openings(viewer, form.selected)
     return page(request, viewer, "runs/archive.html", tab="upload", **context)
 

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 from django.db.models import Model
@@ -15,11 +15,14 @@ from bakeoff.domain import files
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup.bundles import spec
 from bakeoff.domain.writes import record
-from bakeoff.models import Event, Phase, StoredFile, Task, TestSet
+from bakeoff.models import Event, Phase, StoredFile, Task, TestSet, Version
 from bakeoff.models.phase import MOST_RUNS
 from scoring import File
+from scoring.files import unpack
+from scoring.files.records_fields import fold
 
 Members = dict[str, bytes]
+S = TypeVar("S", bound=BaseModel)
 
 
 def export_task(viewer: Viewer) -> File:
@@ -38,18 +41,26 @@ def bundle(task: Task) -> File:
     described = _describe(
         spec.TaskSpec,
         task,
-        format=spec.FORMAT,
+        format=1,
         kind=task.kind_name,
         metric=task.ranking_metric,
         organizers=sorted(user.username for user in task.organizers.all()),
         pages=[_describe(spec.PageSpec, p, file=f"pages/{p.slug}.md") for p in task.pages.all()],
         tracks=[_describe(spec.TrackSpec, track) for track in task.tracks.all()],
         corpora=[
-            _describe(spec.CorpusSpec, c, training=_add(members, f"training/{c.slug}", c.training))
+            _describe(
+                spec.CorpusSpec,
+                c,
+                training=_add(members, f"training/{c.slug}", c.training),
+                fields=c.fields or None,
+            )
             for c in task.corpora.all()
         ],
         phases=[_phase(members, phase) for phase in task.phases.all()],
     )
+    data = [each for phase in described.phases for each in phase.data.values()]
+    if any(each.fields for each in (*data, *described.corpora)) or any(x.gold[1:] for x in data):
+        described.format = 2
     if released := _released_gold(task):
         members[spec.RELEASED_GOLD] = "".join(f"{digest}\n" for digest in released).encode()
     plain = described.model_dump(mode="json", exclude_none=True)
@@ -63,7 +74,7 @@ def bundle(task: Task) -> File:
     return File(f"{task.slug}.zip", buffer.getvalue())
 
 
-def _describe(schema: type[BaseModel], row: Model, **given: Any) -> BaseModel:
+def _describe(schema: type[S], row: Model, **given: Any) -> S:
     rest = {name: getattr(row, name) for name in schema.model_fields if name not in given}
     return schema(**rest, **given)
 
@@ -84,16 +95,37 @@ def _released_gold(task: Task) -> list[str]:
     return sorted(set(exposed.values_list("active__gold__sha256", flat=True)))
 
 
-def _data(members: Members, phase: Phase) -> dict[str, dict[str, str | None]]:
+def _data(members: Members, phase: Phase) -> dict[str, dict[str, Any]]:
     data = {}
     for test_set in phase.test_sets.all():
         version = test_set.version
         folder = f"data/{phase.slug}/{test_set.corpus.slug}"
         data[test_set.corpus.slug] = {
             "input": _add(members, f"{folder}/input", version.input),
-            "gold": _add(members, f"{folder}/gold", version.gold),
+            "gold": _add_gold(members, f"{folder}/gold", version.gold),
+            "fields": _fields(version) or None,
         }
     return data
+
+
+def _add_gold(members: Members, stem: str, gold: StoredFile) -> list[str | None]:
+    if not gold.choices.get("is_parallel"):
+        return [_add(members, stem, gold)]
+    parallel = {f"{stem}/{each.name}": each.data for each in unpack(files.get(gold))}
+    members |= parallel
+    return list(parallel)
+
+
+def _fields(version: Version) -> dict[str, str]:
+    """Those that its files were read with. A well-known name for the ids needs no saying."""
+    fields = {}
+    for role, stored in [("input", version.input), ("gold", version.gold)]:
+        choices = stored.choices if stored else {}
+        if "text" in choices:
+            fields[role] = choices["text"]
+        if fold(choices.get("id", "id")) != "id":
+            fields["id"] = choices["id"]
+    return fields
 
 
 def _add(members: Members, stem: str, stored: StoredFile | None) -> str | None:

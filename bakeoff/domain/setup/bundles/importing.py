@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -50,13 +51,15 @@ def import_task(
         spec.kind, options=spec.options, metric=spec.metric, significance=spec.significance
     )
     training = {c.slug: files.store(bundle.read(c.training)) for c in spec.corpora if c.training}
+    usual: dict[str, dict[Any, str]] = {c.slug: c.fields or {} for c in spec.corpora}
     drafts = {
         (phase.slug, corpus): versions.draft(
             task,
-            gold=bundle.read(data.gold),
+            gold=[bundle.read(name) for name in data.gold],
             input=bundle.read(data.input) if data.input else None,
             training=training.get(corpus),
             options=task.options,
+            fields=usual[corpus] | (data.fields or {}),
         )
         for phase in spec.phases
         for corpus, data in phase.data.items()
@@ -85,7 +88,11 @@ def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) 
         parts.save_part(viewer, Track(), **_fields(track))
     for corpus in spec.corpora:
         stored = files.saved(training.get(corpus.slug))
-        parts.save_part(viewer, Corpus(), **_fields(corpus) | {"training": stored})
+        parts.save_part(
+            viewer,
+            Corpus(),
+            **_fields(corpus) | {"training": stored, "fields": corpus.fields or {}},
+        )
     for phase in spec.phases:
         parts.save_phase(viewer, Phase(), zone=phase.zone, **_fields(phase))
 

@@ -15,6 +15,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    field_serializer,
     model_validator,
 )
 
@@ -23,7 +24,8 @@ from bakeoff.domain.setup.bundles import plain
 from bakeoff.models.phase import MOST_RUNS
 from scoring.files.file import printable
 
-FORMAT = 1
+#: The newest. Format 2 adds `fields`, and lists of gold files.
+FORMAT = 2
 TASK_FILE = "task.yaml"
 #: An optional file beside it: the SHA-256 digests of the gold files that have been released.
 RELEASED_GOLD = "released-gold.txt"
@@ -50,9 +52,14 @@ def _slug(text: str) -> str:
     return text
 
 
+def _listed(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
 Instant = Annotated[datetime, BeforeValidator(_instant)]
 Slug = Annotated[str, AfterValidator(_slug)]
 Count = Annotated[int, Field(ge=0, le=MOST_RUNS)]
+FieldName = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
 
 class _Spec(BaseModel):
@@ -78,11 +85,17 @@ class CorpusSpec(_Spec):
     description: str = ""
     licence: str = ""
     training: str | None = None
+    fields: dict[Literal["id", "input", "gold", "run"], FieldName] | None = None
 
 
 class DataSpec(_Spec):
     input: str | None = None
-    gold: str
+    gold: Annotated[list[str], BeforeValidator(_listed), Field(min_length=1, max_length=50)]
+    fields: dict[Literal["id", "input", "gold"], FieldName] | None = None
+
+    @field_serializer("gold")
+    def _alone_if_single(self, gold: list[str]) -> str | list[str]:
+        return gold[0] if len(gold) == 1 else gold
 
 
 class PhaseSpec(_Spec):

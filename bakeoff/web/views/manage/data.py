@@ -38,11 +38,12 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
     where: dict[str, Any] = {"phase": viewer.phase(phase), "corpus": viewer.corpus(corpus)}
     test_set = viewer.test_sets().filter(**where).first()
-    form = bind(request, DataForm, is_new=test_set is None)
+    form = bind(request, DataForm, viewer.user, is_new=test_set is None)
     guard = Guard(request, form, lambda: _newest(viewer.test_sets().filter(**where)))
     if form.is_valid():
-        with refusals(form):
-            add = partial(parts.add_or_correct_data, viewer, **where, **form.cleaned_data)
+        with refusals(form), form.asking():
+            sent = form.cleaned_data | {"fields": form.chosen}
+            add = partial(parts.add_or_correct_data, viewer, **where, **sent)
             carry_out(request, viewer, guard, add)
             if corrections.pending(viewer.task).filter(**where).exists():
                 return redirect("correction", viewer.task.slug)
