@@ -10,6 +10,7 @@ from typing import Any
 
 from scoring.errors import FaultyKind, FieldNeeded, InputError
 from scoring.files import File, single, unpack
+from scoring.files.file import Choices
 from scoring.kind import AnyKind, Array, Dataset, Metrics, Warn, measured
 from scoring.language import gettext as _
 from scoring.registry import get_kind, parse_options
@@ -190,4 +191,4 @@ def _as_file(kind: AnyKind, source: Source, name: str) -> File:
     if isinstance(source, Mapping | Set | bytes):  # These would pass for lists of something else.
         raise TypeError(f"The {name} must be a path, a File, or a list of one string per item.")
     items: list[Any] = list(source)
-    return File(name, kind.join(items))
+    return File(name, kind.join(items), choices=Choices(encoding="utf-8"))

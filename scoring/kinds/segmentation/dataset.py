@@ -3,7 +3,7 @@
 from itertools import islice
 
 from scoring.errors import InputError
-from scoring.files import File, decodings, guessed_encoding_message
+from scoring.files import File, read_text
 from scoring.kind import Dataset, Warn
 from scoring.kinds.segmentation.columns import from_columns
 from scoring.kinds.segmentation.marks import evident_marking
@@ -34,15 +34,9 @@ def clean(gold: File, input: File | None, training: File | None, warn: Warn) -> 
     return Dataset(text.encode(spaced=False), answers.encode(spaced=True), vocabulary)
 
 
-def _note_encoding(encoding: str, warn: Warn) -> None:
-    if message := guessed_encoding_message(encoding):
-        warn(message)
-
-
 def _read_alone(gold: File, warn: Warn) -> Segmented:
     with naming(gold):
-        encoding, text = next(decodings(gold))
-        _note_encoding(encoding, warn)
+        text = read_text(gold, warn)
         words = from_columns(text, warn)
         if words is None and (marking := evident_marking(text)):
             message = _(
@@ -60,28 +54,18 @@ def _filled(text: Segmented) -> Segmented:
 
 
 def _read_together(gold: File, input: File, warn: Warn) -> tuple[Segmented, Segmented]:
-    """The gold and the input, in encodings that agree."""
-    with naming(gold):
-        next(decodings(gold))
     with naming(input):
-        texts = [(name, _filled(scan(text))) for name, text in decodings(input)]
-    refusals = []
-    for encoding, text in texts:
-        notes: list[str] = []
-        try:
-            found = match(gold, text, notes.append)
-        except InputError as error:
-            refusals.append(error)
-            continue
-        _note_encoding(encoding, about(input, warn))
-        _note_encoding(found.encoding, about(gold, warn))
-        for note in notes:
-            about(gold, warn)(note)
-        _check_roles(found.run.text, text, input, warn)
-        _list_differences(found, text, warn)
-        return found.run.text, text
-    message = _("The gold “{gold}” does not hold the text of the input “{input}”. {reason}")
-    raise InputError(message.format(gold=gold.name, input=input.name, reason=refusals[0]))
+        text = _filled(scan(read_text(input, about(input, warn))))
+    with naming(gold):
+        answers = read_text(gold, about(gold, warn))
+    try:
+        found = match(gold, answers, text, about(gold, warn))
+    except InputError as error:
+        message = _("The gold “{gold}” does not hold the text of the input “{input}”. {reason}")
+        raise InputError(message.format(gold=gold.name, input=input.name, reason=error)) from None
+    _check_roles(found.run.text, text, input, warn)
+    _list_differences(found, text, warn)
+    return found.run.text, text
 
 
 def _check_roles(gold: Segmented, input: Segmented, file: File, warn: Warn) -> None:
@@ -119,8 +103,7 @@ def _list_differences(found: Match, input: Segmented, warn: Warn) -> None:
 
 def _read_training(training: File, gold: Segmented, warn: Warn) -> list[str]:
     with naming(training):
-        encoding, words = read_vocabulary(training, set(gold.characters), warn)
-    _note_encoding(encoding, warn)
+        words = read_vocabulary(training, warn)
     unknown = sum(word not in words for word in gold.each_word()) / gold.word_count
     if unknown > 0.5 and gold.word_count >= _TELLING_WORDS:
         message = _(

@@ -1,13 +1,13 @@
 """Reads a segmented file against the input whose text it should hold."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.files import File, decodings
+from scoring.files import File, read_text
+from scoring.files.text import encoding_doubt
 from scoring.kind import Array, Warn
 from scoring.kinds.segmentation import diagnosis
 from scoring.kinds.segmentation.alignment import Change, changes, differing, settle
@@ -40,7 +40,6 @@ class Match:
     """A file that is near enough to the input."""
 
     run: Run
-    encoding: str
     #: How many characters are changed, and the first change in each sentence that has one.
     changed: int = 0
     first_changes: dict[int, Change] = field(default_factory=dict)
@@ -50,7 +49,6 @@ class Match:
 class _Reading:
     """One way to understand a file."""
 
-    encoding: str
     text: Segmented
     notes: list[str]
     #: The mark that nearly all its words bear, where the input's do not.
@@ -59,7 +57,7 @@ class _Reading:
 
 def read_run(file: File, input: Segmented, warn: Warn) -> Run:
     """Validate a run. Every message rests on the run and the input alone."""
-    found = match(file, input, warn)
+    found = match(file, read_text(file, warn), input, warn)
     text = found.run.text
     if found.changed:
         index, change = next(iter(found.first_changes.items()))
@@ -88,34 +86,29 @@ def read_run(file: File, input: Segmented, warn: Warn) -> Run:
     return found.run
 
 
-def match(file: File, input: Segmented, warn: Warn) -> Match:
-    """Read a file in the encoding and format that fit the input best. Refuses if none is near."""
-    readings: list[_Reading] = []
-    for encoding, text in decodings(file):
-        # A format's faults are believed only in the likeliest encoding.
-        with suppress(*[InputError] if readings else []):
-            readings.append(_read(encoding, text, input))
-        if readings[-1].text.has_text_of(input):
-            reading = readings[-1]
-            found = Match(Run.complete(reading.text), reading.encoding)
-            break
-    else:
-        alphabet = set(input.characters)
-        reading = max(readings, key=lambda each: len(alphabet.intersection(each.text.characters)))
-        found = _tolerate(reading, input)
+def match(file: File, text: str, input: Segmented, warn: Warn) -> Match:
+    """Read a file in the format that fits the input. Refuses if it is not near."""
+    try:
+        reading = _read(text, input)
+        is_exact = reading.text.has_text_of(input)
+        found = Match(Run.complete(reading.text)) if is_exact else _tolerate(reading, input)
+    except InputError as error:
+        if doubt := encoding_doubt(file):
+            raise InputError(f"{doubt} {error}") from None
+        raise
     for note in reading.notes:
         warn(note)
     return found
 
 
-def _read(encoding: str, text: str, input: Segmented) -> _Reading:
+def _read(text: str, input: Segmented) -> _Reading:
     most = _OVERLONG * len(input.characters) + 10_000
     plain = scan(text, most)
     if plain.has_text_of(input):
-        return _Reading(encoding, plain, [])
+        return _Reading(plain, [])
     notes: list[str] = []
     if (words := from_columns(text, notes.append, most // 4)) is not None:
-        return _Reading(encoding, scan(words, most), notes)
+        return _Reading(scan(words, most), notes)
     if len(plain) == len(input) and len(input.characters) < len(plain.characters) <= most:
         for marking in possible_markings(text):
             if (bare := scan(marking.remove(text, input))).has_text_of(input):
@@ -123,11 +116,11 @@ def _read(encoding: str, text: str, input: Segmented) -> _Reading:
                     "The words are marked with “{mark}”. The marks, and any tags after them, "
                     "were left out, since the text then matches the input exactly."
                 )
-                return _Reading(encoding, bare, [message.format(mark=quoted(marking.mark))])
+                return _Reading(bare, [message.format(mark=quoted(marking.mark))])
     evident = evident_marking(text)
     if evident and plain.characters.count(evident.mark) > 2 * input.characters.count(evident.mark):
-        return _Reading(encoding, plain, [], evident.mark)
-    return _Reading(encoding, plain, [])
+        return _Reading(plain, [], evident.mark)
+    return _Reading(plain, [])
 
 
 def _tolerate(reading: _Reading, input: Segmented) -> Match:
@@ -154,7 +147,7 @@ def _tolerate(reading: _Reading, input: Segmented) -> Match:
             run.omitted[index] += max(0, lost)
         if changed > allowed:
             raise InputError(diagnosis.of_text(text, input, allowed))
-    return Match(run, reading.encoding, changed, first_changes)
+    return Match(run, changed, first_changes)
 
 
 def _size(change: Change, copy: str) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from scoring.errors import InputError
-from scoring.files import File, decodings
+from scoring.files import File, read_text
 from scoring.kind import Warn
 from scoring.kinds.segmentation.columns import from_columns
 from scoring.kinds.segmentation.marks import Tags, evident_marking
@@ -32,11 +32,8 @@ _HEADER = re.compile(
 _BRACKETS = re.compile(r"(?<!\S)\[(?=[^\s/])|(?<=[a-z])\][a-z]{1,3}(?!\S)")
 
 
-def read_vocabulary(file: File, alphabet: set[str], warn: Warn) -> tuple[str, set[str]]:
-    """The encoding chosen, which is the one that shares most of `alphabet`, and the words."""
-    encoding, text = max(
-        decodings(file), key=lambda reading: len(alphabet.intersection(reading[1][:_BLOCK]))
-    )
+def read_vocabulary(file: File, warn: Warn) -> set[str]:
+    text = read_text(file, warn)
     if header := _HEADER.match(text):
         text = "\n" * header[0].count("\n") + text[header.end() :]
     text = from_columns(text, warn) or _from_list(text, warn) or _unmarked(text, warn)
@@ -45,7 +42,7 @@ def read_vocabulary(file: File, alphabet: set[str], warn: Warn) -> tuple[str, se
         words.update(block.split())
     if not words:
         raise InputError(_("The file holds no words. Check that it is the right one."))
-    return encoding, words
+    return words
 
 
 def _from_list(text: str, warn: Warn) -> str | None:

@@ -5,7 +5,7 @@ import pytest
 
 from scoring import File, compare, leaderboard, prepare
 
-ENCODINGS = {"as": "Big5", "cityu": "Big5-HKSCS", "msr": "GB18030", "pku": "GB18030"}
+ENCODINGS = {"as": "Big5-HKSCS", "cityu": "Big5-HKSCS", "msr": "GB18030", "pku": "GB18030"}
 COUNTS = ("gold_words", "system_words", "correct", "oov_words", "oov_correct")
 
 pytestmark = pytest.mark.parametrize("corpus", ENCODINGS)
@@ -75,7 +75,8 @@ def test_legacy_files_give_the_same_dataset_and_name_their_encoding(real_data, c
 def test_a_legacy_run_scores_as_its_utf8_twin(real_data, corpus):
     scorer, _, _ = scored(real_data, corpus)
     legacy, twin = (scorer.score(files(real_data, corpus, end)["gold"]) for end in ("txt", "utf8"))
-    assert (legacy.metrics, legacy.warnings) == (twin.metrics, twin.warnings)
+    assert (legacy.metrics, legacy.warnings[1:]) == (twin.metrics, twin.warnings)
+    assert f"read as {ENCODINGS[corpus]}." in legacy.warnings[0]
 
 
 def test_the_input_itself_is_scored_with_a_warning(real_data, corpus):

@@ -43,14 +43,14 @@ def test_a_compressed_run_scores_as_the_clean_one():
 @pytest.mark.parametrize("encoding", ["gb18030", "cp950", "big5hkscs"])
 def test_a_legacy_run_scores_as_the_clean_one(encoding):
     result = score(LONGER.encode(encoding), LONGER)
-    assert (result.metrics["f"], result.warnings) == (1, [])
+    [warning] = result.warnings
+    assert result.metrics["f"] == 1
+    assert "not in UTF-8" in warning
 
 
-@pytest.mark.parametrize(("written", "read"), [("cp950", "gb18030"), ("gb18030", "utf-8")])
-def test_the_decoding_that_matches_the_input_wins_over_a_likelier_one(written, read):
-    data = ("學 生" if written == "cp950" else "学 习").encode(written)
-    for encoding in (written, read):
-        assert score(data, data.decode(encoding)).metrics["f"] == 1
+def test_a_refusal_of_damaged_utf8_names_the_damaged_line():
+    run = LONGER.encode().replace("書".encode(), "書".encode()[:2])
+    assert "meant to be UTF-8, mend line 3." in refusal(run, LONGER)
 
 
 def test_a_legacy_run_may_have_a_changed_character_too():
