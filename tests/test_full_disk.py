@@ -1,10 +1,11 @@
-"""Writes go to /dev/full, which has no space and stores nothing."""
+"""Writes fail as they do on a disk that has no space."""
 
 import errno
-from pathlib import Path
+import io
 from types import SimpleNamespace
 
 import pytest
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
@@ -12,14 +13,18 @@ from waitress.adjustments import Adjustments
 
 from bakeoff import server
 from bakeoff.middleware import BODY_LOST
-from tests.api.calls import Caller, refusal
+from tests.api.calls import Caller, refusal, zipped
 from tests.world import GOOD
 
-pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+
+class Full(io.FileIO):
+    def write(self, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def full(*args, **options):
-    return Path("/dev/full").open("w+b")
+    """A file in the tests' own folder, since a temporary file is deleted by its name."""
+    return io.BufferedRandom(Full(settings.DATA_DIR / "full", "w+"))
 
 
 def test_a_body_with_no_room_is_read_to_its_end_and_refused(db, client, monkeypatch):
@@ -50,8 +55,10 @@ def test_a_full_data_folder_is_named(world, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", fail)
+    alice, archive = Caller(world.alice), zipped({"closed/news.txt": GOOD, "notes.txt": "x"})
 
-    assert "disk is full" in refusal(Caller(world.alice).upload(GOOD), 503)
+    assert "disk is full" in refusal(alice.upload(GOOD), 503)
+    assert "disk is full" in refusal(alice.form("tasks/cws/archives", archive, phase="test"), 503)
 
 
 def test_a_full_disk_is_named_wherever_the_api_meets_it(world, monkeypatch):

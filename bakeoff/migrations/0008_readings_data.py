@@ -7,13 +7,13 @@ from django.db import migrations
 
 _CODECS = {
     "GB18030": "gb18030",
-    "Big5-HKSCS": "big5hkscs",
+    "Big5-HKSCS": "cp951",
     "Big5": "cp950",
     "Shift-JIS": "cp932",
     "EUC-JP": "euc_jp",
     "EUC-KR": "euc_kr",
-    "KOI8-R": "koi8_r",
-    "Mac Roman": "mac_roman",
+    "KOI8-R": "koi8-r",
+    "Mac Roman": "mac-roman",
 } | {f"Windows-{page}": f"cp{page}" for page in (874, 949, *range(1250, 1258))}
 _NAMES = "|".join(_CODECS)
 #: The warning, in either language, after the file's name if it has one.

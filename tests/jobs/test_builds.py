@@ -1,9 +1,11 @@
 """A download or an analysis is built once for each state and audience, and never for another."""
 
+import importlib
 import io
 import threading
 import zipfile
 from datetime import timedelta
+from types import MappingProxyType
 
 import pytest
 from django.core.files.storage import default_storage
@@ -17,7 +19,9 @@ from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
 from bakeoff.jobs import building, waiting
 from bakeoff.jobs.slot import Slot
-from bakeoff.models import Build
+from bakeoff.models import Build, Task
+from bakeoff.reports.comparison import errors
+from scoring.analysis import Example, Examples
 from tests.world import GOOD, POOR, variant
 
 PAPER = "/tasks/cws/results/test/paper.zip"
@@ -86,6 +90,21 @@ def test_every_change_that_the_paper_shows_gives_a_new_one(world, client):
     assert "方法" in paper(client, accept_language="zh-hans")
 
 
+def test_an_analysis_is_made_again_when_its_kinds_code_changes(
+    world, client, monkeypatch, tmp_path
+):
+    client.force_login(world.organizer)
+    monkeypatch.syspath_prepend(tmp_path)
+    kind = type(world.task.kind)
+    for name, source, count in [("kind_a", "1", 1), ("kind_b", "1", 1), ("kind_c", "2", 2)]:
+        (tmp_path / f"{name}.py").write_text(source)
+        importlib.invalidate_caches()
+        importlib.import_module(name)
+        monkeypatch.setattr(Task, "kind", type("Plugged", (kind,), {"__module__": name})())
+        assert "Kinds of error" in client.get(ANALYSIS).text
+        assert Build.objects.count() == count
+
+
 @pytest.mark.parametrize("change", [{"anonymous": True}, {"results": "organizers"}])
 def test_an_order_that_things_have_overtaken_is_dropped(world, slot, change):
     order = building.Order("paper", {"phase": "test", "earlier": {}}, "cws", None, False, "en")
@@ -108,14 +127,22 @@ def test_one_who_waits_for_an_overtaken_order_gets_what_there_is_now(world, clie
 
 def test_when_too_many_wait_the_rest_are_told_to_come_back(world, client, monkeypatch):
     paper(client)
-    monkeypatch.setattr(waiting, "_places", threading.Semaphore(0))
+    monkeypatch.setitem(waiting._places, "paper", threading.Semaphore(0))
     assert "Alpha" in paper(client)
     client.force_login(world.organizer)
     response = client.get(PAPER)
     assert (response.status_code, response["Retry-After"]) == (503, "5")
+    assert "not ready yet" not in client.get(ANALYSIS.replace("base", "top")).text
+    monkeypatch.setitem(waiting._places, "analysis", threading.Semaphore(0))
     page = client.get(ANALYSIS)
     assert page.status_code == 200 and "not ready yet" in page.text and "Try again" in page.text
-    assert Build.objects.count() == 1
+    assert Build.objects.count() == 2
+
+
+def test_a_worker_that_drops_every_order_is_not_asked_for_ever(world, client, monkeypatch):
+    dropped = []
+    monkeypatch.setattr(building, "build", lambda *_: dropped.append(Build.objects.all().delete()))
+    assert client.get(PAPER).status_code == 503 and len(dropped) == 5
 
 
 def test_a_build_that_keeps_failing_says_so_and_is_tried_afresh_later(world, client, monkeypatch):
@@ -155,3 +182,10 @@ def test_the_oldest_builds_are_cleared_away_with_their_files(
     paper(client, world.bob)
     assert default_storage.exists(Build.objects.get().path)
     assert not any(default_storage.exists(each.path) for each in old)
+
+
+def test_a_legend_may_be_any_mapping(monkeypatch, tmp_path):
+    view = Examples("Errors", [Example("Line 1", [])], MappingProxyType({"bad": "Wrong"}))
+    monkeypatch.setattr(errors, "_views", lambda _: [view])
+    errors._write(None, tmp_path / "built")
+    assert errors.read((tmp_path / "built").open("rb")).examples[0].legend == {"bad": "Wrong"}

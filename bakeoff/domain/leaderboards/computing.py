@@ -1,16 +1,26 @@
 """Ranks boards, off the request path, into documents that `reading` reads."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 from pydantic_core import from_json, to_json
 
+from bakeoff.access import not_found
 from bakeoff.domain.evaluation import vectors
+from bakeoff.domain.leaderboards.earlier import Verdicts, primary_runs, verdicts
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
-from bakeoff.models import Board, Evaluation, Ranking, Submission, Team, Version
+from bakeoff.models import Board, Entry, Evaluation, Ranking, Submission, Team, Version
 from scoring.document import Document, Row, document_of
-from scoring.ranking import Contender, Order
+from scoring.ranking import Contender, Order, Ranges
+
+#: How many runs' replicates are held at once while they are tested against the baseline.
+_BATCH = 1000
+
+#: A ranking's `runs` and `method`.
+_Key = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,37 @@ class Basis:
         return Order(self.version.rubric, self.metric, contenders)
 
 
+@dataclass(frozen=True)
+class Plan:
+    """How a board is to be ranked."""
+
+    board: Board
+    version: Version
+    terms: Mapping[str, str]
+    #: Whether the version and terms are those of a switch that is yet to be made.
+    switches: bool = False
+
+    @classmethod
+    def as_it_stands(cls, board: Board) -> "Plan":
+        version = board.test_set.version_for(post_evaluation=board.phase.is_frozen)
+        return cls(board, version, board.current_terms())
+
+    @property
+    def basis(self) -> Basis:
+        return Basis(self.version, self.terms["metric"], self.terms["significance"])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of a plan. None of it is stored yet."""
+
+    plan: Plan
+    rankings: list[Ranking]
+    #: The primary run's id by entry's id, and the notes of `primaries.due` that they rest on.
+    primaries: dict[int, int]
+    notes: list[Entry]
+
+
 def rank(board_id: int) -> bool:
     """Replace the board's rankings, unless those of a later revision got there first.
 
@@ -37,41 +78,51 @@ def rank(board_id: int) -> bool:
     board = Board.objects.with_related().filter(pk=board_id).first()
     if board is None or not board.rubric.title:
         return False
-    rankings = _compute(board)
+    outcome = compute(Plan.as_it_stands(board))
     with locked(board.phase.task_id):
-        row = Board.objects.filter(pk=board_id)
-        if row.filter(ranked_revision__lt=board.revision).update(
-            ranked_revision=board.revision, terms=board.current_terms()
-        ):
-            board.rankings.filter(runs__in={each.runs for each in rankings}).delete()
-            Ranking.objects.bulk_create(rankings)
+        if Board.objects.filter(pk=board_id, ranked_revision__lt=board.revision).exists():
+            store(outcome, board.revision)
     return True
+
+
+def store(outcome: Outcome, revision: int | None = None) -> None:
+    """Under the task's lock, make these the rankings of a revision: by default, the latest."""
+    board, terms = outcome.plan.board, outcome.plan.terms
+    Board.objects.filter(pk=board.pk).update(ranked_revision=revision or F("revision"), terms=terms)
+    board.rankings.filter(runs__in={each.runs for each in outcome.rankings}).delete()
+    Ranking.objects.bulk_create(outcome.rankings)
+
+
+def already_stored(plan: Plan) -> Outcome | None:
+    """An outcome with no new rankings, if the board has been ranked just so."""
+    board = plan.board
+    if plan.switches or board.lags or board.terms != plan.terms:
+        return None
+    stored = board.rankings.filter(runs=Ranking.Runs.PRIMARY, is_default=True).first()
+    return Outcome(plan, [], primary_runs(stored), []) if stored else None
 
 
 def preview(board: Board, version: Version, *, metric: str, method: str) -> Document:
     """The board of primary runs as it would stand under another version, metric and method."""
     basis = Basis(version, metric, method)
-    runs, references = _contenders(board, basis, post_evaluation=False)
-    chosen = primaries.foreseen(board, version, metric).values()
-    return _primary_document(basis, _with_replicates([*references, *_only(runs, chosen)], metric))
+    chosen = primaries.foreseen(board, version, metric, primaries.due(board))
+    runs, references = _contenders(board, basis, chosen)
+    return _primary_document(basis, _with_replicates([*references, *_primary(runs)], metric), [])
 
 
-def _compute(board: Board) -> list[Ranking]:
-    """A frozen board's official rankings are never made again: only that of the later runs is."""
-    terms, is_frozen = board.current_terms(), board.phase.is_frozen
-    version = board.test_set.version_for(post_evaluation=is_frozen)
-    basis = Basis(version, terms["metric"], terms["significance"])
-    runs, references = _contenders(board, basis, post_evaluation=is_frozen)
-    view, documents = Ranking.Runs.POST_EVALUATION, {}
-    if not is_frozen:
-        view, chosen = Ranking.Runs.ALL, set(primaries.of_board(board).values())
-        runs = [replace(r, extra={**r.extra, "primary": r.extra["id"] in chosen}) for r in runs]
-        contenders = _with_replicates([*references, *_only(runs, chosen)], basis.metric)
-        for method in dict.fromkeys([*version.rubric.significance, basis.method]):
-            by_method = replace(basis, method=method)
-            documents[Ranking.Runs.PRIMARY, method] = _primary_document(by_method, contenders)
-    documents[view, basis.method] = _list_document(board, view, basis, runs, references)
-    return [
+def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
+    """Rank a board, keeping the verdicts of `earlier` rankings: by default, the stored ones.
+
+    A frozen board's official rankings are never made again: only that of the later runs is.
+    """
+    board, basis, is_frozen = plan.board, plan.basis, plan.board.phase.is_frozen
+    if earlier is None:
+        stored = board.rankings.all()
+        earlier = stored.filter(runs=Ranking.Runs.POST_EVALUATION) if is_frozen else stored
+    before = {(each.runs, each.method): each for each in earlier}
+    notes = primaries.due(board) if plan.switches else []
+    chosen = {} if is_frozen else primaries.foreseen(board, basis.version, basis.metric, notes)
+    rankings = [
         Ranking(
             board=board,
             runs=view,
@@ -79,15 +130,32 @@ def _compute(board: Board) -> list[Ranking]:
             is_default=method == basis.method,
             document=to_json(document).decode(),
         )
-        for (view, method), document in documents.items()
+        for (view, method), document in _documents(board, basis, chosen, before)
     ]
+    return Outcome(plan, rankings, chosen, notes)
+
+
+def _documents(
+    board: Board, basis: Basis, chosen: Mapping[int, int], before: Mapping[_Key, Ranking]
+) -> Iterator[tuple[_Key, Document]]:
+    runs, references = _contenders(board, basis, chosen)
+    is_frozen = board.phase.is_frozen
+    key = Ranking.Runs.POST_EVALUATION if is_frozen else Ranking.Runs.ALL, basis.method
+    kept = verdicts(before.get(key), basis.document([]))
+    yield key, _list_document(basis, runs, references, kept)
+    if not is_frozen:
+        contenders = _with_replicates([*references, *_primary(runs)], basis.metric)
+        for method in dict.fromkeys([*basis.version.rubric.significance, basis.method]):
+            key, by_method = (Ranking.Runs.PRIMARY, method), replace(basis, method=method)
+            kept = verdicts(before.get(key), by_method.document([]))
+            yield key, _primary_document(by_method, contenders, kept)
 
 
 def _contenders(
-    board: Board, basis: Basis, *, post_evaluation: bool
+    board: Board, basis: Basis, chosen: Mapping[int, int]
 ) -> tuple[list[Contender], list[Contender]]:
     """The admitted teams' counted runs in order of arrival, and the baseline and topline."""
-    metric = basis.metric
+    metric, post_evaluation = basis.metric, board.phase.is_frozen
     scored = basis.version.evaluations.filter(state=Evaluation.State.SCORED)
     references = [
         Contender(role, metrics, None, role, {"evaluation": pk, "interval": intervals.get(metric)})
@@ -105,54 +173,80 @@ def _contenders(
     name_of_team = "frozen_name" if post_evaluation else "team__name"
     runs = []
     for pk, metrics, intervals, run, name, received, entry, team_id, team in rows.values_list(
-        *("pk", "metrics", "intervals", "submission", "submission__name"),
+        *("pk", _as_text("metrics"), _as_text("intervals"), "submission", "submission__name"),
         *("submission__received_at", "submission__entry"),
         *("submission__entry__team", f"submission__entry__{name_of_team}"),
     ):
-        extra = {"team": team, "id": run, "interval": intervals.get(metric), "primary": False}
-        extra |= {"received_at": received.isoformat(), "team_id": team_id}
-        runs.append(Contender(name, metrics, extra=extra | {"entry": entry, "evaluation": pk}))
+        extra = {
+            "team": team,
+            "id": run,
+            "interval": from_json(intervals).get(metric),
+            "primary": chosen.get(entry) == run,
+            "received_at": received.isoformat(),
+            "team_id": team_id,
+            "entry": entry,
+            "evaluation": pk,
+        }
+        runs.append(Contender(name, from_json(metrics), extra=extra))
     return runs, references
 
 
-def _only(runs: Sequence[Contender], ids: Collection[int]) -> list[Contender]:
-    wanted = set(ids)
-    return [run for run in runs if run.extra["id"] in wanted]
+def _as_text(name: str) -> Cast:
+    """For `from_json`, which reads a JSON field several times as fast as Django does."""
+    return Cast(name, TextField())
+
+
+def _primary(runs: Sequence[Contender]) -> list[Contender]:
+    return [run for run in runs if run.extra["primary"]]
 
 
 def _with_replicates(contenders: Sequence[Contender], metric: str) -> list[Contender]:
-    found = vectors.replicates([each.extra["evaluation"] for each in contenders], metric)
-    return [replace(each, replicates=found.get(each.extra["evaluation"])) for each in contenders]
+    ids = {each.extra["evaluation"] for each in contenders}
+    found = vectors.replicates(ids, metric)
+    without = ids - found.keys()
+    if Evaluation.objects.filter(pk__in=without).count() < len(without):
+        raise not_found()  # Their version has just been discarded.
+    return [
+        Contender(
+            each.name, each.metrics, found.get(each.extra["evaluation"]), each.role, each.extra
+        )
+        for each in contenders
+    ]
 
 
-def _primary_document(basis: Basis, contenders: Sequence[Contender]) -> Document:
+def _primary_document(
+    basis: Basis, contenders: Sequence[Contender], kept: Sequence[Verdicts]
+) -> Document:
     order = basis.order(contenders)
-    return {**basis.document(order.rows(basis.method)), "matrix": order.matrix(basis.method)}
+    rows = order.rows(basis.method, earlier=_ranges(kept, contenders, basis.metric))
+    return {**basis.document(rows), "matrix": order.matrix(basis.method)}
+
+
+def _ranges(kept: Sequence[Verdicts], contenders: Sequence[Contender], metric: str) -> Ranges:
+    """The earlier rank ranges, by contender. Runs that have since left the board are read again."""
+    ranges = {row["evaluation"]: row["rank_range"] for row in kept if row["rank_range"]}
+    known = {each.extra["evaluation"]: each for each in contenders}
+    rows = Evaluation.objects.filter(pk__in=ranges.keys() - known).values_list("pk", "metrics")
+    gone = [Contender("", metrics or {}, extra={"evaluation": pk}) for pk, metrics in rows]
+    known |= {each.extra["evaluation"]: each for each in _with_replicates(gone, metric)}
+    return {known[pk]: ranges[pk] for pk in ranges} if ranges.keys() <= known.keys() else {}
 
 
 def _list_document(
-    board: Board,
-    view: str,
     basis: Basis,
     runs: Sequence[Contender],
     references: Sequence[Contender],
+    kept: Sequence[Verdicts],
 ) -> Document:
     """Every run, without groups. Only new runs are tested against the baseline."""
-    verdicts = _earlier_verdicts(board, view, basis)
-    new = [run for run in runs if run.extra["evaluation"] not in verdicts]
-    tested = basis.order(_with_replicates([*references, *new], basis.metric))
-    for row in tested.rows(basis.method, grouped=False):
-        verdicts[row["evaluation"]] = row["beats_baseline"]
+    beats = {row["evaluation"]: row["beats_baseline"] for row in kept}
+    new = [run for run in runs if beats.get(run.extra["evaluation"]) is None]
+    if baseline := [each for each in references if each.role == Evaluation.Role.BASELINE]:
+        for start in range(0, len(new), _BATCH):
+            batch = _with_replicates([*baseline, *new[start : start + _BATCH]], basis.metric)
+            for row in basis.order(batch).rows(basis.method, grouped=False):
+                beats[row["evaluation"]] = row["beats_baseline"]
     rows = basis.order([*references, *runs]).rows(None)
     for row in rows:
-        row["beats_baseline"] = verdicts[row["evaluation"]]
+        row["beats_baseline"] = beats.get(row["evaluation"])
     return basis.document(rows)
-
-
-def _earlier_verdicts(board: Board, view: str, basis: Basis) -> dict[int, bool | None]:
-    stored = board.rankings.filter(runs=view).values_list("document", flat=True).first()
-    earlier, heading = from_json(stored or "{}"), basis.document([])
-    if any(earlier.get(name) != value for name, value in heading.items() if name != "rows"):
-        return {}
-    verdicts = ((row["evaluation"], row["beats_baseline"]) for row in earlier["rows"])
-    return {pk: verdict for pk, verdict in verdicts if verdict is not None}
