@@ -94,7 +94,8 @@ class ChoosingForm(forms.Form):
                 keys = [builds.keep(self._user, file) for file in files]
                 self._note(name, keys, [file.name for file in files])
         self.question = question
-        self.add_error(None, f"{question.cause} {_('Choose below, and send the form again.')}")
+        advice = _("Choose below, and send the form again.")
+        self.add_error(None, f"{question.cause} {advice}")
 
     def _note(self, name: str, keys: list[str], names: list[str]) -> None:
         self.kept[name] = " ".join(keys)
