@@ -87,7 +87,7 @@ def test_a_task_imports_in_any_form(cast, folder, form):
         ("runs_total: 5", "runs_total: 5\n    runs_total: 6", "line 17: “runs_total” is set twice"),
         ("kind: segmentation", "kind: parsing", "not a kind of task"),
         ("kind: segmentation", "kind: segmentation\nmetric: cr", "cannot be ranked by"),
-        ("kind: segmentation", "kind: segmentation\nformat: 2", "line 4: format"),
+        ("kind: segmentation", "kind: segmentation\nformat: 3", "line 4: format"),
         ("      no:", "      web:", "“web” has data but is not a corpus"),
         ("  - {slug: closed", "\t- {slug: closed", "line 8: This is not valid YAML"),
         ("{slug: closed", "{slug: closed track", "line 8: tracks.0.slug: a slug cannot hold “ ”"),
