@@ -103,3 +103,26 @@ INPUT = Role(
     ],
     others=f"{_OF_RUN} {_OF_GOLD} {_TARGETS} {_SUMMARIES} output",
 )
+
+_SEGMENTED = Tier(
+    "words word tokens token segmented segmentation segments seg tokenized tokenised 分词 分詞",
+    "words tokens segmented segmentation segments seg segs tokenized tokenised tok cut",
+)
+_SENTENCES = Tier("sentence sentences sent text texts 句子", "sentence sentences sent text texts")
+_UNSEGMENTED = f"{_OF_INPUT} raw original unsegmented"
+
+SEGMENTED_RUN = Role(
+    "run",
+    [RUN.tiers[0], Tier(f"{_SEGMENTED.names} output", f"{_SEGMENTED.words} output"), _SENTENCES],
+    others=f"{RUN.others} {_UNSEGMENTED}",
+)
+SEGMENTED_GOLD = Role(
+    "gold",
+    [GOLD.tiers[0], Tier(f"{_SEGMENTED.names} target", f"{_SEGMENTED.words} target"), _SENTENCES],
+    others=f"{GOLD.others} {_UNSEGMENTED}",
+)
+UNSEGMENTED = Role(
+    "input",
+    [Tier("source src input raw unsegmented", _UNSEGMENTED), _SENTENCES],
+    others=f"{INPUT.others} {_SEGMENTED.words}",
+)

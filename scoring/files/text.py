@@ -28,8 +28,8 @@ def read_text(file: File, warn: Callable[[str], None] | None = None) -> str:
         )
         raise InputError(message.format(line=_line_after(text[: text.index("\0")])))
     _check(text)
-    if warn and (message := encoding_doubt(file)):
-        warn(message)
+    if warn and (doubt := encoding_doubt(file)):
+        warn(doubt)
     return text
 
 

@@ -11,6 +11,7 @@ from itertools import islice
 
 from scoring.errors import InputError
 from scoring.kind import Warn
+from scoring.kinds.segmentation.syllables import as_word, closed
 from scoring.kinds.segmentation.wording import listed, quoted
 from scoring.language import gettext as _
 
@@ -27,13 +28,13 @@ _CONLLU_COLUMNS, _HEAD_COLUMN = 10, 6
 
 def from_columns(text: str, warn: Warn, most: int | None = None) -> str | None:
     """The words of a file in either format, else None. Reads no more than `most` rows."""
-    rows = islice(_rows(text), most)
-    sample = [row for _line, row in islice(_rows(text[:_SAMPLE_SIZE]), _SAMPLE_ROWS)]
+    rows = islice(filled_rows(text), most)
+    sample = [row for _line, row in islice(filled_rows(text[:_SAMPLE_SIZE]), _SAMPLE_ROWS)]
     if _is_conllu(text):
-        return _assemble(_conllu_pieces(rows))
+        return assemble(_conllu_pieces(rows))
     if _is_tagged(sample):
         strays: list[int] = []
-        words = _assemble(_tagged_pieces(rows, strays.append))
+        words = assemble(_tagged_pieces(rows, strays.append))
         if strays:
             message = _(
                 "Some tags continue a word where none is open (lines: {lines}). "
@@ -44,7 +45,7 @@ def from_columns(text: str, warn: Warn, most: int | None = None) -> str | None:
     return None
 
 
-def _rows(text: str) -> Iterator[tuple[int, str]]:
+def filled_rows(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     line, position = 1, 0
     for row in _ROW.finditer(text):
@@ -53,7 +54,7 @@ def _rows(text: str) -> Iterator[tuple[int, str]]:
         yield line, row[0]
 
 
-def _assemble(pieces: Pieces) -> str:
+def assemble(pieces: Pieces) -> str:
     """Join pieces into lines. A gap in the line numbers ends a sentence."""
     output, written, previous = StringIO(), 1, -1
     for line, piece in pieces:
@@ -62,7 +63,7 @@ def _assemble(pieces: Pieces) -> str:
             written = line
         output.write(piece)
         previous = line
-    return output.getvalue()
+    return closed(output.getvalue())
 
 
 def _fields(row: str) -> list[str]:
@@ -70,7 +71,7 @@ def _fields(row: str) -> list[str]:
 
 
 def _is_conllu(text: str) -> bool:
-    rows = (row for _line, row in _rows(text[:_SAMPLE_SIZE]) if not row.startswith("#"))
+    rows = (row for _line, row in filled_rows(text[:_SAMPLE_SIZE]) if not row.startswith("#"))
     sample = [_fields(row) for row in islice(rows, _SAMPLE_ROWS)]
     fitting = sum(
         len(fields) == _CONLLU_COLUMNS
@@ -81,23 +82,19 @@ def _is_conllu(text: str) -> bool:
 
 
 def _conllu_pieces(rows: Rows) -> Pieces:
-    # The surface of a multiword token, while its words are being read.
-    surface, last_part, expected, previous = "", 0, 1, -1
+    """A multiword token is one word, as the text spells it. Its parts are passed over."""
+    last_part, expected, previous = 0, 1, -1
     for line, row in rows:
         if line > previous + 1:
-            surface, last_part, expected = "", 0, 1
+            last_part, expected = 0, 1
         previous, piece = line, ""
         if not row.startswith("#"):
             number, joint, end, form = _conllu_row(line, row, expected)
             expected += not joint
             if joint == "-":
-                surface, last_part = form, end
+                piece, last_part = f" {form}", end
             elif not joint and number > last_part:
                 piece = f" {form}"
-            elif not joint and surface:
-                # A word that is not spelt out in its token (the "el" of "del") takes the rest.
-                part = form if number < last_part and surface.startswith(form) else surface
-                piece, surface = f" {part}", surface[len(part) :]
         yield line, piece
 
 
@@ -116,7 +113,7 @@ def _conllu_row(line: int, row: str, expected: int) -> tuple[int, str, int, str]
             "{expected} is expected. Number each sentence from 1, with a blank line after it."
         )
         raise InputError(message.format(line=line, found=found[1], expected=expected))
-    return int(found[1]), found[2] or "", int(found[3] or 0), "".join(fields[1].split())
+    return int(found[1]), found[2] or "", int(found[3] or 0), as_word(fields[1])
 
 
 def _tagged_row(row: str) -> tuple[str, str] | None:

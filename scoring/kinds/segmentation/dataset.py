@@ -2,13 +2,13 @@
 
 from itertools import islice
 
-from scoring.errors import InputError
-from scoring.files import File, read_text
+from scoring.errors import FieldNeeded, InputError
+from scoring.files import File, read_text, roles
 from scoring.kind import Dataset, Warn
-from scoring.kinds.segmentation.columns import from_columns
-from scoring.kinds.segmentation.marks import evident_marking
 from scoring.kinds.segmentation.matching import Match, match
 from scoring.kinds.segmentation.segmented import Segmented, scan
+from scoring.kinds.segmentation.syllables import is_vietnamese, without_joiners
+from scoring.kinds.segmentation.unaided import read_gold, read_input
 from scoring.kinds.segmentation.vocabulary import read_vocabulary
 from scoring.kinds.segmentation.wording import quoted
 from scoring.language import gettext as _
@@ -20,9 +20,9 @@ _TELLING_WORDS = 100
 
 
 def clean(gold: File, input: File | None, training: File | None, warn: Warn) -> Dataset:
-    """The input with no spaces, the gold with single ones, and the sorted vocabulary."""
+    """The input with no spaces but between syllables, the gold, and the sorted vocabulary."""
     if input is None:
-        answers = text = _read_alone(gold, about(gold, warn))
+        answers, text = _read_alone(gold, about(gold, warn))
     else:
         answers, text = _read_together(gold, input, warn)
     if answers.is_unsegmented:
@@ -31,20 +31,22 @@ def clean(gold: File, input: File | None, training: File | None, warn: Warn) -> 
         )
     words = [] if training is None else _read_training(training, answers, about(training, warn))
     vocabulary = "".join(f"{word}\n" for word in words).encode()
-    return Dataset(text.encode(spaced=False), answers.encode(spaced=True), vocabulary)
+    input_text = text.encode(spaced=_is_in_syllables(text, answers))
+    return Dataset(input_text, answers.encode(spaced=True), vocabulary)
 
 
-def _read_alone(gold: File, warn: Warn) -> Segmented:
+def _is_in_syllables(input: Segmented, gold: Segmented) -> bool:
+    """Whether the input's spaces belong to its spelling, and so give nothing away."""
+    return is_vietnamese(input.characters) and input.word_count > gold.word_count
+
+
+def _read_alone(gold: File, warn: Warn) -> tuple[Segmented, Segmented]:
     with naming(gold):
-        text = read_text(gold, warn)
-        words = from_columns(text, warn)
-        if words is None and (marking := evident_marking(text)):
-            message = _(
-                "The words seem to be marked with “{mark}”. Separate them by spaces alone, or "
-                "give the unsegmented input too, so that marks can be told from text."
-            )
-            raise InputError(message.format(mark=quoted(marking.mark)))
-        return _filled(scan(text if words is None else words))
+        text = read_gold(gold, warn)
+        if is_vietnamese(text):
+            return _filled(scan(without_joiners(text))), scan(without_joiners(text, " "))
+        answers = _filled(scan(text))
+        return answers, answers
 
 
 def _filled(text: Segmented) -> Segmented:
@@ -54,12 +56,15 @@ def _filled(text: Segmented) -> Segmented:
 
 
 def _read_together(gold: File, input: File, warn: Warn) -> tuple[Segmented, Segmented]:
-    with naming(input):
-        text = _filled(scan(read_text(input, about(input, warn))))
     with naming(gold):
         answers = read_text(gold, about(gold, warn))
+    with naming(input):
+        text = _filled(scan(read_input(input, answers, about(input, warn))))
     try:
-        found = match(gold, answers, text, about(gold, warn))
+        found = match(gold, answers, text, roles.SEGMENTED_GOLD, about(gold, warn))
+    except FieldNeeded:
+        with naming(gold):
+            raise
     except InputError as error:
         message = _("The gold “{gold}” does not hold the text of the input “{input}”. {reason}")
         raise InputError(message.format(gold=gold.name, input=input.name, reason=error)) from None
@@ -73,7 +78,7 @@ def _check_roles(gold: Segmented, input: Segmented, file: File, warn: Warn) -> N
     if gold.is_unsegmented and not input.is_unsegmented:
         with naming(file):
             raise InputError(_("The input is segmented and the gold is not. Swap the two files."))
-    if breaks > gold_breaks / 2:
+    if breaks > gold_breaks / 2 and not _is_in_syllables(input, gold):
         about(file, warn)(
             _(
                 "The input already holds many word breaks, which may give the gold away. "
@@ -103,7 +108,7 @@ def _list_differences(found: Match, input: Segmented, warn: Warn) -> None:
 
 def _read_training(training: File, gold: Segmented, warn: Warn) -> list[str]:
     with naming(training):
-        words = read_vocabulary(training, warn)
+        words = read_vocabulary(training, is_vietnamese(gold.characters), warn)
     unknown = sum(word not in words for word in gold.each_word()) / gold.word_count
     if unknown > 0.5 and gold.word_count >= _TELLING_WORDS:
         message = _(

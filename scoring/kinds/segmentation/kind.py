@@ -31,7 +31,8 @@ class Segmentation(Kind[Segmented, Gold, Run]):
     highlights = ("oov_recall",)
     run_format = gettext_noop(
         "Upload the input with a space between words, keeping its lines and its characters as "
-        "they are. CoNLL-U, and one character with its B/M/E/S or B/I tag per line, are read too. "
+        "they are. CoNLL-U, one word or one tagged character per line, and lists of words in JSON "
+        "are read too. "
         "The file may be in UTF-8, UTF-16, GB18030 or Big5, and may be compressed."
     )
     methods = {
@@ -65,6 +66,10 @@ class Segmentation(Kind[Segmented, Gold, Run]):
     def read_run(self, file: File, input: Segmented, warn: Warn) -> Run:
         return read_run(file, input, warn)
 
+    def preview_run(self, run: Run, input: Segmented, count: int) -> Sequence[Mapping[str, str]]:
+        first = range(min(count, len(run.text)))
+        return [{gettext_noop("Text"): run.text.spaced(index)} for index in first]
+
     def count(self, run: Run, gold: Gold) -> Array:
         return count(run, gold)
 
@@ -80,7 +85,7 @@ class Segmentation(Kind[Segmented, Gold, Run]):
     def reference_run(self, role: str, gold: Gold) -> File:
         vocabulary = gold.vocabulary if role == "baseline" else set(gold.text.each_word())
         sentences = maximal_matching(gold.input.each_sentence(), vocabulary)
-        return File(role + self.suffix, self.join(list(sentences)))
+        return File(role + self.suffix, self.join(list(sentences))).choosing(encoding="utf-8")
 
     def describe(self, gold: Gold) -> Mapping[str, int | float | None]:
         return describe(gold)

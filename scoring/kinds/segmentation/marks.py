@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from scoring.kinds.segmentation.segmented import Segmented
 
 _SAMPLE = 1 << 14
+_BRACKETS = re.compile(r"(?<!\S)\[(?=[^\s/])|(?<=[a-z])\]/?[a-z]{1,3}(?!\S)")
+_LINE_ID = re.compile(r"(?<!\S)[0-9]{8}-[0-9]{2}-[0-9]{3}-[0-9]{3}(?:/m)?(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,25 @@ class Tags:
 
     def remove(self, text: str, input: Segmented | None = None) -> str:
         return self._pattern.sub("", text)
+
+    def ends_every_word_of(self, text: str) -> bool:
+        tags = self._pattern.subn("", text)[1]
+        return tags > 1 and tags == sum(1 for _word in re.finditer(r"\S+", text))
+
+
+@dataclass(frozen=True)
+class PeoplesDaily(Tags):
+    """Tags, with an id before each line and brackets around names: [中央/n 电视台/n]nt."""
+
+    mark: str = "/"
+
+    def remove(self, text: str, input: Segmented | None = None) -> str:
+        if input is None or not _LINE_ID.match(input.characters[:19]):
+            text = _LINE_ID.sub("", text)
+        return super().remove(_BRACKETS.sub("", text))
+
+    def ends_every_word_of(self, text: str) -> bool:
+        return super().ends_every_word_of(_BRACKETS.sub("", _LINE_ID.sub("", text)))
 
 
 @dataclass(frozen=True)
@@ -76,7 +97,8 @@ class Separator:
 
 
 Marking = Tags | Separator
-_MARKINGS: tuple[Marking, ...] = (*map(Tags, "/_#|"), *map(Separator, "/|\\_,;｜／\u200b"))
+_TAGS = (PeoplesDaily(), *map(Tags, "_#|"))
+_MARKINGS: tuple[Marking, ...] = (Tags("/"), *_TAGS, *map(Separator, "/|\\_,;｜／\u200b"))
 
 
 def possible_markings(text: str) -> Iterator[Marking]:
@@ -88,3 +110,9 @@ def evident_marking(text: str) -> Marking | None:
     """The marking that nearly every word at the start of the text bears."""
     sample = text[:_SAMPLE]
     return next((each for each in possible_markings(sample) if each.abounds_in(sample)), None)
+
+
+def tags_throughout(text: str) -> Tags | None:
+    """The tags that every single word bears, which no real text does."""
+    present = (each for each in _TAGS if each.mark in text[:_SAMPLE])
+    return next((each for each in present if each.ends_every_word_of(text)), None)

@@ -1,19 +1,24 @@
 """Reads a segmented file against the input whose text it should hold."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from scoring.errors import InputError
-from scoring.files import File, read_text
+from scoring.errors import FieldNeeded, InputError
+from scoring.files import File, read_text, roles
+from scoring.files.roles import Role
 from scoring.files.text import encoding_doubt
 from scoring.kind import Array, Warn
 from scoring.kinds.segmentation import diagnosis
 from scoring.kinds.segmentation.alignment import Change, changes, differing, settle
 from scoring.kinds.segmentation.columns import from_columns
-from scoring.kinds.segmentation.marks import evident_marking, possible_markings
+from scoring.kinds.segmentation.marks import Separator, evident_marking, possible_markings
+from scoring.kinds.segmentation.records import from_records, has_columns, has_fields
 from scoring.kinds.segmentation.segmented import Segmented, scan
+from scoring.kinds.segmentation.syllables import is_vietnamese, joined, underscores_join
+from scoring.kinds.segmentation.word_rows import from_word_rows, has_word_rows
 from scoring.kinds.segmentation.wording import listed, quoted
 from scoring.language import gettext as _
 
@@ -45,19 +50,9 @@ class Match:
     first_changes: dict[int, Change] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
-class _Reading:
-    """One way to understand a file."""
-
-    text: Segmented
-    notes: list[str]
-    #: The mark that nearly all its words bear, where the input's do not.
-    mark: str | None = None
-
-
 def read_run(file: File, input: Segmented, warn: Warn) -> Run:
     """Validate a run. Every message rests on the run and the input alone."""
-    found = match(file, read_text(file, warn), input, warn)
+    found = match(file, read_text(file, warn), input, roles.SEGMENTED_RUN, warn)
     text = found.run.text
     if found.changed:
         index, change = next(iter(found.first_changes.items()))
@@ -86,47 +81,102 @@ def read_run(file: File, input: Segmented, warn: Warn) -> Run:
     return found.run
 
 
-def match(file: File, text: str, input: Segmented, warn: Warn) -> Match:
-    """Read a file in the format that fits the input. Refuses if it is not near."""
+def match(file: File, text: str, input: Segmented, role: Role, warn: Warn) -> Match:
+    """Read a file's text in the format that fits the input. Refuses if it is not near."""
+    plain = scan(text, _most(input))
+    if plain.has_text_of(input):
+        return Match(Run.complete(plain))
     try:
-        reading = _read(text, input)
-        is_exact = reading.text.has_text_of(input)
-        found = Match(Run.complete(reading.text)) if is_exact else _tolerate(reading, input)
+        return _in_any_format(file, text, input, role, warn)
+    except FieldNeeded:
+        raise
     except InputError as error:
         if doubt := encoding_doubt(file):
             raise InputError(f"{doubt} {error}") from None
         raise
-    for note in reading.notes:
-        warn(note)
-    return found
 
 
-def _read(text: str, input: Segmented) -> _Reading:
-    most = _OVERLONG * len(input.characters) + 10_000
-    plain = scan(text, most)
+def _most(input: Segmented) -> int:
+    return _OVERLONG * len(input.characters) + 10_000
+
+
+def _in_any_format(file: File, text: str, input: Segmented, role: Role, warn: Warn) -> Match:
+    """What is near the input as it stands is text, whatever else it looks like."""
+    most_rows = _most(input) // 4
+    if (words := from_columns(text, warn, most_rows)) is not None:
+        return _fit_rows(words, input, warn)
+    try:
+        return _fit(text, input, warn)
+    except InputError:
+        if not (file.choices.text or has_fields(file, text)):
+            words = from_word_rows(text, most_rows)
+            if has_word_rows(text) or _spell(words, input):
+                return _fit_rows(words, input, warn)
+            if not has_columns(file, text):
+                raise
+    return _fit(from_records(file, text, role, warn), input, warn)
+
+
+def _spell(words: str, input: Segmented) -> bool:
+    """Whether they are the input's text. Lines that were only split or joined are not words."""
+    found = scan(joined(words, input), _most(input))
+    is_divided = found.has_text_of(input) or found.word_count > 2 * len(input)
+    return is_divided and found.characters == input.characters
+
+
+def _fit_rows(words: str, input: Segmented, warn: Warn) -> Match:
+    try:
+        return _fit(words, input, warn)
+    except InputError as error:
+        if len(scan(words, _most(input))) == len(input):
+            raise
+        advice = _("Where each line is a word or a character, a blank line ends each sentence.")
+        raise InputError(f"{error} {advice}") from None
+
+
+def _fit(text: str, input: Segmented, warn: Warn) -> Match:
+    """Match a text that has a sentence a line, with or without marks."""
+    plain = scan(text, _most(input))
     if plain.has_text_of(input):
-        return _Reading(plain, [])
-    notes: list[str] = []
-    if (words := from_columns(text, notes.append, most // 4)) is not None:
-        return _Reading(scan(words, most), notes)
-    if len(plain) == len(input) and len(input.characters) < len(plain.characters) <= most:
-        for marking in possible_markings(text):
-            if (bare := scan(marking.remove(text, input))).has_text_of(input):
-                message = _(
-                    "The words are marked with “{mark}”. The marks, and any tags after them, "
-                    "were left out, since the text then matches the input exactly."
-                )
-                return _Reading(bare, [message.format(mark=quoted(marking.mark))])
-    evident = evident_marking(text)
-    if evident and plain.characters.count(evident.mark) > 2 * input.characters.count(evident.mark):
-        return _Reading(plain, [], evident.mark)
-    return _Reading(plain, [])
+        return Match(Run.complete(plain))
+    is_in_reach = len(plain) == len(input) and len(plain.characters) <= _most(input)
+    if is_in_reach and len(input.characters) < len(plain.characters):
+        for words, note in _unmarked(text, input):
+            if (bare := scan(words)).has_text_of(input):
+                if note:
+                    warn(note)
+                return Match(Run.complete(bare))
+    has_joiners = is_vietnamese(input.characters)
+    mark = evident.mark if (evident := evident_marking(text)) else ""
+    is_foreign = mark and plain.characters.count(mark) > 2 * input.characters.count(mark)
+    if is_foreign and not (has_joiners and mark == "_"):
+        raise InputError(diagnosis.of_marks(plain, input, mark))
+    # An input may hold the gold's own underscores, which a changed text cannot be lined up with.
+    if has_joiners and plain.characters.count("_") > 2 * input.characters.count("_"):
+        plain = scan(joined(text, input), _most(input))
+    return _tolerate(plain, input)
 
 
-def _tolerate(reading: _Reading, input: Segmented) -> Match:
-    text = reading.text
-    if reading.mark:
-        raise InputError(diagnosis.of_marks(text, input, reading.mark))
+def _unmarked(text: str, input: Segmented) -> Iterator[tuple[str, str | None]]:
+    """The text without each marking that it may bear, and what to say if that is the one."""
+    has_joiners, is_usual = underscores_join(text, input), is_vietnamese(input.characters)
+    if has_joiners:
+        note = _("“_” was read as joining the parts of one word, and spaces as word breaks.")
+        yield joined(text, input), None if is_usual else note
+    note = _(
+        "The words are marked with “{mark}”. The marks, and any tags after them, "
+        "were left out, since the text then matches the input exactly."
+    )
+    for marking in possible_markings(text):
+        if not (has_joiners and marking == Separator("_")):
+            words = marking.remove(text, input)
+            yield (
+                joined(words, input) if is_usual else words,
+                note.format(mark=quoted(marking.mark)),
+            )
+
+
+def _tolerate(text: Segmented, input: Segmented) -> Match:
     if len(text) != len(input):
         raise InputError(diagnosis.of_lines(text, input))
     allowed = max(_TOLERATED_ANYWAY, int(_TOLERATED_SHARE * len(input.characters)))

@@ -49,6 +49,11 @@ class Segmented:
             return ""
         return self.characters[self.sentences[index] : self.sentences[index + 1]]
 
+    def spaced(self, index: int) -> str:
+        """One sentence with a space between its words."""
+        first, last = self.words.searchsorted(self.sentences[index : index + 2])
+        return " ".join(_cut(self.characters, self.words[first : last + 1]))
+
     def each_sentence(self) -> Iterator[str]:
         return _cut(self.characters, self.sentences)
 

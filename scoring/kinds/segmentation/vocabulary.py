@@ -3,46 +3,84 @@
 import re
 from collections.abc import Iterator
 
-from scoring.errors import InputError
-from scoring.files import File, read_text
+from scoring.errors import FieldNeeded, InputError
+from scoring.files import File, read_text, roles
+from scoring.files.records_fields import quoted as quoted_names
 from scoring.kind import Warn
 from scoring.kinds.segmentation.columns import from_columns
-from scoring.kinds.segmentation.marks import Tags, evident_marking
-from scoring.kinds.segmentation.wording import quoted
+from scoring.kinds.segmentation.marks import PeoplesDaily, Tags, evident_marking
+from scoring.kinds.segmentation.records import from_records, has_fields
+from scoring.kinds.segmentation.syllables import without_joiners
+from scoring.kinds.segmentation.unaided import read_word_rows
+from scoring.kinds.segmentation.wording import marks_left_out, quoted
 from scoring.language import gettext as _
 
 _SAMPLE, _BLOCK = 1 << 16, 1 << 20
 _NUMBER = r"-?[0-9]++(?:[.,][0-9]++)*+(?:[eE]-?[0-9]++)?"
 _TAG = r"[A-Za-z]{1,8}"
+_QUOTED = r'"(?:[^"\s]|"")(?:[^"\n]|""){0,200}+"'
+_CELL = rf'(?:{_NUMBER}|{_TAG}|"[^"\n]{{0,200}}+")'
 #: Lists that hold more than the word on each line. The group is the word.
 _LISTS = tuple(
     re.compile(rf"(?m)^[^\S\n]*+{entry}[^\S\n]*+$".replace("␣", r"[^\S\n]++"))
     for entry in (
+        rf'({_QUOTED}|\S{{1,200}}?)(?:[,;]{_TAG})?[,;:] ?"?{_NUMBER}"?'
+        rf"(?:[,;]{_CELL}){{0,3}}+",
+        rf"({_QUOTED})(?:(?:[,;:] ?|␣){_CELL}){{0,5}}+,?",
         rf"(\S++)(?:␣{_TAG})?␣{_NUMBER}(?:␣(?:{_NUMBER}|{_TAG})){{0,3}}",
         rf"{_NUMBER}␣(\S++)",
-        rf'"?(\S{{1,200}}?)"?[,;:] ?{_NUMBER}',
         rf"(?![A-Za-z]++\s)(\S++)␣{_TAG}",
     )
 )
 _HEADER = re.compile(
-    r"(?i)\s*+(?:(?:words?|tokens?|counts?|freq|frequency|pos|tag|词|词语|词频|詞|詞語|詞頻)"
+    r'(?i)\s*+(?:"?(?:words?|tokens?|counts?|freq|frequency|pos|tag|词|词语|词频|詞|詞語|詞頻)"?'
     r"(?:[ \t,;]+|(?=\n))){2,4}\n"
 )
-#: The People's Daily corpus brackets names of several words: [中央/n 电视台/n]nt.
-_BRACKETS = re.compile(r"(?<!\S)\[(?=[^\s/])|(?<=[a-z])\][a-z]{1,3}(?!\S)")
+_SYLLABLE_GAP = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")
+_MOST_SYLLABLES = 4
 
 
-def read_vocabulary(file: File, warn: Warn) -> set[str]:
+def read_vocabulary(file: File, is_vietnamese: bool, warn: Warn) -> set[str]:
     text = read_text(file, warn)
     if header := _HEADER.match(text):
         text = "\n" * header[0].count("\n") + text[header.end() :]
-    text = from_columns(text, warn) or _from_list(text, warn) or _unmarked(text, warn)
+    found = from_columns(text, warn)
+    try:
+        if not found and has_fields(file, text):
+            text = _from_records(file, text, warn)
+        elif not found:
+            found = read_word_rows(text, warn)
+    except InputError:
+        if not file.choices.is_accepted:
+            raise
+    if is_vietnamese:
+        found = found and without_joiners(found)
+        text = without_joiners(text) if "_" in text else _entries_joined(text)
+    text = found or _from_list(text, warn) or _unmarked(text, warn)
     words: set[str] = set()
     for block in _blocks(text):
         words.update(block.split())
     if not words:
         raise InputError(_("The file holds no words. Check that it is the right one."))
     return words
+
+
+def _from_records(file: File, text: str, warn: Warn) -> str:
+    try:
+        return from_records(file, text, roles.SEGMENTED_GOLD, warn)
+    except FieldNeeded as error:
+        message = _(
+            "It is not certain which of the fields {names} holds the words. "
+            "Keep only that one, as “words”."
+        )
+        raise InputError(message.format(names=quoted_names(list(error.rows)))) from None
+
+
+def _entries_joined(text: str) -> str:
+    """A Vietnamese word list may have spaces inside its words. A corpus has longer lines."""
+    sizes = [len(_SYLLABLE_GAP.findall(line)) for line in text[:_SAMPLE].split("\n") if line]
+    is_list = sum(size >= _MOST_SYLLABLES for size in sizes) <= len(sizes) / 10
+    return _SYLLABLE_GAP.sub("", text) if is_list else text
 
 
 def _from_list(text: str, warn: Warn) -> str | None:
@@ -57,23 +95,25 @@ def _from_list(text: str, warn: Warn) -> str | None:
             message = _(
                 "The file was read as a word list, so that “{line}” gives the word “{word}”."
             )
-            warn(message.format(line=quoted(example[0].strip()), word=quoted(example[1])))
-            return entry.sub(r"\1", text)
+            warn(message.format(line=quoted(example[0].strip()), word=quoted(_word(example))))
+            return entry.sub(_word, text)
     return None
+
+
+def _word(entry: re.Match[str]) -> str:
+    word = entry[1]
+    if len(word) > 2 and word[0] == word[-1] == '"':
+        return "".join(word[1:-1].replace('""', '"').split())
+    return word
 
 
 def _unmarked(text: str, warn: Warn) -> str:
     marking = evident_marking(text)
     if marking is None:
         return text
-    message = _(
-        "The words are marked with “{mark}”. The marks, and any tags after them, were left out."
-    )
-    warn(message.format(mark=quoted(marking.mark)))
-    blocks = _blocks(text)
-    if marking == Tags("/"):
-        blocks = (_BRACKETS.sub("", block) for block in blocks)
-    return "".join(map(marking.remove, blocks))
+    warn(marks_left_out(marking.mark))
+    remove = PeoplesDaily().remove if marking == Tags("/") else marking.remove
+    return "".join(map(remove, _blocks(text)))
 
 
 def _blocks(text: str) -> Iterator[str]:

@@ -23,6 +23,12 @@ def numbering() -> str:
     )
 
 
+def marks_left_out(mark: str) -> str:
+    return _(
+        "The words are marked with “{mark}”. The marks, and any tags after them, were left out."
+    ).format(mark=quoted(mark))
+
+
 def listed(numbers: Sequence[int]) -> str:
     """The first few numbers."""
     return ", ".join([*map(str, numbers[:_LISTED]), *["…"] * (len(numbers) > _LISTED)])

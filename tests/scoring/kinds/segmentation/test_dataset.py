@@ -46,6 +46,12 @@ def test_legacy_files_give_the_same_dataset_and_say_how_they_were_read():
         "{},12",
         '"{}";12',
         "{}\tnr",
+        '"{}","12"',
+        '"{}"\t"12"\t"n"',
+        '"{}"',
+        "{},12,n",
+        "{},n,12",
+        "{}\t名词",
     ],
 )
 def test_any_word_list_gives_the_vocabulary_of_its_corpus(header, entry):
@@ -93,8 +99,10 @@ def test_training_that_is_not_segmented_is_pointed_out():
     assert note.startswith("training: Most of the gold's words (100%)")
 
 
-def test_tagged_gold_needs_an_input_to_tell_tags_from_text():
+def test_gold_that_is_only_mostly_tagged_needs_an_input_to_tell_tags_from_text():
     gold = re.sub(r"\S+", r"\g<0>/n", GOLD)
+    assert prepared(gold).dataset == prepared().dataset
+    gold = gold.replace("/n", "", 1)
     assert prepared(gold, input=INPUT).dataset == prepared().dataset
     with pytest.raises(InputError, match=r"^gold: The words seem to be marked with “/”"):
         prepared(gold)
@@ -104,7 +112,7 @@ def test_conllu_gives_the_words_as_they_are_spelt_in_the_text():
     rows = [("1-2", "del"), ("1", "de"), ("2", "el"), ("2.1", "nada"), ("3", "10 000")]
     rows += [("4-5", "au"), ("4", "à"), ("5", "le"), ("6", "#")]
     gold = "".join(f"{number}\t{form}" + "\t_" * 8 + "\n" for number, form in rows)
-    assert prepared(gold).dataset.gold == b"de l 10000 au #\n"
+    assert prepared(gold).dataset.gold == b"del 10000 au #\n"
 
 
 def test_differences_between_input_and_gold_are_listed_and_gold_still_scores_perfectly():
