@@ -22,6 +22,10 @@ _WIDTH = gettext_noop(
     "Full-width characters were turned into half-width ones, or the reverse. "
     "Switch off that normalisation, or put the input's characters back."
 )
+_ACCENTS = gettext_noop(
+    "Accents were split from their letters, or joined to them (Unicode's NFD and NFC). "
+    "Switch off that normalisation, or put the input's characters back."
+)
 _CASE = gettext_noop(
     "Upper and lower case were changed. Switch off lower-casing, or put the input's letters back."
 )
@@ -86,7 +90,7 @@ def of_text(text: Segmented, input: Segmented, allowed: int) -> str:
             causes[cause] += max(len(old), len(new))
             examples.setdefault(cause, (index, same + change.start, same + change.copy_start))
     cause = causes.most_common(1)[0][0]
-    if cause not in (_WIDTH, _CASE, _SCRIPT):
+    if cause not in (_WIDTH, _ACCENTS, _CASE, _SCRIPT):
         if _is_out_of_order(text, input):
             return of_lines(text, input)
         if cause == _REPLACED and (foreign := _foreign(text, input)):
@@ -180,6 +184,8 @@ def _cause(old: str, new: str) -> str:
         return _PUNCTUATION if is_punctuation else _LEFT_OUT
     if not old:
         return _ADDED
+    if unicodedata.normalize("NFC", old) == unicodedata.normalize("NFC", new):
+        return _ACCENTS
     plain_old, plain_new = (unicodedata.normalize("NFKC", each) for each in (old, new))
     if plain_old.casefold() == plain_new.casefold():
         return _CASE if old.casefold() == new.casefold() else _WIDTH

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from scoring.errors import FieldNeeded, InputError
 from scoring.files import File, read_text, roles
@@ -18,15 +19,16 @@ from scoring.language import gettext as _
 _SAMPLE, _BLOCK = 1 << 16, 1 << 20
 _NUMBER = r"-?[0-9]++(?:[.,][0-9]++)*+(?:[eE]-?[0-9]++)?"
 _TAG = r"[A-Za-z]{1,8}"
-_QUOTED = r'"(?:[^"\s]|"")(?:[^"\n]|""){0,200}+"'
+_QUOTED = r'"(?:[^"\t\n]|""){1,200}+"'
 _CELL = rf'(?:{_NUMBER}|{_TAG}|"[^"\n]{{0,200}}+")'
+#: What may follow a word in a table's row, if the word is quoted and if it is not.
+_AFTER_QUOTED = rf'[,;:\t]|(?<=\S")(?:␣{_CELL})*+[^\S\n]*+$'
+_AFTER_BARE = rf'(?:[,;]{_TAG})?[,;:] ?"?{_NUMBER}"?(?:[,;]{_CELL}){{0,3}}+[^\S\n]*+$'
 #: Lists that hold more than the word on each line. The group is the word.
 _LISTS = tuple(
     re.compile(rf"(?m)^[^\S\n]*+{entry}[^\S\n]*+$".replace("␣", r"[^\S\n]++"))
     for entry in (
-        rf'({_QUOTED}|\S{{1,200}}?)(?:[,;]{_TAG})?[,;:] ?"?{_NUMBER}"?'
-        rf"(?:[,;]{_CELL}){{0,3}}+",
-        rf"({_QUOTED})(?:(?:[,;:] ?|␣){_CELL}){{0,5}}+,?",
+        rf"({_QUOTED}(?={_AFTER_QUOTED})|\S{{1,200}}?(?={_AFTER_BARE})).*+",
         rf"(\S++)(?:␣{_TAG})?␣{_NUMBER}(?:␣(?:{_NUMBER}|{_TAG})){{0,3}}",
         rf"{_NUMBER}␣(\S++)",
         rf"(?![A-Za-z]++\s)(\S++)␣{_TAG}",
@@ -36,6 +38,7 @@ _HEADER = re.compile(
     r'(?i)\s*+(?:"?(?:words?|tokens?|counts?|freq|frequency|pos|tag|词|词语|词频|詞|詞語|詞頻)"?'
     r"(?:[ \t,;]+|(?=\n))){2,4}\n"
 )
+_COMMENT = re.compile(r"# \D")
 _SYLLABLE_GAP = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")
 _MOST_SYLLABLES = 4
 
@@ -86,6 +89,7 @@ def _entries_joined(text: str) -> str:
 def _from_list(text: str, warn: Warn) -> str | None:
     """The words alone, if the lines also hold counts or tags."""
     sample = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
+    sample = list(dropwhile(_COMMENT.match, sample))
     for entry in _LISTS:
         rest = [line for line in sample if not entry.match(line)]
         fitting = len(sample) - len(rest)

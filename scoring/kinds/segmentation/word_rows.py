@@ -14,7 +14,7 @@ _SAMPLE_ROWS, _SAMPLE_SIZE = 200, 1 << 16
 #: With fewer lines, sentences may well be alike in length by chance.
 _TELLING_ROWS = 10
 #: MeCab's end of a sentence, a comment, or CaboCha's start of a phrase.
-_NO_WORD = re.compile(r"EOS\s*|# [^\t]*[=:][^\t]*|\* \d+ -?\d+D[^\t]*")
+_NO_WORD = re.compile(r"EOS\s*|# [^\t=:]*+[=:][^\t]*+|\* \d+ -?\d+D[^\t]*")
 _TAG = re.compile(r"[A-Za-z][A-Za-z0-9$_+:-]{0,15}")
 _FEATURES = re.compile(r"[^,\s]++(?:,[^,]*+){3,}+")
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u2e80-\U0003ffff]")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from io import BytesIO
 from pathlib import Path
 
@@ -110,6 +111,7 @@ def test_a_quoted_word_list_leaves_no_word_unknown():
         '"word","count"\n",","3"\n"""","4"\n"我们","5"\n',
         '",",3\n"""",4\n我们,5\n',
         '"","word","n"\n"1",",",3\n"2","""",4\n"3","我们",5\n',
+        '",","n/a"\n"""",""\n" 我们 ","５"\n',
         json.dumps({",": 3, '"': 4, "我们": 5}),
         json.dumps([",", '"', "我们"]),
     ],
@@ -117,6 +119,15 @@ def test_a_quoted_word_list_leaves_no_word_unknown():
 def test_a_word_list_may_hold_its_own_marks(training):
     scorer = prepare("segmentation", file(GOLD), training=file(training, "words.csv"))
     assert scorer.dataset.training.decode().split() == ['"', ",", "我们"]
+
+
+def test_a_word_list_may_open_with_comments():
+    training = "# Exported today\n" + "".join(f'"{word}","3"\n' for word in GOLD.split())
+    assert score(GOLD, training=training).metrics["oov_rate"] == 0
+
+
+def test_decomposed_accents_are_named_as_the_cause():
+    assert "Accents were split" in refusal(unicodedata.normalize("NFD", JOINED), JOINED)
 
 
 @pytest.mark.parametrize("gold", ["gold.txt", "gold.conllu"])
