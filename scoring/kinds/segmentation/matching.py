@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -153,7 +154,12 @@ def _fit(text: str, input: Segmented, warn: Warn) -> Match:
         raise InputError(diagnosis.of_marks(plain, input, mark))
     # An input may hold the gold's own underscores, which a changed text cannot be lined up with.
     if has_joiners and plain.characters.count("_") > 2 * input.characters.count("_"):
-        plain = scan(joined(text, input), _most(input))
+        try:
+            return _tolerate(scan(joined(text, input), _most(input)), input)
+        except InputError:
+            with suppress(InputError):  # A few underscores may stand for other characters.
+                return _tolerate(plain, input)
+            raise
     return _tolerate(plain, input)
 
 

@@ -154,6 +154,10 @@ def test_syllables_are_joined_in_any_layout(run, expected):
     assert counts(score(run, JOINED, input=SYLLABLES)) == expected
 
 
+def test_an_underscore_may_stand_for_a_lost_sentence():
+    assert counts(score("ở\n_\n", "ở\nà\n")) == (1, 2, 2)
+
+
 def test_an_underscore_of_the_input_is_text():
     assert (
         counts(score(JOINED + "a_b _ ở", JOINED + "a_b _ ở", input=SYLLABLES + "a_b _ ở"))[0] == 17
