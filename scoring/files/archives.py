@@ -17,7 +17,7 @@ from typing import IO, Any
 from scoring.errors import InputError
 from scoring.files import sniff, workbooks
 from scoring.files.file import File, limits, printable, read_up_to, too_large_unpacked_message
-from scoring.files.text import check_text, decode_name
+from scoring.files.text import as_text, decode_name
 from scoring.language import gettext as _
 
 _COMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -62,8 +62,7 @@ def single(file: File) -> File:
             file = replace(sent, name=file.name, data=file.data)
             if workbooks.is_workbook(file.data):
                 file = workbooks.as_table(file, budget.left)
-            check_text(file)
-            return file
+            return as_text(file)
         if len(members) > 1:
             names = [member.name for member in members[:_LISTED]] + ["…"] * (len(members) > _LISTED)
             message = _(

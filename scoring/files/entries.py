@@ -41,7 +41,8 @@ class Entries:
 def read_entries(file: File, role: Role, warn: Warn, known: Sequence[str] = ()) -> Entries:
     """`known` are the ids to expect. Gold may repeat an id, to give an item several answers."""
     choices = file.choices
-    sought = _HEADERS | {fold(each) for each in (choices.text, choices.usual, choices.id) if each}
+    named = {fold(each) for each in (choices.text, choices.usual, choices.id) if each}
+    sought = _HEADERS | role.names | named
     records = read_records(read_text(file, warn), file.name, sought)
     if not records.items:
         raise InputError(_("The file holds no texts. Check that it is the right one."))

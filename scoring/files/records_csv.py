@@ -25,9 +25,7 @@ Rows = Iterator[tuple[int, list[str]]]
 Table = tuple[list[dict[str, str]], list[int]]
 
 
-def read(
-    text: str, suffix: str, fields: Collection[str]
-) -> Table | None:
+def read(text: str, suffix: str, fields: Collection[str]) -> Table | None:
     """None if this is no table."""
     headers = [
         (signs, number, line.end(), delimiter, names)

@@ -17,9 +17,7 @@ _CERTAIN = ("utf-8", "utf-16", "utf-32")
 
 def read_text(file: File, warn: Callable[[str], None] | None = None) -> str:
     """The file's text, with every line end as LF. An encoding that may be wrong goes to `warn`."""
-    sniff.refuse_other_formats(file.data)
-    encoding = file.found["encoding"] = file.choices.encoding or detect(file.data)
-    _check_head(file.data, encoding)
+    encoding = file.found["encoding"] = as_text(file).choices.encoding
     text = _tidy(_decoded(file, encoding))
     if "\0" in text:
         message = _(
@@ -53,10 +51,13 @@ def encoding_doubt(file: File) -> str | None:
     return f"{message} " + _("If it is meant to be UTF-8, mend line {line}.").format(line=line)
 
 
-def check_text(file: File) -> None:
-    """Refuse what is plainly not text, at a cost that does not grow with the file."""
+def as_text(file: File) -> File:
+    """The file with its encoding settled. Refuses what is plainly not text."""
     sniff.refuse_other_formats(file.data)
-    _check_head(file.data, file.choices.encoding or detect(file.data[:_HEAD]))
+    if not file.choices.encoding:
+        file = file.choosing(encoding=detect(file.data))
+    _check_head(file.data, file.choices.encoding)
+    return file
 
 
 def decode_name(name: bytes) -> str:

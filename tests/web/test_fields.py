@@ -137,7 +137,9 @@ def test_a_corpus_names_its_fields_for_data_and_runs(cast):
         send(world, text)
     assert scores(world) == [0.375, 1]
 
-    form = Tab(signed_in(world.organizer), f"/tasks/cws/manage/setup/corpora/{world.board().corpus.pk}/")
+    form = Tab(
+        signed_in(world.organizer), f"/tasks/cws/manage/setup/corpora/{world.board().corpus.pk}/"
+    )
     assert form["fields"] == "id=doi, gold=abstract, run=model_summary"
     assert "ROLE=NAME" in form.send(fields="golden=x").text
     form.send(fields="run=summary")

@@ -58,8 +58,7 @@ def bundle(task: Task) -> File:
         ],
         phases=[_phase(members, phase) for phase in task.phases.all()],
     )
-    data = [each for phase in described.phases for each in phase.data.values()]
-    if any(each.fields for each in (*data, *described.corpora)) or any(x.gold[1:] for x in data):
+    if _needs_format_2(described):
         described.format = 2
     if released := _released_gold(task):
         members[spec.RELEASED_GOLD] = "".join(f"{digest}\n" for digest in released).encode()
@@ -72,6 +71,11 @@ def bundle(task: Task) -> File:
             member.external_attr = 0o644 << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return File(f"{task.slug}.zip", buffer.getvalue())
+
+
+def _needs_format_2(task: spec.TaskSpec) -> bool:
+    data = [each for phase in task.phases for each in phase.data.values()]
+    return any(each.fields or each.gold[1:] for each in data) or any(c.fields for c in task.corpora)
 
 
 def _describe(schema: type[S], row: Model, **given: Any) -> S:

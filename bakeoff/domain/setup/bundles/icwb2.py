@@ -48,7 +48,7 @@ def recognise(names: Collection[str]) -> Release | None:
     data = {
         slug: DataSpec(
             input=f"testing/{slug}_test.utf8",
-            gold=either(f"gold/{slug}_testing_gold.utf8", f"gold/{slug}_test_gold.utf8"),
+            gold=[either(f"gold/{slug}_testing_gold.utf8", f"gold/{slug}_test_gold.utf8")],
         )
         for slug in _CORPORA
     }
