@@ -70,8 +70,12 @@ def _unwrap(value: Any, lines: list[int], fields: Collection[str]) -> Records:
     if ids is None:
         lists = [each for each in value.values() if _holds_records(each)]
         if len(lists) == 1:
-            return Records(lists[0])
+            return Records(_with_columns(lists[0], _alongside(lists[0], value)))
     sought = [value[name] for name in value if fold(name) in fields]
+    if ids is None and sought and len(columns := _alongside(sought[0], value)) > 1:
+        keys = list(sought[0]) if isinstance(sought[0], dict) else None
+        rows = keys or range(len(sought[0]))
+        return Records([{n: each[row] for n, each in columns.items()} for row in rows], keys=keys)
     if ids is None and len(sought) == 1 and isinstance(sought[0], list):
         return Records(sought[0])
     if ids is None and len(sought) == 1 and isinstance(sought[0], dict):
@@ -83,6 +87,30 @@ def _unwrap(value: Any, lines: list[int], fields: Collection[str]) -> Records:
 
 def _holds_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _alongside(column: Any, value: dict[str, Any]) -> dict[str, Any]:
+    """The members of an object that have an entry for each of the column's, itself included."""
+    if not isinstance(column, list | dict) or len(column) < 2:
+        return {}
+    check_count(len(column))
+    return {
+        name: each
+        for name, each in value.items()
+        if isinstance(each, type(column))
+        and len(each) == len(column)
+        and (isinstance(column, list) or column.keys() == set(each))
+    }
+
+
+def _with_columns(records: list[Any], columns: dict[str, Any]) -> list[Any]:
+    others = {name: each for name, each in columns.items() if each is not records}
+    if not others:
+        return records
+    return [
+        {name: each[at] for name, each in others.items()} | item if isinstance(item, dict) else item
+        for at, item in enumerate(records)
+    ]
 
 
 def _transpose(columns: dict[str, Any], ids: list[Any] | dict[str, Any]) -> list[Any]:

@@ -218,3 +218,29 @@ def test_no_text_goes_unread_in_silence_whatever_the_order_of_the_fields(names, 
 
     for role in (roles.RUN, roles.GOLD, roles.INPUT):
         assert outcome(role, names) == outcome(role, random.sample(names, len(names)))
+
+
+REFERENCES, OUTPUTS = ["a b", "c d"], ["a x", "c y"]
+
+
+def rouge(run, name="run.json", /, **fields):
+    data = run if isinstance(run, str) else json.dumps(run)
+    return prepare("summarization", REFERENCES, fields=fields).score(File(name, data.encode()))
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        {"summary": REFERENCES, "model_summary": OUTPUTS},
+        {"summary": {"1": "a b", "2": "c d"}, "model_summary": {"2": "c y", "1": "a x"}},
+        {"data": [{"summary": each} for each in REFERENCES], "model_summary": OUTPUTS},
+    ],
+)
+def test_columns_in_one_json_object_are_fields_like_any_others(run):
+    with pytest.raises(FieldNeeded, match="“model_summary”"):
+        rouge(run)
+    assert rouge(run, run="model_summary").metrics["rouge1_f"] == 0.5
+
+
+def test_predictions_are_read_beside_a_list_of_references():
+    assert rouge({"references": REFERENCES, "predictions": OUTPUTS}).metrics["rouge1_f"] == 0.5
