@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import Any
 
@@ -23,6 +23,7 @@ Warn = Callable[[str], None]
 _ID = [*IDS, "key", "idx", "index"]
 _OTHER_ID = re.compile(r".*(?:[ _-][iI][dD]|[a-z]I[dD])")
 _MOST_FIELDS = 10_000
+_LONGEST_PATH = 100
 _PLURALS = ("references", "refs", "summaries", "targets")
 _HEADERS = roles.RUN.names | roles.GOLD.names | roles.INPUT.names
 
@@ -50,6 +51,7 @@ def read_entries(file: File, role: Role, warn: Warn, known: Sequence[str] = ()) 
         records = plain.checked(records, role, choices, known)
     items, ids, has_several = records.items, records.keys, False
     if isinstance(items[0], dict):
+        records = _with_nested_texts(records)
         fields = _fields(records)
         chosen = choosing.choose(fields, role, choices)
         field = fold(chosen[0].name)
@@ -84,14 +86,45 @@ def _fields(records: Records) -> dict[str, Field]:
     if len(spellings) > _MOST_FIELDS:
         message = _("The records have over {limit} fields. Remove those that are not needed.")
         raise InputError(message.format(limit=_MOST_FIELDS))
-    items = records.items
-    sample = items[:3] + items[3 :: len(items) // choosing.SAMPLED + 1]
+    sample = _sample(records.items)
     fields: dict[str, Field] = {}
     for name in spellings:
         field = fields.setdefault(fold(name), Field([], []))
         field.spellings.append(name)
         field.sample.extend(item[name] for item in sample if name in item)
     return fields
+
+
+def _sample(items: list[Any]) -> list[Any]:
+    return items[:3] + items[3 :: len(items) // choosing.SAMPLED + 1]
+
+
+def _with_nested_texts(records: Records) -> Records:
+    """A text inside a record's own objects becomes a field, such as `result.summary`."""
+    found: dict[str, list[Any]] = {}
+    for item in _sample(records.items):
+        for path, value in _nested(item):
+            found.setdefault(path, []).append(value)
+    fields = (Field([path], values) for path, values in found.items())
+    paths = {each.name for each in fields if each.is_prose and len(set(each.texts)) > 1}
+    if not paths:
+        return records
+    items = [
+        inner | item if (inner := {k: v for k, v in _nested(item) if k in paths}) else item
+        for item in records.items
+    ]
+    return replace(records, items=items)
+
+
+def _nested(item: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    if not isinstance(item, dict) or len(path) > _LONGEST_PATH:
+        return
+    for name, value in item.items():
+        inner = value[0] if isinstance(value, list) and len(value) == 1 else value
+        if isinstance(inner, dict):
+            yield from _nested(inner, f"{path}{name}.")
+        elif path:
+            yield path + name, value
 
 
 def _name_unread(chosen: list[Field], unread: list[Field], role: Role, warn: Warn) -> None:

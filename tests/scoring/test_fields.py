@@ -244,3 +244,14 @@ def test_columns_in_one_json_object_are_fields_like_any_others(run):
 
 def test_predictions_are_read_beside_a_list_of_references():
     assert rouge({"references": REFERENCES, "predictions": OUTPUTS}).metrics["rouge1_f"] == 0.5
+
+
+@pytest.mark.parametrize("wrap", [lambda text: {"text": text}, lambda text: [{"text": text}]])
+def test_a_text_inside_a_records_object_is_a_field_too(wrap):
+    pairs = list(zip(REFERENCES, OUTPUTS, strict=True))
+    run = [{"summary": gold, "model_output": wrap(own)} for gold, own in pairs]
+    with pytest.raises(FieldNeeded, match=r"“model_output\.text”"):
+        rouge(run)
+    assert rouge(run, run="model_output.text").metrics["rouge1_f"] == 0.5
+    run = [{"summary": gold, "bart": wrap(own), "meta": {"model": "A B"}} for gold, own in pairs]
+    assert "not from “bart.text”." in rouge(run).warnings[-1]
