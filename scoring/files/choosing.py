@@ -36,6 +36,10 @@ class Field:
         return [_text(value)[:1000].strip() for value in self.sample]
 
     @property
+    def size(self) -> int:
+        return sum(map(len, self.texts))
+
+    @property
     def is_prose(self) -> bool:
         filled = [text for text in self.texts if text]
         return 2 * sum(bool(_PROSE.search(text)) for text in filled) > len(filled)
@@ -74,7 +78,10 @@ def choose(fields: Mapping[str, Field], role: Role, choices: Choices) -> list[Fi
     best, *rest = ranked
     rivals = [name for name in rest if claims[name].tier == claims[best].tier]
     # A "source" is often the newspaper, beside the article under a plainer name.
-    if not claims[best].is_sure or (role is INPUT and not fields[best].is_prose):
+    is_slight = role is INPUT and (
+        not fields[best].is_prose or any(fields[name].size > 3 * fields[best].size for name in rest)
+    )
+    if not claims[best].is_sure or is_slight:
         rivals = [name for name in rest if claims[name].is_sure or fields[name].is_prose] or rivals
     if rivals and not choices.is_accepted:
         doubtful = [each.name for name, each in fields.items() if name in (best, *rivals)]

@@ -9,7 +9,11 @@ from scoring.files.records_fields import fold
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
 #: With one of these in its name, a field tells about a text and does not hold it.
 _ABOUT = """id ids idx index name names score scores prob probs logprob logprobs len length count
-    num time date url path file lang language type version rouge bleu reason size"""
+    num time date url path file lang language type version rouge bleu reason size checkpoint ckpt
+    mode method format family config params kwargs args settings strategy style rating domain
+    category split status"""
+#: A name with one of these is a run's, whatever the corpus calls its gold: predicted_highlights.
+_MADE = {"pred", "predicted", "generated"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Role:
             if fold(field) in tier.names.split():
                 return Claim(number, is_sure=True)
         words = {word.casefold() for word in _WORD.findall(field)}
+        if words & _MADE:
+            words -= set(_TARGETS.split())
         if words.isdisjoint(f"{self.others} {_ABOUT}".split()):
             for number, tier in enumerate(self.tiers):
                 if not words.isdisjoint(tier.words.split()):
@@ -101,7 +107,7 @@ INPUT = Role(
         Tier("source src document article input", _OF_INPUT),
         Tier("text texts", "text texts body content dialogue dialog story passage"),
     ],
-    others=f"{_OF_RUN} {_OF_GOLD} {_TARGETS} {_SUMMARIES} output",
+    others=f"{_OF_RUN} {_OF_GOLD} {_TARGETS} {_SUMMARIES} output title",
 )
 
 _SEGMENTED = Tier(

@@ -85,6 +85,7 @@ def test_a_decoders_tokens_are_scored_as_they_stand_and_named(run, tokens, value
         (roles.GOLD, "label", "predict"),
         (roles.INPUT, "article", "text highlights"),
         (roles.INPUT, "dialogue", "summary"),
+        (roles.INPUT, "article", "article_title"),
     ],
 )
 def test_a_certain_field_is_read_and_the_other_texts_are_named(role, right, others):
@@ -100,6 +101,8 @@ def test_a_certain_field_is_read_and_the_other_texts_are_named(role, right, othe
         (roles.RUN, "prediction raw_prediction"),
         (roles.RUN, "output model"),
         (roles.RUN, "text headline"),
+        (roles.RUN, "text predicted_highlights"),
+        (roles.RUN, "summary generated_target"),
         (roles.RUN, "reference article"),
         (roles.GOLD, "summary human_summary"),
         (roles.GOLD, "text abstract"),
@@ -119,6 +122,7 @@ def test_rival_fields_are_refused_until_one_is_chosen(role, names):
 
 def test_facts_about_a_text_are_no_rivals_to_it():
     facts = {"model": "BART large", "pred_score": 0.5, "summary_length": 7, "gen_tokens": [1, 2]}
+    facts |= {"model_checkpoint": "org/bart", "generation_mode": "beam", "output_format": "json"}
     rows = [facts | {"id": id, "summary": "a b"} for id in "ab"]
     assert read(roles.RUN, File("run", json.dumps(rows).encode()))[0] == [["a b"]] * 2
 
@@ -132,6 +136,8 @@ def test_empty_outputs_are_not_passed_over_for_the_reference_beside_them():
 def test_a_newspapers_name_is_not_taken_for_the_source():
     with pytest.raises(FieldNeeded):
         read(roles.INPUT, File("in.csv", b"id,source,text\n1,CNN,a b\n2,BBC,c d"))
+    with pytest.raises(FieldNeeded):
+        read(roles.INPUT, File("in.csv", b"id,source,text\n1,Daily Mail," + b"a b " * 20))
 
 
 def test_a_chosen_field_must_be_there_and_a_usual_one_need_not():
