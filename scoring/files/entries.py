@@ -48,7 +48,7 @@ def read_entries(file: File, role: Role, warn: Warn, known: Sequence[str] = ()) 
     if not records.items:
         raise InputError(_("The file holds no texts. Check that it is the right one."))
     if records.plain:
-        records = plain.checked(records, role, choices, known)
+        records = plain.checked(records, role, choices, known, warn)
     items, ids, has_several = records.items, records.keys, False
     if isinstance(items[0], dict):
         records = _with_nested_texts(records)

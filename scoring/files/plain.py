@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from scoring.errors import InputError
 from scoring.files import choosing
@@ -19,7 +19,13 @@ _LOG_HEAD = 500
 _REGULAR = 0.8
 
 
-def checked(records: Records, role: Role, choices: Choices, known: Sequence[str]) -> Records:
+def checked(
+    records: Records,
+    role: Role,
+    choices: Choices,
+    known: Sequence[str],
+    warn: Callable[[str], None],
+) -> Records:
     """The lines as they are or, once one of their columns is chosen, as records."""
     lines = [line for line in records.items if line.strip()]
     width = _width(lines)
@@ -49,6 +55,13 @@ def checked(records: Records, role: Role, choices: Choices, known: Sequence[str]
         )
         cause = message.format(count=width, cells=quoted(lines[0].split("\t")))
         raise choosing.refusal(cause, role, fields)
+    if 2 * sum("\t" in line.strip() for line in lines) > len(lines):
+        warn(
+            _(
+                "Most lines hold tabs, and each line was read as one text. "
+                "If the tabs set columns apart, add a first row that names them."
+            )
+        )
     return records
 
 

@@ -44,11 +44,24 @@ def read(text: str, suffix: str, fields: Collection[str]) -> Table | None:
     for delimiter, names in _splits(first[:_HEADER_WIDTH], suffix)[:1]:
         if any(names) and all(map(_UNKNOWN_NAME.fullmatch, names)):
             return _table(body, 2, delimiter, names, suffix)
-    if suffix != ".csv" and "\t" in first.strip():
-        return None  # Its columns can be chosen by their numbers.
-    raise InputError(
-        _("The table has no header row that names its columns. Begin it with “id,text”.")
+    if suffix != ".csv" and _has_even_columns(text, suffix):
+        return None  # They can be chosen by their numbers.
+    message = _(
+        "The table has no header row with a known name: it begins with {cells}. "
+        "Begin it with “id,text”, or if that row is its header, name the field to read."
     )
+    cells = [cell for split in _splits(first[:_HEADER_WIDTH], suffix)[:1] for cell in split[1]]
+    raise InputError(message.format(cells=quoted(cells)))
+
+
+def _has_even_columns(text: str, suffix: str) -> bool:
+    """Whether splitting its lines at tabs gives the cells, as many in each."""
+    if suffix == workbooks.SUFFIX and (text.startswith('"') or '\t"' in text or '\n"' in text):
+        return False
+    check_count(text.count("\n"))
+    lines = [line for line in text.split("\n") if line.strip()]
+    is_filled = 5 * sum("\t" in line.strip() for line in lines) >= 4 * len(lines)
+    return is_filled and len({line.count("\t") for line in lines}) == 1
 
 
 def _splits(line: str, suffix: str) -> list[tuple[str, list[str]]]:

@@ -261,3 +261,17 @@ def test_a_text_inside_a_records_object_is_a_field_too(wrap):
     assert rouge(run, run="model_output.text").metrics["rouge1_f"] == 0.5
     run = [{"summary": gold, "bart": wrap(own), "meta": {"model": "A B"}} for gold, own in pairs]
     assert "not from “bart.text”." in rouge(run).warnings[-1]
+
+
+def test_uneven_columns_never_pass_for_one_text_in_silence():
+    run = "a b\ta x y\nc d\tc y\tc z\n"
+    with pytest.raises(InputError, match=r"no header row .* “a b”, “a x y”"):
+        rouge(run, "run.tsv")
+    assert "Most lines hold tabs" in rouge(run, "run.txt").warnings[0]
+
+
+def test_a_header_of_long_names_is_listed_and_may_be_chosen_from():
+    run = "Article number,Summary by our system\n1,a x\n2,c y\n"
+    with pytest.raises(InputError, match="“Article number”, “Summary by our system”"):
+        rouge(run, "run.csv")
+    assert rouge(run, "run.csv", run="Summary by our system").metrics["rouge1_f"] == 0.5

@@ -68,9 +68,11 @@ def test_a_workbook_is_one_file_and_no_archive():
         (workbook([*ROWS, [3, "a" * 40_000]]), "Row 4 .* cut off"),
         (workbook([list(range(1, 300))]), "over 256 columns"),
         (workbook([]), "empty"),
+        (workbook([["a b c", "d e"], ["f g", "h i", "j k"]]), "no header row"),
+        (workbook([["a b c", "d e"], ["f g", '"h" i']]), "no header row"),
         (File("run.xlsx", workbook(ROWS).data[:-30]), "damaged"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_workbook_that_has_lost_or_doubled_text_is_refused(file, message):
     with pytest.raises(InputError, match=message):
