@@ -21,6 +21,7 @@ _MOST_COLUMNS = 256
 _LONGEST_CELL = 32_767
 _ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#NUM!", "#NULL!"}
 _NEEDS_QUOTES = re.compile(r'\A"|[\t\r\n]')
+_QUOTED = re.compile(r'^"((?:[^"]++|"")*+)"$', re.MULTILINE)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -95,3 +96,8 @@ def _cell(value: object, row: int) -> str:
         message = _("Row {row} has a text that Excel has cut off. Use CSV or JSON Lines instead.")
         raise InputError(message.format(row=row))
     return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+
+
+def unquoted(column: str) -> str:
+    """The cells of a table of one column, without the quotation marks that `as_table` adds."""
+    return _QUOTED.sub(lambda cell: cell[1].replace('""', '"'), column)

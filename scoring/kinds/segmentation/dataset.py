@@ -3,9 +3,10 @@
 from itertools import islice
 
 from scoring.errors import FieldNeeded, InputError
-from scoring.files import File, read_text, roles
+from scoring.files import File, roles
 from scoring.kind import Dataset, Warn
 from scoring.kinds.segmentation.matching import Match, match
+from scoring.kinds.segmentation.records import read_cells
 from scoring.kinds.segmentation.segmented import Segmented, scan
 from scoring.kinds.segmentation.syllables import is_vietnamese, without_joiners
 from scoring.kinds.segmentation.unaided import read_gold, read_input
@@ -57,7 +58,7 @@ def _filled(text: Segmented) -> Segmented:
 
 def _read_together(gold: File, input: File, warn: Warn) -> tuple[Segmented, Segmented]:
     with naming(gold):
-        answers = read_text(gold, about(gold, warn))
+        answers = read_cells(gold, about(gold, warn))
     with naming(input):
         text = _filled(scan(read_input(input, answers, about(input, warn))))
     try:

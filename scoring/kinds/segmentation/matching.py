@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from scoring.errors import FieldNeeded, InputError
-from scoring.files import File, read_text, roles
+from scoring.files import File, roles
 from scoring.files.roles import Role
 from scoring.files.text import encoding_doubt
 from scoring.kind import Array, Warn
@@ -16,7 +16,7 @@ from scoring.kinds.segmentation import diagnosis
 from scoring.kinds.segmentation.alignment import Change, changes, differing, settle
 from scoring.kinds.segmentation.columns import from_columns
 from scoring.kinds.segmentation.marks import Separator, evident_marking, possible_markings
-from scoring.kinds.segmentation.records import from_records, has_columns, has_fields
+from scoring.kinds.segmentation.records import from_records, has_columns, is_records, read_cells
 from scoring.kinds.segmentation.segmented import Segmented, scan
 from scoring.kinds.segmentation.syllables import is_vietnamese, joined, underscores_join
 from scoring.kinds.segmentation.word_rows import from_word_rows, has_word_rows
@@ -53,7 +53,7 @@ class Match:
 
 def read_run(file: File, input: Segmented, warn: Warn) -> Run:
     """Validate a run. Every message rests on the run and the input alone."""
-    found = match(file, read_text(file, warn), input, roles.SEGMENTED_RUN, warn)
+    found = match(file, read_cells(file, warn), input, roles.SEGMENTED_RUN, warn)
     text = found.run.text
     if found.changed:
         index, change = next(iter(found.first_changes.items()))
@@ -109,7 +109,7 @@ def _in_any_format(file: File, text: str, input: Segmented, role: Role, warn: Wa
     try:
         return _fit(text, input, warn)
     except InputError:
-        if not (file.choices.text or has_fields(file, text)):
+        if not is_records(file, text):
             words = from_word_rows(text, most_rows)
             if has_word_rows(text) or _spell(words, input):
                 return _fit_rows(words, input, warn)

@@ -11,7 +11,7 @@ from io import StringIO
 from pathlib import PurePosixPath
 from typing import Any
 
-from scoring.files import File, records_json, roles
+from scoring.files import File, read_text, records_json, roles, workbooks
 from scoring.files.entries import Entries, read_entries
 from scoring.files.records_fields import check_count, fold, is_id
 from scoring.files.roles import Role
@@ -27,6 +27,22 @@ _NAMES = roles.SEGMENTED_RUN.names | roles.SEGMENTED_GOLD.names | roles.UNSEGMEN
 _OPENS_AS_JSON = re.compile(r"""\s*+(?:```|[\[{][\s\[{\],]*+["']\S|"\S)""")
 _STRING = re.compile(r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'""")
 _LIST = re.compile(rf"\s*+\[(?:\s*+(?:{_STRING.pattern})\s*+,?)*+\]\s*+")
+
+
+def read_cells(file: File, warn: Warn) -> str:
+    """The file's text. A sheet of one column with no header gives its cells as they stand."""
+    text = read_text(file, warn)
+    if _suffix(file) != workbooks.SUFFIX or "\t" in text or is_records(file, text):
+        return text
+    return workbooks.unquoted(text)
+
+
+def is_records(file: File, text: str) -> bool:
+    """Whether it has fields, known or chosen. A corpus's choice also meets files that have none."""
+    chosen = fold(file.choices.text)
+    rows = _sample(text)[:_TITLE_ROWS] if chosen else []
+    cells = {fold(cell) for row in rows for each in "\t,;|" for cell in _cells(row, each)}
+    return chosen.isdecimal() or chosen in cells or has_fields(file, text)
 
 
 def has_fields(file: File, text: str) -> bool:

@@ -1,11 +1,11 @@
 """Reads an organizer's file that has no text to be checked against, by what it shows itself."""
 
 from scoring.errors import FieldNeeded, InputError
-from scoring.files import File, read_text, roles
+from scoring.files import File, roles
 from scoring.kind import Warn
 from scoring.kinds.segmentation.columns import from_columns
 from scoring.kinds.segmentation.marks import evident_marking, tags_throughout
-from scoring.kinds.segmentation.records import from_records, has_columns, has_fields
+from scoring.kinds.segmentation.records import from_records, has_columns, is_records, read_cells
 from scoring.kinds.segmentation.segmented import scan
 from scoring.kinds.segmentation.syllables import is_vietnamese
 from scoring.kinds.segmentation.word_rows import check_word_rows, from_word_rows, has_word_rows
@@ -15,7 +15,7 @@ from scoring.language import gettext as _
 
 def read_gold(file: File, warn: Warn) -> str:
     """Segmented text, in which the syllables of a Vietnamese word are still joined by `_`."""
-    text = read_text(file, warn)
+    text = read_cells(file, warn)
     if (words := from_columns(text, warn)) is not None:
         return words
     try:
@@ -28,8 +28,8 @@ def read_gold(file: File, warn: Warn) -> str:
 
 def read_input(file: File, gold: str, warn: Warn) -> str:
     """The input's sentences. What the gold's file spells just as it stands is text."""
-    text = read_text(file, warn)
-    if not (file.choices.text or has_fields(file, text)):
+    text = read_cells(file, warn)
+    if not is_records(file, text):
         return text
     notes: list[str] = []
     is_spelt = scan(gold).has_text_of(scan(text))
@@ -57,7 +57,7 @@ def read_word_rows(text: str, warn: Warn) -> str | None:
 
 
 def _laid_out(file: File, text: str, warn: Warn) -> str:
-    if not (file.choices.text or has_fields(file, text)):
+    if not is_records(file, text):
         if (words := read_word_rows(text, warn)) is not None:
             return words
         if not has_columns(file, text):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from scoring.errors import FieldNeeded, InputError
-from scoring.files import File, read_text, roles
+from scoring.files import File, roles
 from scoring.files.records_fields import quoted as quoted_names
 from scoring.kind import Warn
 from scoring.kinds.segmentation.columns import from_columns
 from scoring.kinds.segmentation.marks import PeoplesDaily, Tags, evident_marking
-from scoring.kinds.segmentation.records import from_records, has_fields
+from scoring.kinds.segmentation.records import from_records, has_fields, read_cells
 from scoring.kinds.segmentation.syllables import without_joiners
 from scoring.kinds.segmentation.unaided import read_word_rows
 from scoring.kinds.segmentation.wording import marks_left_out, quoted
@@ -44,7 +44,7 @@ _MOST_SYLLABLES = 4
 
 
 def read_vocabulary(file: File, is_vietnamese: bool, warn: Warn) -> set[str]:
-    text = read_text(file, warn)
+    text = read_cells(file, warn)
     if header := _HEADER.match(text):
         text = "\n" * header[0].count("\n") + text[header.end() :]
     found = from_columns(text, warn)

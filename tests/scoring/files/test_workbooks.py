@@ -94,3 +94,11 @@ def test_a_workbook_is_held_to_the_limit_on_unpacking(monkeypatch):
 def test_whatever_text_is_in_the_cells_is_read_back(texts):
     texts = [f"x{text}x" for text in texts] + ['"x"']
     assert read(workbook([["id", "text"], *enumerate(texts)]))[1] == texts
+
+
+def test_a_sentence_in_a_cell_keeps_its_own_quotation_marks():
+    sentences = ['" 我们 喜欢 " 北京', "今天 下雨"]
+    book = workbook([[each] for each in sentences])
+    plain = prepare("segmentation", sentences, training=sentences)
+    assert prepare("segmentation", book, training=book).dataset == plain.dataset
+    assert plain.score(book).metrics["f"] == 1

@@ -270,3 +270,12 @@ def test_previews_show_the_first_sentences_as_they_were_read():
         {"Input": "我们喜欢北京", "Gold": "我们 喜欢 北京"},
         {"Input": "今天下雨", "Gold": "今天 下雨"},
     ]
+
+
+@pytest.mark.parametrize("gap", [" ", "\t"])
+def test_a_field_chosen_for_other_files_leaves_word_rows_as_they_are(gap):
+    folder = CASES / "word-and-tag-lines"
+    tagged = File("rows.txt", (folder / "run.txt").read_text().replace("\t", gap).encode())
+    scorer = prepare("segmentation", tagged, fields={"gold": "words", "run": "words"})
+    assert scorer.dataset == prepare("segmentation", folder / "gold.txt").dataset
+    assert scorer.score(tagged).metrics["f"] == 1
