@@ -72,7 +72,8 @@ def _unwrap(value: Any, lines: list[int], fields: Collection[str]) -> Records:
         if len(lists) == 1:
             return Records(_with_columns(lists[0], _alongside(lists[0], value)))
     sought = [value[name] for name in value if fold(name) in fields]
-    if ids is None and sought and len(columns := _alongside(sought[0], value)) > 1:
+    is_flat = ids is None and sought and not _maps_to_records(sought[0])
+    if is_flat and len(columns := _alongside(sought[0], value)) > 1:
         keys = list(sought[0]) if isinstance(sought[0], dict) else None
         rows = keys or range(len(sought[0]))
         return Records([{n: each[row] for n, each in columns.items()} for row in rows], keys=keys)
@@ -87,6 +88,10 @@ def _unwrap(value: Any, lines: list[int], fields: Collection[str]) -> Records:
 
 def _holds_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _maps_to_records(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(next(iter(value.values()), None), dict)
 
 
 def _alongside(column: Any, value: dict[str, Any]) -> dict[str, Any]:

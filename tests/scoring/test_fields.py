@@ -275,3 +275,8 @@ def test_a_header_of_long_names_is_listed_and_may_be_chosen_from():
     with pytest.raises(InputError, match="“Article number”, “Summary by our system”"):
         rouge(run, "run.csv")
     assert rouge(run, "run.csv", run="Summary by our system").metrics["rouge1_f"] == 0.5
+
+
+def test_records_by_id_are_still_found_beside_their_scores():
+    run = {"summaries": {"1": {"text": "a x"}, "2": {"text": "c y"}}, "scores": {"1": 1, "2": 1}}
+    assert rouge(run).metrics["rouge1_f"] == 0.5
