@@ -67,6 +67,7 @@ def test_the_browser_asks_which_field_and_keeps_the_file_meanwhile(world):
     form = Tab(signed_in(world.alice), UPLOAD)
     asked = form.send(track="open", file=file(RUN))
     assert "summary Council opens new bridge Rain closes two roads" in words(asked)
+    assert "Kept: run.jsonl." in words(asked)
     assert "--field" not in asked.text and not Submission.objects.exists()
 
     choice = form.again(asked)
@@ -156,7 +157,7 @@ def test_adding_data_asks_for_each_field_and_shows_what_was_read(world):
     assert "Id Input Gold d1 A long report Council opens new bridge" in page
 
     page = words(Tab(form.client, DATA).send(gold_field="text"))
-    assert "d1 A long report Short" in page and "Text field: body" in page
+    assert "d1 A long report Short" in page and "Input · input.csv · Text field: body" in page
 
 
 def test_parallel_references_and_fields_survive_a_correction_and_an_export(cast):

@@ -99,8 +99,10 @@ class ChoosingForm(forms.Form):
 
     def _note(self, name: str, keys: list[str], names: list[str]) -> None:
         self.kept[name] = " ".join(keys)
-        field, note = self.fields[name], _("Kept: {names}. Choose a file only to send another.")
-        field.required, field.help_text = False, note.format(names=", ".join(names))
+        self.fields[name].required = False
+        note = _("Kept: {names}. Choose a file only to send another.")
+        # Cleaning has bound the field, and the bound one has its own copy of the help.
+        self[name].help_text = note.format(names=", ".join(names))
 
 
 def _as_upload(name: str, stream: Any) -> TemporaryUploadedFile:
