@@ -17,6 +17,8 @@ from scoring.language import gettext as _
 
 SUFFIX = ".xlsx"
 _MOST_COLUMNS = 256
+#: What a cell counts for once short rows are filled out. An empty one takes no room in the file.
+_CELL_BYTES = 16
 #: Excel cuts a longer text without a word.
 _LONGEST_CELL = 32_767
 _ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#NUM!", "#NULL!"}
@@ -63,10 +65,12 @@ def _filled_sheet(data: bytes, most: int) -> bytes:
         if len(sheets) > 1:
             message = _("The workbook has several sheets with data: {names}. Keep only one.")
             raise InputError(message.format(names=quoted([each.title for each in sheets])))
-        table = BytesIO()
-        for line in _lines(sheets[0]) if sheets else ():
+        table, width = BytesIO(), 0
+        for rows, line in enumerate(_lines(sheets[0]) if sheets else (), 1):
             table.write(line)
-            if table.tell() > most:  # Any number of cells can share one long string.
+            width = min(max(width, line.count(b"\t") + 1), _MOST_COLUMNS)
+            # Any number of cells can share one long string.
+            if max(table.tell(), rows * width * _CELL_BYTES) > most:
                 raise InputError(too_large_unpacked_message())
         return table.getvalue().rstrip(b"\n") + b"\n"
 

@@ -84,7 +84,8 @@ def test_a_workbook_is_held_to_the_limit_on_unpacking(monkeypatch):
     padded = io.BytesIO(workbook(ROWS).data)
     with zipfile.ZipFile(padded, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/media/image.png", bytes(2 << 20))
-    for file in (File("run.xlsx", padded.getvalue()), workbook([["a" * 30_000]] * 50)):
+    sparse = workbook([list(range(1, 251)), *[["a"]] * 300])
+    for file in (File("run.xlsx", padded.getvalue()), workbook([["a" * 30_000]] * 50), sparse):
         with pytest.raises(InputError, match="limit of 1 MiB"):
             single(file)
 
