@@ -1,8 +1,10 @@
 """A freeze and a switch rank before they take the lock, and so can be overtaken."""
 
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
@@ -175,6 +177,15 @@ def test_a_freeze_takes_in_a_pick_that_went_with_its_track(world):
     assert list(primaries.of_board(world.board("open")).values()) == [best.pk]
     world.freeze()
     assert shown(world, track="open") == [best.pk]
+
+
+def test_after_an_upgrade_a_freeze_trusts_no_earlier_ranking(world):
+    first, second = (world.submit(world.alice, text) for text in (PERFECT, GOOD))
+    Entry.objects.update(chosen=second)  # As if the rules on primary runs had changed.
+    assert shown(world) == [first.pk]
+    import_module("bakeoff.migrations.0009_rank_again").rank_again(apps, None)
+    world.freeze()
+    assert shown(world) == [second.pk]
 
 
 def test_no_switch_is_ranked_while_the_metrics_direction_is_unknown(world, monkeypatch):
