@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import IO, Any
 
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
@@ -24,6 +24,8 @@ MOST_BYTES = 1 << 30
 FAILED_FOR = timedelta(seconds=10)
 #: Nothing newer is cleared away.
 FRESH = timedelta(minutes=1)
+#: How long the sender of a file has to answer a question about it.
+KEPT_FOR = timedelta(days=1)
 
 
 def order(key: str, details: Mapping[str, Any]) -> Build:
@@ -94,11 +96,13 @@ def fail(build: Build, error: str, *, final: bool = False) -> None:
 
 
 def clear_away() -> None:
-    """Delete the oldest of those that there is no room for."""
+    """Delete the oldest of those that there is no room for, and files kept in vain."""
     finished = Build.objects.exclude(finished_at=None).order_by("-finished_at")
     sizes = dict(finished.values_list("pk", "size"))
     totals = zip(sizes, accumulate(sizes.values()), strict=True)
     over = [pk for at, (pk, total) in enumerate(totals) if at >= MOST_KEPT or total > MOST_BYTES]
-    for build in Build.objects.filter(pk__in=over, finished_at__lt=Now() - FRESH):
+    unwanted = Q(pk__in=over, finished_at__lt=Now() - FRESH)
+    unwanted |= Q(order__has_key="kept_for", finished_at__lt=Now() - KEPT_FOR)
+    for build in Build.objects.filter(unwanted):
         default_storage.delete(build.path)
         build.delete()

@@ -37,7 +37,9 @@ def read(text: str, suffix: str, fields: Collection[str]) -> Table | None:
     ]
     if headers:
         _most, number, end, delimiter, names = max(headers, key=lambda header: header[0])
-        return _table(text[end:], number + 1, delimiter, names, suffix)
+        is_fenced = "```" in text[:end] and text.rstrip().endswith("\n```")
+        body = text[end : text.rindex("```") if is_fenced else None]
+        return _table(body, number + 1, delimiter, names, suffix)
     if suffix not in _SUFFIXES:
         return None
     first, _end, body = text.partition("\n")

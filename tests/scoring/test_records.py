@@ -31,6 +31,7 @@ def read(text, name="file.txt"):
         "sep=;\nid;text\n1;a\n2;b\n",
         'Results\n\n"id"\t"text"\n"1"\t"a"\n2\tb\n',
         "id|text\n1|a\n2|b",
+        "```csv\nid,text\n1,a\n2,b\n```\n",
     ],
 )
 def test_every_layout_gives_the_same_records(text):

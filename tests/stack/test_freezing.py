@@ -24,7 +24,6 @@ viewer = access.task(accounts.named("organizer"), "trial")
 TOKEN = ORGANIZER + "print(accounts.issue_token(viewer.user, 'tests'))"
 CLOSE = ORGANIZER + "parts.save_phase(viewer, viewer.phase('test'), closes=timezone.now())"
 FREEZE = "/api/v1/tasks/trial/phases/test/freeze"
-THREADS = 8
 
 
 def second_server(site):
@@ -43,14 +42,12 @@ def test_runs_that_came_in_time_are_official_however_long_they_wait(new_site, mo
     def freeze():
         return httpx.post(url + FREEZE, headers=organizer, timeout=60, trust_env=False)
 
-    with ThreadPoolExecutor(THREADS + 1) as pool:
-        # With two servers, every thread of the first is held up, so one upload is not yet begun.
-        slow = {"on_arrival": "wait", "gate": gate.path}
-        held = 1 if servers == 1 else THREADS
-        phase = "test" if servers == 1 else "past"
-        sent = [pool.submit(site.upload, n, phase=phase, **slow) for n in range(held)]
-        gate.reached(held)
-        sent.append(pool.submit(site.upload, 99, team=1))
+    with ThreadPoolExecutor(2) as pool:
+        # With two servers, both uploads are one sender's, so the second is not yet begun.
+        phase, team = ("test", 1) if servers == 1 else ("past", 0)
+        sent = [pool.submit(site.upload, 0, phase=phase, on_arrival="wait", gate=gate.path)]
+        gate.reached()
+        sent.append(pool.submit(site.upload, 99, team=team))
         site.python(CLOSE)
         assert "still being checked" in freeze().json()["detail"]
         gate.open()

@@ -7,7 +7,9 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
+from bakeoff.domain import builds
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import corrections, tasks
 from bakeoff.domain.setup.bundles import exporting, importing, sources
@@ -85,7 +87,8 @@ def test_a_kept_file_is_its_senders_alone_and_may_be_gone(world):
     choice.client = signed_in(world.bob)
     assert "no longer kept" in choice.send(field="summary").text
     choice.client = form.client
-    Build.objects.all().delete()
+    Build.objects.update(finished_at=timezone.now() - 2 * builds.KEPT_FOR)
+    builds.clear_away()
     assert "no longer kept" in choice.send(field="summary").text
     choice.send(field="model_summary", file=file(RUN))
     assert scores(world) == [0.375]

@@ -57,6 +57,11 @@ def _listed(value: object) -> object:
 
 
 Instant = Annotated[datetime, BeforeValidator(_instant)]
+Paths = Annotated[
+    list[str],
+    Field(min_length=1, max_length=50),
+    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+]
 Slug = Annotated[str, AfterValidator(_slug)]
 Count = Annotated[int, Field(ge=0, le=MOST_RUNS)]
 FieldName = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
@@ -90,7 +95,7 @@ class CorpusSpec(_Spec):
 
 class DataSpec(_Spec):
     input: str | None = None
-    gold: Annotated[list[str], BeforeValidator(_listed), Field(min_length=1, max_length=50)]
+    gold: Paths
     fields: dict[Literal["id", "input", "gold"], FieldName] | None = None
 
     @field_serializer("gold")

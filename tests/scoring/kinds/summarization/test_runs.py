@@ -141,6 +141,7 @@ def test_an_empty_summary_is_named_by_its_place_in_the_file_as_well_as_its_id(sc
     [
         (PLAIN.replace("<n>", ". "), "Lsum is understated"),
         (PLAIN.replace("<n>", "\\n"), "backslash"),
+        (PLAIN.replace("\n", " ||| -1.5\n"), "“ ||| ”"),
         (CLEAN.replace('"text"', '"text": "A source", "summary"'), "“summary”, not from “text”"),
         (CLEAN.replace('"id"', '"number"'), "in the order of the file"),
         (json.dumps([A.split("\n"), [B], [C]]), "read as its sentences"),
