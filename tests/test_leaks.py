@@ -231,7 +231,9 @@ def test_nobody_sees_more_or_less_than_the_rules_allow(cast, kind, state):
             assert response.status_code < 500 or name == "healthz", (person, address)
             assert "private" in response["Cache-Control"], address
             text = "" if name == "openapi-json" else readable(response)  # It names "rank".
-            if name in ("run-file", "download_run"):  # A team's own run repeats the input.
+            # A team's own run repeats the input, in its file and in its first items.
+            own = ("run-file", "download_run", "list_runs")
+            if name in own or (person == "own team" and name in ("run", "read_run")):
                 text = text.replace(INPUT_WORD[kind], "")
             for sort, marks in secrets.items():
                 if any(re.search(mark, text) for mark in marks):
