@@ -222,7 +222,9 @@ def test_every_route_is_covered():
 def test_nobody_sees_more_or_less_than_the_rules_allow(cast, kind, state):
     run, other, secrets = plant(cast, kind, state)
     failed = cast.viewer().runs().get(current__state="failed")
-    addresses = [*routes.addresses(cast, run, other)]
+    # The methods of one address have a name each, and its GET is the same under all of them.
+    named = {address: name for name, address in reversed([*routes.addresses(cast, run, other)])}
+    addresses = [(name, address) for address, name in reversed(named.items())]
     addresses += [("run", f"/runs/{failed.pk}/"), ("read_run", f"/api/v1/submissions/{failed.pk}")]
     for person in PEOPLE:
         client, seen = client_for(cast, person), {}
@@ -232,8 +234,8 @@ def test_nobody_sees_more_or_less_than_the_rules_allow(cast, kind, state):
             assert "private" in response["Cache-Control"], address
             text = "" if name == "openapi-json" else readable(response)  # It names "rank".
             # A team's own run repeats the input, in its file and in its first items.
-            own = ("run-file", "download_run", "list_runs")
-            if name in own or (person == "own team" and name in ("run", "read_run")):
+            is_own = name in ("run-file", "download_run") or address.endswith("/submissions")
+            if is_own or (person == "own team" and name in ("run", "read_run")):
                 text = text.replace(INPUT_WORD[kind], "")
             for sort, marks in secrets.items():
                 if any(re.search(mark, text) for mark in marks):

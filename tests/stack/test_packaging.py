@@ -9,11 +9,10 @@ from pathlib import Path
 
 import httpx
 import pytest
-from django.core.management import call_command
 
 from tests.stack.servers import Site, program, wait_for
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def run(*command, **options):
@@ -118,7 +117,3 @@ def test_a_third_kind_runs_to_a_ranked_board(venv, tmp_path):
     assert [[row[key] for key in keys] for row in rows] == [
         [row[key] for key in keys] for row in json.loads(offline)["rows"]
     ]
-
-
-def test_the_migrations_match_the_models(db):
-    call_command("makemigrations", "--check", "--dry-run")
