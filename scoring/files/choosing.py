@@ -56,7 +56,7 @@ class Field:
 
 
 def choose(fields: Mapping[str, Field], role: Role, choices: Choices) -> list[Field]:
-    """Of these fields, by their folded names, the one to read. Numbered gold ones go together."""
+    """Of these fields, by their folded names, those to read: one, but for numbered gold."""
     if choices.text or fold(choices.usual) in fields.keys() - {""}:
         name = choices.text or choices.usual
         if fold(name) not in fields:
@@ -66,8 +66,7 @@ def choose(fields: Mapping[str, Field], role: Role, choices: Choices) -> list[Fi
         return [fields[fold(name)]]
     claims = {name: claim for name, each in fields.items() if (claim := each.claim(role))}
     if role is GOLD and (numbered := [name for name in fields if NUMBERED.fullmatch(name)]):
-        plain = [name for name in role.tiers[0].names.split() if name in fields]
-        return [fields[name] for name in plain + numbered]
+        return _numbered(numbered, fields, is_accepted=choices.is_accepted)
     if choices.is_accepted:
         claims = {name: claim for name, claim in claims.items() if claim.is_sure} or claims
     ranked = sorted(claims, key=lambda name: claims[name].tier)
@@ -90,6 +89,25 @@ def choose(fields: Mapping[str, Field], role: Role, choices: Choices) -> list[Fi
             message += " " + _("The file also has {names}.").format(names=quoted(others))
         raise refusal(message, role, fields)
     return [fields[best]]
+
+
+def _numbered(
+    numbered: list[str], fields: Mapping[str, Field], *, is_accepted: bool
+) -> list[Field]:
+    """Numbered fields of gold go together, unless another has as good a claim as one of them."""
+    chosen = [name for name in GOLD.tiers[0].names.split() if name in fields] + numbered
+    claims = {name: GOLD.claim(name.rstrip("0123456789")) for name in fields}
+    tiers = {name: claim.tier for name, claim in claims.items() if claim and claim.is_sure}
+    weakest = max(tiers[name] for name in chosen)
+    doubtful = [name for name, tier in tiers.items() if tier <= weakest]
+    if is_accepted or (len(doubtful) == len(chosen) and len(set(map(tiers.get, chosen))) == 1):
+        return [fields[name] for name in chosen]
+    message = _(
+        "Any of the fields {names} could hold references. "
+        "If several do, name them “reference1”, “reference2” and so on."
+    )
+    names = quoted([fields[name].name for name in doubtful], _SHOWN_FIELDS)
+    raise refusal(message.format(names=names), GOLD, fields)
 
 
 def refusal(cause: str, role: Role, fields: Mapping[str, Field]) -> FieldNeeded:

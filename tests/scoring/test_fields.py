@@ -106,6 +106,8 @@ def test_a_certain_field_is_read_and_the_other_texts_are_named(role, right, othe
         (roles.RUN, "reference article"),
         (roles.GOLD, "summary human_summary"),
         (roles.GOLD, "text abstract"),
+        (roles.GOLD, "summary summary2"),
+        (roles.GOLD, "reference summary1"),
         (roles.INPUT, "text body"),
         (roles.INPUT, "document source_text"),
     ],
@@ -118,6 +120,14 @@ def test_rival_fields_are_refused_until_one_is_chosen(role, names):
         assert question.value.rows[name] == [f"the {name} of a", f"the {name} of b"]
         chosen = read(role, records(*names.split(), text=name))
         assert chosen == ([[f"the {name} of a"], [f"the {name} of b"]], [])
+
+
+@pytest.mark.parametrize(
+    "names", ["ref1 ref2 summary", "reference reference2", "summary1 summary2 text"]
+)
+def test_numbered_references_of_one_set_go_together(names):
+    texts, _warnings = read(roles.GOLD, records(*names.split()))
+    assert texts[0] == [f"the {name} of a" for name in names.split()[:2]]
 
 
 def test_facts_about_a_text_are_no_rivals_to_it():
