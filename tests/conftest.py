@@ -1,5 +1,6 @@
 import gc
 import os
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,26 @@ def cast(db, slot):
     return World(slot)
 
 
+@pytest.fixture(scope="session")
+def first_world():
+    """The rows of the first `world`. Inserting copies takes a tenth of the time of making them."""
+    return {}
+
+
 @pytest.fixture
-def world(cast):
+def world(db, slot, first_world):
     """A published segmentation task with one open-ended public phase, and two teams."""
-    return cast.start()
+    from django.apps import apps
+    from django.db import transaction
+
+    from tests.world import World
+
+    if not first_world:
+        first_world["world"] = World(slot).start()
+        models = [*apps.all_models["bakeoff"].values(), *apps.all_models["account"].values()]
+        first_world["rows"] = {model: list(model.objects.values()) for model in models}
+    else:
+        with transaction.atomic():
+            for model, rows in first_world["rows"].items():
+                model.objects.bulk_create(model(**row) for row in rows)
+    return deepcopy(first_world["world"], {id(slot): slot})

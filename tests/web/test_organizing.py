@@ -11,8 +11,9 @@ MANAGE = "/tasks/cws/manage/"
 
 
 @pytest.fixture
-def organizer(client, cast):
-    client.force_login(cast.organizer)
+def organizer(client, request):
+    people = request.getfixturevalue("world" if "world" in request.fixturenames else "cast")
+    client.force_login(people.organizer)
     return client
 
 

@@ -3,6 +3,7 @@ from functools import cache
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenizers import DefaultTokenizer
 
 import scoring
 from scoring.kinds.summarization.rouge import VARIANTS
@@ -35,7 +36,10 @@ def jsonl(*records):
 
 @cache
 def rouge_score(stem=False, variants=VARIANTS):
-    return RougeScorer(variants, use_stemmer=stem)
+    tokenizer = DefaultTokenizer(stem)
+    if stem:
+        tokenizer._stemmer.stem = cache(tokenizer._stemmer.stem)
+    return RougeScorer(variants, tokenizer=tokenizer)
 
 
 def assert_same_as_rouge_score(references, summaries, stem=False):
