@@ -93,7 +93,9 @@ def _pku(data: Path, times: int = 1) -> tuple[Scorer, File]:
 
 def _against_others(scorer: Scorer, file: File) -> None:
     spans, seqeval = SpanScorer(scorer.dataset.gold), SeqevalScorer(scorer.dataset.gold)
+    known = file.choosing(encoding="utf-8")
     jobs = [
+        lambda: scorer.score(known).metrics["f"],
         lambda: scorer.score(file).metrics["f"],
         lambda: spans.f(file.data),
         lambda: seqeval.f(file.data),
@@ -101,12 +103,13 @@ def _against_others(scorer: Scorer, file: File) -> None:
     scores = [job() or 0 for job in jobs]
     if max(scores) - min(scores) > 1e-12:
         raise SystemExit(f"The scorers disagree: {scores}")
-    ours, plain = _best_times(40, *jobs[:2])
-    [library] = _best_times(5, jobs[2])
+    ours, detecting, plain = _best_times(40, *jobs[:3])
+    [library] = _best_times(5, jobs[3])
     print(f"Segmentation: jieba on PKU, from bytes against prepared gold, F {scores[0]:.4f} by all")
-    print(f"  Bakeoff       {ours * 1000:8.1f} ms")
+    print(f"  Bakeoff       {ours * 1000:8.1f} ms, or {detecting * 1000:.1f} to detect UTF-8 too")
     for name, seconds, target in (("set of spans", plain, 5), ("seqeval", library, 50)):
-        print(f"  {name:13} {seconds * 1000:8.1f} ms  {seconds / ours:6.1f}x (target {target}x)")
+        ratios = f"{seconds / ours:6.1f}x, or {seconds / detecting:.1f}x"
+        print(f"  {name:13} {seconds * 1000:8.1f} ms  {ratios} (target {target}x)")
 
 
 def _growth(small: Callable[[], object], large: Callable[[], object]) -> None:

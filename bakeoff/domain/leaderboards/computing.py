@@ -177,19 +177,21 @@ def _contenders(
         .values_list("pk", "role", "metrics", "intervals")
         if metrics
     ]
+    # In one query, PostgreSQL pairs every entry with every run until its statistics know the board.
+    admitted = board.entries.filter(team__status=Team.Status.APPROVED)
+    named = admitted.values_list("pk", "team", "frozen_name" if post_evaluation else "team__name")
+    teams = {entry: team for entry, *team in named}
     rows = scored.filter(
-        submission__entry__board=board,
-        submission__entry__team__status=Team.Status.APPROVED,
+        submission__entry__in=teams,
         submission__standing=Submission.Standing.COUNTED,
         submission__post_evaluation=post_evaluation,
     ).order_by("submission__received_at", "submission_id")
-    name_of_team = "frozen_name" if post_evaluation else "team__name"
     runs = []
-    for pk, metrics, intervals, run, name, received, entry, team_id, team in rows.values_list(
+    for pk, metrics, intervals, run, name, received, entry in rows.values_list(
         *("pk", _as_text("metrics"), _as_text("intervals"), "submission", "submission__name"),
         *("submission__received_at", "submission__entry"),
-        *("submission__entry__team", f"submission__entry__{name_of_team}"),
     ):
+        team_id, team = teams[entry]
         extra = {
             "team": team,
             "id": run,
