@@ -41,6 +41,8 @@ class Metric:
     #: A whole number, not a score.
     count: bool = False
     digits: int = 3
+    #: What the gold scores against itself, if that is not 1, or 0 where lower is better.
+    perfect: float | None = None
 
 
 class Options(BaseModel):
@@ -77,21 +79,23 @@ class Kind(ABC, Generic[Input, Gold, Run]):
     title: ClassVar[str]
     #: Raise it when, and only when, scores would change. Open boards are then rescored.
     version: ClassVar[int] = 1
-    metrics: ClassVar[Sequence[Metric]]
-    ranking_metric: ClassVar[str]
+    metrics: Sequence[Metric]
+    ranking_metric: str
     #: The significance methods on offer, the default first.
     significance: ClassVar[Sequence[str]] = ("bootstrap",)
     #: For the binomial method: each proportion, with the metric that holds its half-width.
     margins: ClassVar[Mapping[str, str]] = {}
     #: Pairs of metrics (x, y) worth a scatter plot.
-    plots: ClassVar[Sequence[tuple[str, str]]] = ()
+    plots: Sequence[tuple[str, str]] = ()
     #: Metrics besides the ranking one whose best value per track belongs in the results paper.
-    highlights: ClassVar[Sequence[str]] = ()
+    highlights: Sequence[str] = ()
     options: ClassVar[type[Options]] = Options
     #: A few sentences that tell participants what to upload.
-    run_format: ClassVar[str] = ""
+    run_format: str = ""
     #: A sentence each on how the metrics, the "baseline" and the "topline" are made.
-    methods: ClassVar[Mapping[str, str]] = {}
+    methods: Mapping[str, str] = {}
+    #: By metric's label, the signature that another tool gives its equal scores, for papers.
+    signatures: Mapping[str, str] = {}
     #: The file name ending of a clean input.
     suffix: ClassVar[str] = ".txt"
 
@@ -115,7 +119,10 @@ class Kind(ABC, Generic[Input, Gold, Run]):
 
     @abstractmethod
     def count(self, run: Run, gold: Gold) -> Array:
-        """Per-item statistics: one row of numbers for each sentence or document."""
+        """Per-item statistics: one row of numbers for each sentence or document.
+
+        Where most are 0, they may be a `scipy.sparse.csr_array`.
+        """
 
     @abstractmethod
     def measure(self, totals: Array) -> Mapping[str, Array]:
@@ -124,6 +131,21 @@ class Kind(ABC, Generic[Input, Gold, Run]):
     @abstractmethod
     def perfect_run(self, gold: Gold) -> Run:
         """The gold as a run, to check new data with."""
+
+    def configured(self, options: Mapping[str, Any]) -> "Kind[Input, Gold, Run]":
+        """The kind under these options: itself, or a copy whose metrics or wording follow them.
+
+        They are a `Dataset`'s resolved options or, before there is data, those that were given.
+        """
+        return self
+
+    def signed(self, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The resolved options as a signature names them."""
+        return options
+
+    def item_ids(self, gold: Gold) -> Sequence[str] | None:
+        """The id of each row of `count`, if items go by other names than their numbers from 1."""
+        return None
 
     def clean_several(
         self,
@@ -196,7 +218,7 @@ class Kind(ABC, Generic[Input, Gold, Run]):
 
     def summarise(self, statistics: Array) -> Metrics:
         """The metrics of a whole run as plain numbers."""
-        values = measured(self, statistics.sum(axis=0, dtype=np.float64, keepdims=True))
+        values = measured(self, totals_of(statistics))
         plain: Metrics = {}
         for metric in self.metrics:
             value = float(values[metric.name][0])
@@ -207,6 +229,11 @@ class Kind(ABC, Generic[Input, Gold, Run]):
 
 
 AnyKind = Kind[Any, Any, Any]
+
+
+def totals_of(statistics: Array) -> Array:
+    """The column sums of dense or sparse statistics, as one row."""
+    return np.asarray(statistics.sum(axis=0, dtype=np.float64)).reshape(1, -1)
 
 
 def measured(kind: AnyKind, totals: Array) -> dict[str, Array]:

@@ -1,8 +1,9 @@
 """Finds kinds by entry point, and checks a task's settings against its kind."""
 
+import json
 import logging
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -41,6 +42,16 @@ def installed_kind(name: str) -> AnyKind | None:
         return None
 
 
+def configure(kind: AnyKind, options: Mapping[str, Any]) -> AnyKind:
+    """`Kind.configured`, with one copy for equal options."""
+    return _configured(kind, json.dumps(dict(options), sort_keys=True))
+
+
+@lru_cache(maxsize=256)
+def _configured(kind: AnyKind, options: str) -> AnyKind:
+    return kind.configured(json.loads(options))
+
+
 def parse_options(kind: AnyKind, options: Mapping[str, Any]) -> Options:
     """The kind's options with defaults filled in. Values may be strings, as typed."""
     known = list(kind.options.model_fields)
@@ -59,7 +70,10 @@ def parse_options(kind: AnyKind, options: Mapping[str, Any]) -> Options:
 
 
 def check_ranking(kind: AnyKind, metric: str, method: str, options: Mapping[str, Any]) -> None:
-    """Refuse a ranking metric or significance method that does not suit the kind and options."""
+    """Refuse a ranking metric or significance method that does not suit the kind and options.
+
+    The kind is one that has been configured.
+    """
     rankable = [each.name for each in kind.metrics if each.ranks]
     if metric not in rankable:
         raise _unknown(

@@ -1,6 +1,6 @@
 """What it takes to read a kind's scores, as plain data that outlives the kind's code."""
 
-from functools import cache
+from functools import lru_cache
 
 from pydantic import BaseModel, ConfigDict
 
@@ -19,6 +19,7 @@ class Rubric(BaseModel):
     plots: tuple[tuple[str, str], ...] = ()
     highlights: tuple[str, ...] = ()
     methods: dict[str, str] = {}
+    signatures: dict[str, str] = {}
     run_format: str = ""
     suffix: str = ".txt"
 
@@ -32,7 +33,7 @@ class Rubric(BaseModel):
         return next(defined, Metric(name, name, "", ranks=False))
 
 
-@cache
+@lru_cache(maxsize=256)
 def rubric_of(kind: AnyKind) -> Rubric:
     given = {name: getattr(kind, name) for name in Rubric.model_fields if name != "title"}
     return Rubric(title=getattr(kind, "title", "") or kind.name, **given)

@@ -13,7 +13,7 @@ from scoring.files import File, single, unpack
 from scoring.files.file import Choices
 from scoring.kind import AnyKind, Array, Dataset, Metrics, Warn, measured
 from scoring.language import gettext as _
-from scoring.registry import get_kind, parse_options
+from scoring.registry import configure, get_kind, parse_options
 from scoring.significance import bootstrap
 
 #: A path, a file in memory, or the items themselves, as the kind's `join` takes them.
@@ -48,8 +48,8 @@ class Validator:
     """Reads runs against the public input. It never holds gold."""
 
     def __init__(self, kind: AnyKind, input: bytes, options: Mapping[str, Any]) -> None:
-        self._kind = kind
-        self._input = kind.load_input(input, options)
+        self._kind = configure(kind, options)
+        self._input = self._kind.load_input(input, options)
 
     def read(self, file: File) -> tuple[Any, list[str]]:
         """The run in its kind's form, and the warnings about it."""
@@ -71,11 +71,11 @@ class Scorer:
         fields: Fields | None = None,
     ) -> None:
         self._fields = fields or {}
-        self.kind = kind
+        self.kind = configure(kind, dataset.options)
         self.dataset = dataset
         self.notes = list(notes)
-        self.signature = signature(kind, dataset.options, dataset.digest)
-        self.gold = kind.load_gold(dataset)
+        self.signature = signature(self.kind, dataset.options, dataset.digest)
+        self.gold = self.kind.load_gold(dataset)
         self.validator = Validator(kind, dataset.input, dataset.options)
 
     def score(self, run: Source) -> Result:
@@ -154,7 +154,7 @@ def _with_fields(file: File, role: str, fields: Fields) -> File:
 
 def signature(kind: AnyKind, options: Mapping[str, Any], digest: str) -> str:
     """Names all that a score depends on. Equal signatures mean comparable numbers."""
-    settings = (f"{name}:{_spelled(value)}" for name, value in sorted(options.items()))
+    settings = (f"{name}:{_spelled(value)}" for name, value in sorted(kind.signed(options).items()))
     return "|".join([kind.name, *settings, f"data:{digest}", f"version:{kind.version}"])
 
 

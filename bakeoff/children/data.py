@@ -77,7 +77,8 @@ def _against_itself(scorer: Scorer, metric: Metric) -> str:
     if score is None:
         message = _("This data gives no {metric}, so it cannot rank runs. Rank by another metric.")
         raise Invalid(message.format(metric=_(metric.label)))
-    if math.isclose(score, metric.higher_is_better, abs_tol=1e-9):
+    perfect = metric.higher_is_better if metric.perfect is None else metric.perfect
+    if math.isclose(score, perfect, abs_tol=1e-9):
         return _("The gold scores perfectly against itself.")
     message = _("The gold scores {score:.4f} on {metric} against itself, not a perfect score.")
     return message.format(score=score, metric=_(metric.label))

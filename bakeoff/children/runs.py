@@ -92,7 +92,7 @@ def score(data: StoredDataset, signature: str, run: File | str) -> Scores:
     if prepared.signature != signature:
         raise OtherVersion(prepared.signature)
     if isinstance(run, str):
-        run = output = kind.reference_run(run, prepared.gold).choosing(is_accepted=True)
+        run = output = prepared.kind.reference_run(run, prepared.gold).choosing(is_accepted=True)
     try:
         parsed = read_again(prepared, run)
     except InputError as error:

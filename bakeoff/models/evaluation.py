@@ -61,7 +61,7 @@ class Evaluation(Job):
 
 
 class Vector(models.Model):
-    """The per-item statistics (zlib over .npy), or one metric's replicates (raw doubles)."""
+    """The per-item statistics (zlib over .npy, or .npz if sparse), or replicates (raw doubles)."""
 
     STATISTICS = "*statistics"
 

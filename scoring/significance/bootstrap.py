@@ -57,7 +57,7 @@ class Bootstrap(Method):
 
 def resampled_totals(statistics: Array) -> Array:
     """The column sums of each resample of the items, shape (RESAMPLES, columns)."""
-    items = len(statistics)
+    items = statistics.shape[0]
     blocks: Iterable[Array] = _cached_draws(items) if items <= _CACHED_ITEMS else _draws(items)
     values = statistics.astype(np.float64)
     return np.concatenate([block.astype(np.float64) @ values for block in blocks])

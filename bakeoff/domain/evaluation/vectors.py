@@ -14,15 +14,24 @@ _REPLICATE = np.dtype("<f8")
 
 def encode(evaluation: Evaluation, statistics: Array, scores: Mapping[str, Array]) -> list[Vector]:
     buffer = io.BytesIO()
-    np.save(buffer, statistics, allow_pickle=False)
+    if isinstance(statistics, np.ndarray):
+        np.save(buffer, statistics, allow_pickle=False)
+    else:
+        from scipy import sparse  # Slow to import, and few kinds need it.
+
+        sparse.save_npz(buffer, statistics, compressed=False)
     data = {name: values.astype(_REPLICATE).tobytes() for name, values in scores.items()}
     data[Vector.STATISTICS] = zlib.compress(buffer.getvalue(), 1)
     return [Vector(evaluation=evaluation, name=name, data=each) for name, each in data.items()]
 
 
 def statistics(evaluation: Evaluation) -> Array:
-    data = evaluation.vectors.get(name=Vector.STATISTICS).data
-    return np.load(io.BytesIO(zlib.decompress(data)), allow_pickle=False)
+    data = zlib.decompress(evaluation.vectors.get(name=Vector.STATISTICS).data)
+    if data.startswith(np.lib.format.MAGIC_PREFIX):
+        return np.load(io.BytesIO(data), allow_pickle=False)
+    from scipy import sparse
+
+    return sparse.load_npz(io.BytesIO(data))
 
 
 def replicates(evaluation_ids: Collection[int], metric: str) -> dict[int, Array]:

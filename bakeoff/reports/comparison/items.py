@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 from bakeoff.reports.comparison.verdicts import TAGS
 from scoring import Metric
 from scoring.analysis import Table, View
-from scoring.kind import AnyKind, Array
+from scoring.kind import AnyKind, Array, totals_of
 
 _ITEMS = 5
+#: How many statistics are made dense at once.
+_BLOCK_CELLS = 1 << 20
 
 
 def differing_items(
@@ -53,13 +55,18 @@ def differing_items(
 
 def effects(kind: AnyKind, metric: Metric, first: Array, second: Array) -> Array:
     """What each item adds to the first run's lead: the mean change if the two swapped it."""
-    gap = first.astype(np.float64) - second
-    ours, theirs = (each.sum(axis=0, dtype=np.float64, keepdims=True) for each in (first, second))
+    gaps = first.astype(np.float64) - second
+    ours, theirs = totals_of(first), totals_of(second)
 
     def score(totals: Array) -> Array:
         return kind.measure(totals)[metric.name]
 
+    changed = np.flatnonzero(abs(gaps).sum(axis=1))
+    change, step = np.zeros(gaps.shape[0]), max(1, _BLOCK_CELLS // gaps.shape[1])
     with np.errstate(divide="ignore", invalid="ignore"):
-        change = (score(ours) - score(ours - gap) + score(theirs + gap) - score(theirs)) / 2
+        for start in range(0, len(changed), step):
+            items = changed[start : start + step]
+            less, more = ours - gaps[items], theirs + gaps[items]
+            change[items] = (score(ours) - score(less) + score(more) - score(theirs)) / 2
     gain = change if metric.higher_is_better else -change
     return np.nan_to_num(gain, posinf=0, neginf=0).round(14)

@@ -10,13 +10,13 @@ from scoring.errors import InputError
 from scoring.files import File, roles
 from scoring.files.decoder_tokens import warn_of_decoder_tokens
 from scoring.files.entries import Entries, read_entries
+from scoring.files.pairing import filled_length, pair
 from scoring.files.records_fields import quoted
 from scoring.kind import Dataset, Warn
 from scoring.kinds.summarization import sentences, tokens
 from scoring.kinds.summarization.options import RougeOptions
-from scoring.kinds.summarization.pairing import filled_length, pair
 from scoring.kinds.summarization.rouge import Rouge
-from scoring.kinds.summarization.runs import check_breaks
+from scoring.kinds.summarization.runs import MISFIT, check_breaks
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
 from scoring.scorer import about, naming
@@ -66,7 +66,7 @@ def clean(golds: Sequence[File], input: File | None, options: RougeOptions, warn
     public: list[dict[str, Any]] = [{"id": id} for id in ids]
     if input is not None and sources is not None:
         with naming(input):
-            places = pair(sources, ids)
+            places = pair(sources, ids, MISFIT)
             for record, at in zip(public, places, strict=True):
                 record["text"] = _tidy("\n".join(sources.texts[at]))
             _refuse_copies(public, references)
@@ -114,7 +114,7 @@ def _read(file: File, role: roles.Role, warn: Warn) -> Entries:
 
 def _column(file: File, entries: Entries, ids: Sequence[str]) -> _Column:
     with naming(file):
-        places = pair(entries, ids)
+        places = pair(entries, ids, MISFIT)
     return _Column(file, entries, places, [list(map(_tidy, entries.texts[at])) for at in places])
 
 

@@ -6,16 +6,30 @@ from dataclasses import dataclass
 from scoring.files import File, roles
 from scoring.files.decoder_tokens import warn_of_decoder_tokens
 from scoring.files.entries import read_entries
+from scoring.files.pairing import Misfit, pair
 from scoring.files.records_fields import quoted
 from scoring.kind import Warn
 from scoring.kinds.summarization import sentences
 from scoring.kinds.summarization.options import RougeOptions
-from scoring.kinds.summarization.pairing import pair
 from scoring.kinds.summarization.tokens import has_tokens
 from scoring.language import gettext as _
+from scoring.language import gettext_noop
 
 #: One summary for each document, in the order of the input.
 Run = Sequence[str]
+
+MISFIT = Misfit(
+    lines=gettext_noop(
+        "Lines in the file: {found}. Documents in the test set: {count}. Plain text needs one "
+        "line for each document, in the order of the input, and no title. Mark sentence "
+        "breaks with <n>, or use JSON Lines with “id” and “text”."
+    ),
+    records=gettext_noop(
+        "Texts in the file: {found}. Documents in the test set: {count}. "
+        "Give one text for each document, with its “id” or in the order of the input."
+    ),
+    ids=gettext_noop("Give one text for each id of the test set's input."),
+)
 
 _SAMPLE_TEXTS = 200
 _SAMPLE_CHARACTERS = 2000
@@ -33,7 +47,7 @@ class Input:
 
 def read_run(file: File, input: Input, warn: Warn) -> Run:
     entries = read_entries(file, roles.RUN, warn, input.ids)
-    places = pair(entries, input.ids)
+    places = pair(entries, input.ids, MISFIT)
     texts = [entries.texts[at] for at in places]
     if any(len(each) > 1 for each in texts):
         warn(_("Where a summary is a list of strings, they were read as its sentences."))

@@ -1,7 +1,8 @@
-"""Pairs a file's texts with a test set's documents: by id, or else in order."""
+"""Pairs a file's texts with a test set's items: by id, or else in order."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from scoring.errors import InputError
 from scoring.files.entries import Entries
@@ -11,10 +12,21 @@ from scoring.language import gettext as _
 _WHOLE_NUMBER = re.compile(r"(\d++)(?:\.0++)?")
 
 
-def pair(entries: Entries, ids: Sequence[str]) -> Sequence[int]:
-    """For each document, the place of its entry. Refuses a file that has more or fewer."""
+@dataclass(frozen=True)
+class Misfit:
+    """A kind's words, in English, for a file that does not fit its items."""
+
+    #: For too many or too few lines of plain text, and records. Both take {found} and {count}.
+    lines: str
+    records: str
+    #: Follows a list of the missing and the unknown ids.
+    ids: str
+
+
+def pair(entries: Entries, ids: Sequence[str], misfit: Misfit) -> Sequence[int]:
+    """For each item, the place of its entry. Refuses a file that has more or fewer."""
     if entries.ids is None:
-        return _in_order(entries, len(ids))
+        return _in_order(entries, len(ids), misfit)
     places = {each: at for at, each in enumerate(entries.ids)}
     if len(places) == len(ids) and all(each in places for each in ids):
         return [places[each] for each in ids]
@@ -23,7 +35,7 @@ def pair(entries: Entries, ids: Sequence[str]) -> Sequence[int]:
     wanted = dict.fromkeys(map(_as_number, ids))
     if len(loose) == len(places) == len(ids) == len(wanted) and loose.keys() == wanted.keys():
         return [loose[each] for each in wanted]
-    raise InputError(_mismatch(entries, places, ids))
+    raise InputError(" ".join([*_mismatch(entries, places, ids), _(misfit.ids)]))
 
 
 def filled_length(entries: Entries) -> int:
@@ -34,21 +46,11 @@ def filled_length(entries: Entries) -> int:
     return length
 
 
-def _in_order(entries: Entries, count: int) -> range:
+def _in_order(entries: Entries, count: int, misfit: Misfit) -> range:
     found = len(entries.texts)
     if filled_length(entries) <= count <= found:
         return range(count)
-    if entries.records.plain:
-        message = _(
-            "Lines in the file: {found}. Documents in the test set: {count}. Plain text needs one "
-            "line for each document, in the order of the input, and no title. Mark sentence "
-            "breaks with <n>, or use JSON Lines with “id” and “text”."
-        )
-    else:
-        message = _(
-            "Texts in the file: {found}. Documents in the test set: {count}. "
-            "Give one text for each document, with its “id” or in the order of the input."
-        )
+    message = _(misfit.lines if entries.records.plain else misfit.records)
     raise InputError(message.format(found=found, count=count))
 
 
@@ -57,7 +59,7 @@ def _as_number(id: str) -> str:
     return (found[1].lstrip("0") or "0") if found else id
 
 
-def _mismatch(entries: Entries, places: dict[str, int], ids: Sequence[str]) -> str:
+def _mismatch(entries: Entries, places: dict[str, int], ids: Sequence[str]) -> list[str]:
     known = set(ids)
     missing = [each for each in ids if each not in places]
     unknown = [each for each in places if each not in known]
@@ -69,4 +71,4 @@ def _mismatch(entries: Entries, places: dict[str, int], ids: Sequence[str]) -> s
         message = _("{place} has an id that is not in the test set. Unknown ids ({count}): {ids}.")
         place = entries.records.place(places[unknown[0]])
         problems.append(message.format(place=place, count=len(unknown), ids=quoted(unknown)))
-    return " ".join([*problems, _("Give one text for each id of the test set's input.")])
+    return problems
