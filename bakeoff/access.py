@@ -25,11 +25,14 @@ from bakeoff.models import (
     Evaluation,
     Phase,
     Submission,
+    Subtask,
     Task,
     Team,
     TestSet,
     User,
+    Version,
 )
+from scoring.categories import FEW_ITEMS
 
 Person = User | AnonymousUser
 M = TypeVar("M", bound=Model)
@@ -186,6 +189,11 @@ class Viewer:
         if not self.sees_board(phase):
             raise Forbidden(_("The organizers have not made this phase's results public yet."))
 
+    def categories(self, version: Version) -> list[str]:
+        """Those whose scores go with the board's. A few items' scores would show their gold."""
+        sees_all = self.sees_gold(version.test_set) if version.category_sizes else False
+        return [name for name, size in version.category_sizes if sees_all or size >= FEW_ITEMS]
+
     # Data
 
     def sees_gold(self, test_set: TestSet) -> bool:
@@ -263,12 +271,15 @@ class Viewer:
     def phase(self, slug: str) -> Phase:
         return find(self.task.phases.all(), slug=slug)
 
+    def subtask(self, slug: str) -> Subtask:
+        return find(self.task.subtasks.all(), slug=slug)
+
     def corpus(self, slug: str) -> Corpus:
         return find(self.task.corpora.all(), slug=slug)
 
     def test_sets(self) -> QuerySet[TestSet]:
         rows = TestSet.objects.filter(phase__task=self.task)
-        return rows.select_related("phase__task", "corpus", "active", "pending")
+        return rows.select_related("phase__task", "corpus__subtask", "active", "pending")
 
     def test_set(self, phase: str, corpus: str) -> TestSet:
         return find(self.test_sets(), phase__slug=phase, corpus__slug=corpus)

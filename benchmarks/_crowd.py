@@ -14,7 +14,7 @@ from bakeoff import access
 from bakeoff.domain import accounts, files
 from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import upkeep
-from bakeoff.domain.setup import parts
+from bakeoff.domain.setup import parts, test_sets
 from bakeoff.jobs import work
 from bakeoff.jobs.slot import Slot
 from bakeoff.models import Board, Entry, Evaluation, Phase, Submission, Team, Vector, Version
@@ -47,7 +47,7 @@ class Crowd:
         phase = Phase(task=task)
         parts.save_phase(self.viewer, phase, slug="crowd", name="Crowd", closes=timezone.now())
         gold, text = (File.read(self._data / FILES[name]) for name in ("gold", "input"))
-        parts.add_or_correct_data(self.viewer, phase, task.corpora.get(), gold=gold, input=text)
+        test_sets.add_or_correct(self.viewer, phase, task.corpora.get(), gold=gold, input=text)
         slot = Slot()
         work.drain(slot)  # The baseline and the topline.
         slot.process.stop()
@@ -75,7 +75,7 @@ class Crowd:
         """Start a correction that joins so many pairs of words, with the runs scored already."""
         board, gold = self.board, (self._data / FILES["gold"]).read_text()
         file = File("gold.txt", gold.replace("  ", "", joins).encode())
-        parts.add_or_correct_data(self.viewer, board.phase, board.corpus, gold=file, input=None)
+        test_sets.add_or_correct(self.viewer, board.phase, board.corpus, gold=file, input=None)
         version = self.board.test_set.pending
         assert version is not None
         version.evaluations.exclude(submission=None).delete()

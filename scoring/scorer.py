@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
 
+from scoring.categories import members, read_categories
 from scoring.errors import FaultyKind, FieldNeeded, InputError
 from scoring.files import File, single, unpack
 from scoring.files.file import Choices
@@ -32,6 +33,17 @@ class Result:
     signature: str
     statistics: Array = field(repr=False)
     kind: AnyKind = field(repr=False)
+    #: The rows of the statistics that each category has.
+    _members: Mapping[str, Array] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def categories(self) -> dict[str, "Result"]:
+        """Its result on the items of each category, by name."""
+        parts = {name: self.statistics[rows] for name, rows in self._members.items()}
+        return {
+            name: Result(self.kind.summarise(part), [], self.signature, part, self.kind)
+            for name, part in parts.items()
+        }
 
     @cached_property
     def replicates(self) -> dict[str, Array]:
@@ -69,7 +81,9 @@ class Scorer:
         dataset: Dataset,
         notes: Sequence[str] = (),
         fields: Fields | None = None,
+        categories: Sequence[str] = (),
     ) -> None:
+        self.categorize(categories)
         self._fields = fields or {}
         self.kind = configure(kind, dataset.options)
         self.dataset = dataset
@@ -77,6 +91,10 @@ class Scorer:
         self.signature = signature(self.kind, dataset.options, dataset.digest)
         self.gold = self.kind.load_gold(dataset)
         self.validator = Validator(kind, dataset.input, dataset.options)
+
+    def categorize(self, names: Sequence[str]) -> None:
+        """Give each item its category, or "" for none."""
+        self.categories, self._members = list(names), members(names)
 
     def score(self, run: Source) -> Result:
         """Validate and score a run. Raises `InputError` if it does not fit the input."""
@@ -92,7 +110,7 @@ class Scorer:
         """Score a run that is already in its kind's form."""
         statistics = self.kind.count(run, self.gold)
         metrics = self.kind.summarise(statistics)
-        return Result(metrics, list(warnings), self.signature, statistics, self.kind)
+        return Result(metrics, list(warnings), self.signature, statistics, self.kind, self._members)
 
     def reference_runs(self) -> dict[str, File]:
         """The baseline's and the topline's output, where the data allows them."""
@@ -109,10 +127,12 @@ def prepare(
     training: Source | None = None,
     options: Mapping[str, Any] | None = None,
     fields: Fields | None = None,
+    categories: Source | None = None,
 ) -> Scorer:
     """Read a test set. What its owner should know about the files is in `Scorer.notes`.
 
     `gold` may be a list of parallel files. `fields` says which field of a record has which role.
+    `categories` gives each item's category, for `Result.categories`.
     """
     found = get_kind(kind)
     parsed, chosen = parse_options(found, options or {}), _checked(fields or {})
@@ -122,16 +142,44 @@ def prepare(
         with naming(file):
             return single(file)
 
-    notes: list[str] = []
     golds = [unpacked(each, "gold") for each in _parallel(gold)]
-    rest = (
-        None if input is None else unpacked(input, "input"),
-        None if training is None else unpacked(training, "training"),
-        parsed,
-        notes.append,
-    )
-    dataset = found.clean(golds[0], *rest) if len(golds) == 1 else found.clean_several(golds, *rest)
-    return Scorer(found, dataset, notes, chosen)
+    inputs = None if input is None else unpacked(input, "input")
+    trainings = None if training is None else unpacked(training, "training")
+
+    def scorer_of(input: File | None, training: File | None, notes: list[str]) -> Scorer:
+        rest = input, training, parsed, notes.append
+        data = (
+            found.clean(golds[0], *rest) if len(golds) == 1 else found.clean_several(golds, *rest)
+        )
+        return Scorer(found, data, notes, chosen)
+
+    scorer = scorer_of(inputs, trainings, [])
+    if categories is not None:
+        ids = _item_ids(scorer)
+
+        def in_gold() -> Sequence[str]:
+            """Items follow the input, whose records may be in another order than the gold's."""
+            if inputs is None or scorer.kind.item_ids(scorer.gold) is None:
+                return ids
+            with suppress(InputError):  # Some gold cannot be read without its input.
+                own = _item_ids(scorer_of(None, trainings, []))
+                return own if set(own) == set(ids) else ids
+            return ids
+
+        is_file = isinstance(categories, File | str | PathLike)
+        file = _as_file(found, categories, "") if is_file else _as_json(categories)
+        with naming(file):
+            warn = about(file, scorer.notes.append)
+            file = single(file).choosing(id=chosen.get("id", ""))
+            scorer.categorize(read_categories(file, ids, in_gold, warn))
+    return scorer
+
+
+def _item_ids(scorer: Scorer) -> Sequence[str]:
+    kind, gold = scorer.kind, scorer.gold
+    if (ids := kind.item_ids(gold)) is not None:
+        return ids
+    return [str(at + 1) for at in range(kind.count(kind.perfect_run(gold), gold).shape[0])]
 
 
 def _parallel(gold: Any) -> list[Source]:
@@ -192,3 +240,9 @@ def _as_file(kind: AnyKind, source: Source, name: str) -> File:
         raise TypeError(f"The {name} must be a path, a File, or a list of one string per item.")
     items: list[Any] = list(source)
     return File(name, kind.join(items), choices=Choices(encoding="utf-8"))
+
+
+def _as_json(names: Any) -> File:
+    return File(
+        "categories.json", json.dumps(list(names)).encode(), choices=Choices(encoding="utf-8")
+    )

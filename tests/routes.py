@@ -70,6 +70,7 @@ def addresses(world, run, other):
         "phase": [board.phase.slug],
         "track": [board.track.slug],
         "corpus": [board.corpus.slug],
+        "subtask": [board.corpus.subtask.slug],
         "slug": ["rules"],
         "page": ["rules"],
         "team": [team.pk],

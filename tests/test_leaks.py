@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from bakeoff.domain import accounts
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import downloads, parts, tasks
+from bakeoff.domain.setup import downloads, parts, subtasks, tasks, test_sets
 from bakeoff.domain.submissions import uploads
 from bakeoff.domain.teams import teams
 from bakeoff.models import Evaluation, Task
@@ -100,7 +100,7 @@ def plant(cast, kind, state):
     Evaluation.objects.filter(submission=failed).update(state="failed", error="No.", trace=trace)
     parts.save_part(world.viewer(), world.board("open").track, rules="Anything goes.")
     advance(world, state, files, later)
-    run, metric = world.fresh(run), world.task.metric
+    run, metric = world.fresh(run), world.task.main.metric
     baseline = run.evaluation.version.evaluations.get(role="baseline")
     return (
         run,
@@ -136,7 +136,7 @@ def advance(world, state, files, later):
         Task.objects.update(published=False)
     elif state.stage == "correcting":
         gold = File("gold.txt", files["gold.txt"].replace("今天", "今 天", 1).encode())
-        parts.add_or_correct_data(
+        test_sets.add_or_correct(
             world.viewer(), world.phase, world.board().corpus, gold=gold, input=None
         )
     release.release(world.viewer(), world.phase, gold_released=state.gold)
@@ -185,7 +185,7 @@ def client_for(world, person):
     user = {"rival": world.bob, "own team": world.alice, "organizer": world.organizer}.get(person)
     if user is None:
         user = world.user("outsider", organizer=True)
-        tasks.create(user, tasks.unsaved("segmentation"), slug="other", title="Another task")
+        tasks.create(user, subtasks.unsaved("segmentation"), slug="other", title="Another task")
     client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(user, 'walk')}"})
     client.force_login(user)
     return client

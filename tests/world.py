@@ -6,7 +6,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain import accounts
 from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.leaderboards import reading, release
-from bakeoff.domain.setup import parts
+from bakeoff.domain.setup import parts, test_sets
 from bakeoff.domain.setup.bundles import importing, sources, spec
 from bakeoff.domain.submissions import uploads
 from bakeoff.domain.teams import teams
@@ -107,7 +107,7 @@ class World:
     def correct(self, gold):
         """Start a correction of the gold, and let it be scored."""
         board, file = self.board(), File("gold.txt", gold.encode())
-        parts.add_or_correct_data(self.viewer(), board.phase, board.corpus, gold=file, input=None)
+        test_sets.add_or_correct(self.viewer(), board.phase, board.corpus, gold=file, input=None)
         self.work()
 
     def freeze(self):

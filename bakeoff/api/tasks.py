@@ -35,8 +35,21 @@ class Track(Answer):
     rules: str
 
 
+class Subtask(Answer):
+    slug: str
+    name: str
+    kind: str
+    options: dict[str, Any]
+    metric: str = Field(description="The one that ranks.")
+    metrics: list[Metric]
+    significance: str
+
+
 class Corpus(Answer):
     slug: str
+    subtask: str
+    options: dict[str, Any] = Field(description="Those that go over its subtask's.")
+    pattern: str = Field(description="Of its file's name in an archive of runs.")
     name: str
     description: str
     licence: str
@@ -64,6 +77,9 @@ class Task(TaskSummary):
     metric: str = Field(description="The one that ranks.")
     metrics: list[Metric]
     significance: str
+    subtasks: list[Subtask] = Field(
+        description="The task's own kind and scoring are the first one's."
+    )
     tracks: list[Track]
     corpora: list[Corpus]
     phases: list[phases.Phase]
@@ -81,7 +97,7 @@ class Imported(Task):
 @router.get("tasks", response=Page[TaskSummary])
 def list_tasks(request: Request, paging: Query[Paging]) -> Page[TaskSummary]:
     """Published tasks, and your own drafts."""
-    return paging.cut(access.tasks(request.auth), _summary)
+    return paging.cut(access.tasks(request.auth).prefetch_related("subtasks"), _summary)
 
 
 @router.post("tasks", response={201: Imported}, auth=REQUIRED)
@@ -122,17 +138,18 @@ def export_task(request: Request, task: str) -> HttpResponse:
 
 def _show(viewer: Viewer) -> Task:
     task = viewer.task
+    subtasks = [_subtask(each) for each in task.subtasks.all()]
     return Task(
         **dict(_summary(task)),
         description=task.description,
-        options=task.options,
-        metric=task.ranking_metric,
-        metrics=[reading.translated(metric) for metric in task.rubric.metrics],
-        significance=task.significance,
+        **subtasks[0].model_dump(include={"options", "metric", "metrics", "significance"}),
+        subtasks=subtasks,
         tracks=[Track.of(track) for track in task.tracks.all()],
         corpora=[
-            Corpus.of(corpus, licence_needed=not viewer.has_licence(corpus))
-            for corpus in task.corpora.all()
+            Corpus.of(
+                corpus, subtask=corpus.subtask.slug, licence_needed=not viewer.has_licence(corpus)
+            )
+            for corpus in task.corpora.select_related("subtask")
         ],
         phases=[phases.show(viewer, phase) for phase in task.phases.all()],
         boards=[BoardName.on(board) for board in viewer.boards()],
@@ -144,4 +161,11 @@ def _show(viewer: Viewer) -> Task:
 
 
 def _summary(task: models.Task) -> TaskSummary:
-    return TaskSummary.of(task, kind=task.kind_name)
+    return TaskSummary.of(task, kind=task.main.kind_name)
+
+
+def _subtask(subtask: models.Subtask) -> Subtask:
+    metrics = [reading.translated(metric) for metric in subtask.rubric.metrics]
+    return Subtask.of(
+        subtask, kind=subtask.kind_name, metric=subtask.ranking_metric, metrics=metrics
+    )

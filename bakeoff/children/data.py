@@ -1,6 +1,8 @@
 """What a child does with other files: unpacks archives, and checks an organizer's data."""
 
+import json
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +16,15 @@ from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.errors import Invalid
 from scoring import File, Metric, Scorer
 from scoring.files import single, unpack
+from scoring.language import gettext_noop
 from scoring.rubric import Rubric, rubric_of
+from scoring.scorer import naming
+
+_SUPPLIED = {
+    "baseline": gettext_noop("The baseline is a run that the organizers supplied."),
+    "topline": gettext_noop("The topline is a run that the organizers supplied."),
+}
+REFERENCES = tuple(_SUPPLIED)
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,11 @@ class Examined:
     #: For each file that was given, the fields and the encoding that it was read with.
     found: Mapping[str, dict[str, str]]
     preview: previews.Preview
+    #: The name of the metric that it was checked with.
+    metric: str
+    #: Each item's category as JSON, and the number of items in each.
+    categories: FileOnDisk | None
+    category_sizes: Mapping[str, int]
 
 
 def members(archive: AnyFile, folder: Path) -> list[FileOnDisk]:
@@ -46,15 +61,28 @@ def require_one_text(file: AnyFile) -> None:
 
 def examine(
     kind: str,
-    metric: Metric,
+    metric: str | None,
     options: Mapping[str, Any],
     given: Mapping[str, AnyFile],
     folder: Path,
 ) -> Examined:
-    """`given` holds the "gold", and may hold an "input" and "training" data."""
+    """`given` holds the "gold", and may hold the other files that a `Version` is given.
+
+    With no `metric`, it is checked with the one that the kind would rank this data by.
+    """
     loaded: dict[str, Any] = {role: on_disk.load(file) for role, file in given.items()}
-    scorer = scoring.prepare(kind, options=options, **loaded)
-    verdict, data = _against_itself(scorer, metric), scorer.dataset
+    own = {role: file for role, file in loaded.items() if role not in REFERENCES}
+    scorer = scoring.prepare(kind, options=options, **own)
+    rubric, data, names = rubric_of(scorer.kind), scorer.dataset, scorer.categories
+    metric = metric or scorer.kind.ranking_metric
+    notes = [*scorer.notes, _against_itself(scorer, rubric.metric(metric))]
+    supplied = [role for role in REFERENCES if role in loaded]
+    for role in supplied:
+        with naming(loaded[role]):
+            notes += [
+                f"{loaded[role].name}: {each}" for each in scorer.score(loaded[role]).warnings
+            ]
+    methods = rubric.methods | {role: _SUPPLIED[role] for role in supplied}
     return Examined(
         gold=on_disk.write(File("gold", data.gold), folder),
         input=on_disk.write(File("input", data.input), folder),
@@ -62,12 +90,17 @@ def examine(
         options=dict(data.options),
         scorer_version=scorer.kind.version,
         signature=scorer.signature,
-        rubric=rubric_of(scorer.kind),
+        rubric=rubric.model_copy(update={"methods": methods}),
         statistics=dict(scorer.kind.describe(scorer.gold)),
-        notes=[*scorer.notes, verdict],
-        roles=list(scorer.kind.roles(data)),
+        notes=notes,
+        roles=list(dict.fromkeys([*scorer.kind.roles(data), *supplied])),
         found={role: file.found for role, file in loaded.items()},
         preview=previews.table(scorer.kind.preview_data(data, previews.ITEMS)),
+        metric=metric,
+        categories=on_disk.write(File("categories", json.dumps(names).encode()), folder)
+        if names
+        else None,
+        category_sizes=dict(sorted(Counter(filter(None, names)).items())),
     )
 
 

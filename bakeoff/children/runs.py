@@ -1,7 +1,7 @@
 """What a child does with runs: checks them, and scores them. It keeps the test sets prepared."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +12,7 @@ from bakeoff.children.child import fetch
 from bakeoff.children.on_disk import AnyFile
 from bakeoff.errors import Conflict, Invalid
 from scoring import Dataset, File, InputError, Scorer
+from scoring.categories import FEW_ITEMS
 from scoring.files import ENCODINGS
 from scoring.kind import Array, Metrics
 from scoring.registry import get_kind, installed_kind
@@ -30,6 +31,7 @@ class StoredDataset:
     training: str
     #: As JSON.
     options: str
+    categories: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Scores:
     replicates: Mapping[str, Array]
     #: What the baseline or topline wrote.
     output: File | None = None
+    #: For each category, in the order of their names: the metrics and the replicates.
+    categories: Sequence[tuple[Metrics, Mapping[str, Array]]] = ()
 
 
 @dataclass(frozen=True)
@@ -98,13 +102,19 @@ def score(data: StoredDataset, signature: str, run: File | str) -> Scores:
     except InputError as error:
         raise Invalid(str(error)) from None
     result = prepared.score_parsed(parsed)
-    return Scores(result.metrics, result.statistics, result.replicates, output)
+    categories = [
+        (each.metrics, each.replicates if each.statistics.shape[0] >= FEW_ITEMS else {})
+        for each in result.categories.values()
+    ]
+    return Scores(result.metrics, result.statistics, result.replicates, output, categories)
 
 
 @lru_cache(maxsize=_PREPARED)
 def scorer(data: StoredDataset) -> Scorer:
     input, gold, training = map(fetch, (data.input, data.gold, data.training))
-    return Scorer(get_kind(data.kind), Dataset(input, gold, training, json.loads(data.options)))
+    dataset = Dataset(input, gold, training, json.loads(data.options))
+    names = json.loads(fetch(data.categories)) if data.categories else ()
+    return Scorer(get_kind(data.kind), dataset, categories=names)
 
 
 @lru_cache(maxsize=_PREPARED)

@@ -55,6 +55,6 @@ def _upload(task: Task, user: User, run: DemoRun) -> None:
     if Viewer(user, task).team is None:
         teams.create(Viewer(user, task), name=run.team, description=run.description)
     viewer = Viewer(user, task)
-    file = File(run.name + task.kind.suffix, run.data)
     board = viewer.board("test", run.track, run.corpus)
+    file = File(run.name + board.rubric.suffix, run.data)
     Upload(viewer, timezone.now(), run.resources).accept(board, file, run.name)

@@ -111,6 +111,8 @@ def in_words(value: object) -> str:
     """A setting's value as people say it, on one short line."""
     if isinstance(value, bool):
         return _("yes") if value else _("no")
+    if isinstance(value, dict):
+        value = ", ".join(f"{name}={each}" for name, each in value.items())
     if isinstance(value, datetime):
         return zones.spell(value, "UTC", seconds=True)
     return "–" if value in (None, "") else Truncator(line(str(value))).chars(160)

@@ -92,9 +92,10 @@ def do_one(slot: Slot, job: Job, ids: Iterable[int]) -> bool:
 def _attempt(slot: Slot, evaluation: Evaluation, is_lost: threading.Event) -> None:
     version, run = evaluation.version, evaluation.submission
     try:
-        output = files.get(run.file) if run else evaluation.role
+        stored = run.file if run else evaluation.supplied
+        output = files.get(stored) if stored else evaluation.role
         call = partial(runs.score, datasets.stored(version), version.signature, output)
-        size = datasets.size(version) + (run.file.size if run else 0)
+        size = datasets.size(version) + (stored.size if stored else 0)
         evaluations.finish(evaluation, slot.run(call, size, is_lost))
     except GivenUp:
         if is_lost.is_set():

@@ -11,6 +11,7 @@ from bakeoff.models.grant import Grant
 from bakeoff.models.invitation import Invitation
 from bakeoff.models.phase import Phase
 from bakeoff.models.submission import Submission
+from bakeoff.models.subtask import Subtask
 from bakeoff.models.task import Announcement, Page, Task
 from bakeoff.models.team import Membership, Team
 from bakeoff.models.testset import TestSet, Version
@@ -36,6 +37,7 @@ __all__ = [
     "Server",
     "StoredFile",
     "Submission",
+    "Subtask",
     "Task",
     "Team",
     "TestSet",

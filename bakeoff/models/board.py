@@ -9,7 +9,7 @@ from scoring import Metric
 from scoring.rubric import Rubric
 
 if TYPE_CHECKING:
-    from bakeoff.models import Corpus, Phase, Track
+    from bakeoff.models import Corpus, Phase, Subtask, Track
 
 
 class Place(NamedTuple):
@@ -23,7 +23,7 @@ class BoardQuerySet(models.QuerySet["Board"]):
         """With all that a board's name, address and rules need."""
         return self.select_related(
             "track",
-            "test_set__corpus",
+            "test_set__corpus__subtask",
             "test_set__phase__task",
             "test_set__active",
             "test_set__later",
@@ -70,10 +70,11 @@ class Board(Job):
         """What a ranking made now would state about itself."""
         if self.phase.is_frozen:
             return self.terms
-        task = self.phase.task
+        subtask = self.corpus.subtask
         return {
-            "metric": task.ranking_metric,
-            "significance": task.significance,
+            "metric": subtask.ranking_metric,
+            "significance": subtask.significance,
+            "subtask": subtask.name,
             "phase": self.phase.name,
             "track": self.track.name,
             "track_kind": self.track.kind,
@@ -92,12 +93,19 @@ class Board(Job):
         return place
 
     @property
+    def subtask(self) -> "Subtask":
+        """Its subtask, to show. On a frozen board it has the name that it had then."""
+        subtask = copy(self.corpus.subtask)
+        subtask.name = self.current_terms().get("subtask", subtask.name)
+        return subtask
+
+    @property
     def rubric(self) -> Rubric:
         return self.test_set.version.rubric
 
     @property
     def metric(self) -> Metric:
-        """The metric that its rows are ranked by, which may no longer be the task's."""
+        """The metric that its rows are ranked by, which may no longer be the subtask's."""
         return self.rubric.metric((self.terms or self.current_terms())["metric"])
 
     @property
@@ -121,9 +129,13 @@ class Ranking(models.Model):
     board = models.ForeignKey(Board, models.CASCADE, related_name="rankings")
     runs = models.CharField(max_length=20, choices=Runs)
     method = models.CharField(max_length=20)
+    #: The category that it is of, if not of all the items.
+    category = models.CharField(max_length=100, blank=True)
     is_default = models.BooleanField()
     #: JSON, as text: PostgreSQL's JSON type is slower to write and reorders keys.
     document = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint("board", "runs", "method", name="ranking_unique")]
+        constraints = [
+            models.UniqueConstraint("board", "runs", "method", "category", name="ranking_unique")
+        ]

@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from bakeoff.models.file import StoredFile
 from bakeoff.models.job import Job
 
 
@@ -40,6 +41,8 @@ class Evaluation(Job):
 
     metrics = models.JSONField(null=True)
     intervals = models.JSONField(default=dict)
+    #: For each of its version's categories, in their order, the `metrics` and `intervals`.
+    categories = models.JSONField(default=list)
     #: Why it failed, in words that are safe to show to the team.
     error = models.TextField(blank=True)
     #: The traceback, which may quote gold and is for organizers alone.
@@ -59,6 +62,11 @@ class Evaluation(Job):
         ]
         indexes = [models.Index(fields=["state", "is_rescore", "attempts", "id"], name="queue")]
 
+    @property
+    def supplied(self) -> StoredFile | None:
+        """The run that the organizers gave as this baseline or topline."""
+        return None if self.role == self.Role.RUN else getattr(self.version, self.role)
+
 
 class Vector(models.Model):
     """The per-item statistics (zlib over .npy, or .npz if sparse), or replicates (raw doubles)."""
@@ -66,7 +74,8 @@ class Vector(models.Model):
     STATISTICS = "*statistics"
 
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="vectors")
-    name = models.CharField(max_length=100)
+    #: A metric's name. Within a category, the category's number and a colon come first.
+    name = models.CharField(max_length=110)
     data = models.BinaryField()
 
     class Meta:

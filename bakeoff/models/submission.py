@@ -21,7 +21,7 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
             "entry__team__task",
             "entry__board__track",
             "entry__board__test_set__active",
-            "entry__board__test_set__corpus",
+            "entry__board__test_set__corpus__subtask",
             "entry__board__test_set__phase__task",
         )
 
@@ -45,6 +45,8 @@ class Submission(models.Model):
     file = models.ForeignKey("bakeoff.StoredFile", models.PROTECT, related_name="+")
     received_at = models.DateTimeField()
     name = models.CharField(_("run name"), max_length=100)
+    #: The name under which it was uploaded. A team's runs that share it are one system.
+    system = models.CharField(max_length=100, blank=True)
     resources = models.TextField(_("resources used"), max_length=5000, blank=True)
     warnings = models.JSONField(default=list)
     #: Its first items as they were read, under a row of headings.

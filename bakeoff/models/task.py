@@ -1,13 +1,11 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bakeoff.errors import Unavailable
-from bakeoff.models.testset import Version
-from scoring.kind import AnyKind, Metric
-from scoring.registry import installed_kind
-from scoring.rubric import Rubric, rubric_of
+if TYPE_CHECKING:
+    from bakeoff.models import Subtask
 
 
 def slug_unique_in_task(noun: str) -> models.UniqueConstraint:
@@ -20,7 +18,7 @@ def slug_unique_in_task(noun: str) -> models.UniqueConstraint:
 
 
 class Task(models.Model):
-    """One shared task, of one kind."""
+    """One shared task. Its subtasks share its teams, tracks and phases."""
 
     class Registration(models.TextChoices):
         OPEN = "open", _("Open: any team may take part at once")
@@ -29,12 +27,6 @@ class Task(models.Model):
     slug = models.SlugField(_("short name"), unique=True)
     title = models.CharField(_("title"), max_length=200)
     description = models.TextField(_("description"), blank=True)
-    kind_name = models.CharField(_("kind"), max_length=100)
-    options = models.JSONField(default=dict, blank=True)
-    ranking_metric = models.CharField(max_length=100)
-    significance = models.CharField(max_length=20)
-    #: New values of those three fields, which wait for a correction's switch.
-    proposed_scoring = models.JSONField(null=True, blank=True)
     registration = models.CharField(
         _("registration"), max_length=20, choices=Registration, default=Registration.OPEN
     )
@@ -52,30 +44,14 @@ class Task(models.Model):
         return reverse("task", args=[self.slug])
 
     @property
-    def is_scorable(self) -> bool:
-        """Whether its kind's plug-in is installed. Stored results can be read without it."""
-        return installed_kind(self.kind_name) is not None
+    def main(self) -> "Subtask":
+        """Its first subtask, which answers for it wherever no other is named."""
+        return self.subtasks.all()[0]
 
     @property
-    def kind(self) -> AnyKind:
-        if kind := installed_kind(self.kind_name):
-            return kind
-        message = gettext(
-            "This task's scorer, “{name}”, is not installed. Tell this site's operator."
-        )
-        raise Unavailable(message.format(name=self.kind_name))
-
-    @property
-    def rubric(self) -> Rubric:
-        """How new runs are scored. For scores that exist, ask their board."""
-        if self.is_scorable:
-            return rubric_of(self.kind)
-        newest = Version.objects.filter(test_set__phase__task=self).last()
-        return newest.rubric if newest else Rubric(title="")
-
-    @property
-    def metric(self) -> Metric:
-        return self.rubric.metric(self.ranking_metric)
+    def has_subtasks(self) -> bool:
+        """A task with only one never shows the word."""
+        return self.subtasks.count() > 1
 
 
 class Page(models.Model):

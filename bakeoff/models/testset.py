@@ -3,7 +3,7 @@ from functools import cached_property
 from django.db import models
 
 from bakeoff.models.file import StoredFile
-from scoring.registry import installed_kind
+from scoring.registry import configure, installed_kind
 from scoring.rubric import Rubric, rubric_of
 
 
@@ -52,6 +52,10 @@ class Version(models.Model):
     gold = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
     input = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     training = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    categories = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    #: Runs that take the place of those that the kind would make.
+    baseline = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    topline = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     given_options = models.JSONField(default=dict)
 
     # As the kind cleaned them: a `scoring.Dataset`.
@@ -59,6 +63,11 @@ class Version(models.Model):
     clean_input = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
     clean_training = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
     options = models.JSONField(default=dict)
+
+    #: Each item's category, as a JSON list. It is as secret as the gold.
+    clean_categories = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    #: Pairs of a category's name and its number of items, by name.
+    category_sizes = models.JSONField(default=list)
 
     scorer_version = models.PositiveIntegerField()
     signature = models.TextField()
@@ -83,5 +92,5 @@ class Version(models.Model):
         stored, in an upgrade from 1.0.0.
         """
         stored = Rubric.model_validate(self.definitions)
-        kind = None if stored.title else installed_kind(self.test_set.phase.task.kind_name)
-        return rubric_of(kind) if kind else stored
+        kind = None if stored.title else installed_kind(self.test_set.corpus.subtask.kind_name)
+        return rubric_of(configure(kind, self.options)) if kind else stored

@@ -80,3 +80,9 @@ def has_mail() -> bool:
 def translated(message: str) -> str:
     """A kind's label, or another constant that was marked for translation elsewhere."""
     return _(message) if message else ""
+
+
+@register.filter
+def option(value: object) -> str:
+    """A scoring option's value, as it is typed."""
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bakeoff.access import Viewer
-from bakeoff.domain.setup import checklist, parts, tasks
+from bakeoff.domain.setup import checklist, parts, subtasks, tasks
 from bakeoff.domain.setup.bundles import exporting, importing, sources, spec
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Page, Task, User
@@ -176,7 +176,7 @@ def test_the_2005_release_imports_as_it_is(cast, real_data):
 
 
 def test_a_draft_cannot_be_published_while_parts_are_missing(cast):
-    viewer = tasks.create(cast.organizer, tasks.unsaved("segmentation"), slug="new", title="New")
+    viewer = tasks.create(cast.organizer, subtasks.unsaved("segmentation"), slug="new", title="New")
     with pytest.raises(Invalid, match=r"Add a track\. Add a corpus\. Add a phase\."):
         tasks.publish(viewer)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bakeoff.domain.leaderboards import reading, release
-from bakeoff.domain.setup import corrections, parts, tasks
+from bakeoff.domain.setup import corrections, parts, subtasks, test_sets
 from bakeoff.domain.submissions import primaries, runs
 from bakeoff.errors import Forbidden, Invalid
 from scoring import File, InputError
@@ -11,7 +11,7 @@ from tests.world import GOLD, GOOD, PERFECT, POOR
 def correct(world, gold):
     board = world.board()
     file = File("gold.txt", gold.encode())
-    parts.add_or_correct_data(world.viewer(), board.phase, board.corpus, gold=file, input=None)
+    test_sets.add_or_correct(world.viewer(), board.phase, board.corpus, gold=file, input=None)
 
 
 def switch(world):
@@ -96,12 +96,14 @@ def test_new_options_rescore_every_run(cast):
     )
     run = world.submit(world.alice, "the cat were runs\n")
     scoring = {"metric": "rouge1_f", "significance": "bootstrap"}
-    tasks.set_scoring(world.viewer(), options={"stem": True}, **scoring)
+    subtasks.set_scoring(world.viewer(), world.task.main, options={"stem": True}, **scoring)
     assert run.evaluation.metrics["rouge1_f"] == 0.5
     switch(world)
     assert world.fresh(run).evaluation.metrics["rouge1_f"] == 1
     with pytest.raises(InputError, match="max_words"):
-        tasks.set_scoring(world.viewer(), options={}, **scoring | {"metric": "rouge1_recall"})
+        subtasks.set_scoring(
+            world.viewer(), world.task.main, options={}, **scoring | {"metric": "rouge1_recall"}
+        )
 
 
 @pytest.mark.parametrize(("results", "expected"), [("organizers", 1), ("team", 0), ("public", 0)])

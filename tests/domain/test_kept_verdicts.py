@@ -7,7 +7,7 @@ import pytest
 from bakeoff.access import Viewer
 from bakeoff.domain import accounts
 from bakeoff.domain.leaderboards import computing, upkeep
-from bakeoff.domain.setup import corrections, tasks
+from bakeoff.domain.setup import corrections, subtasks
 from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
 from bakeoff.models import Evaluation, Submission
@@ -52,7 +52,9 @@ def test_any_history_gives_the_ranking_from_scratch(cast, seed):
 
     def change_terms():
         metric, method = chance.choice(["f", "recall"]), chance.choice(["bootstrap", "binomial"])
-        tasks.set_scoring(world.viewer(), options={}, metric=metric, significance=method)
+        subtasks.set_scoring(
+            world.viewer(), world.task.main, options={}, metric=metric, significance=method
+        )
 
     def change_version():
         world.correct(spoiled())

@@ -1,7 +1,7 @@
 import pytest
 
 from bakeoff.domain.leaderboards import reading, release
-from bakeoff.domain.setup import tasks
+from bakeoff.domain.setup import subtasks
 from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden, Invalid
@@ -80,7 +80,9 @@ def test_frozen_results_outlast_every_later_change(world):
 
     later = world.submit(world.bob, PERFECT)
     teams.edit(world.viewer(world.alice), world.alpha, name="Renamed")
-    tasks.set_scoring(world.viewer(), options={}, metric="recall", significance="bootstrap")
+    subtasks.set_scoring(
+        world.viewer(), world.task.main, options={}, metric="recall", significance="bootstrap"
+    )
     for act in (
         lambda: runs.disqualify(world.viewer(), run, reason="late"),
         lambda: runs.move(world.viewer(), run, track=world.board("open").track),

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from bakeoff.domain.evaluation import evaluations, vectors
 from bakeoff.domain.leaderboards import computing, reading, swapping
-from bakeoff.domain.setup import corrections, parts, tasks
+from bakeoff.domain.setup import corrections, parts, subtasks, tasks
 from bakeoff.domain.submissions import primaries, runs
 from bakeoff.domain.teams import grants, teams
 from bakeoff.errors import Forbidden, Invalid
@@ -95,7 +95,7 @@ def test_a_run_that_waits_to_be_scored_refuses_the_act(world, act, meanwhile):
 
 def test_a_new_metric_meanwhile_holds(world, act, meanwhile):
     scoring = {"options": {}, "metric": "recall", "significance": "bootstrap"}
-    meanwhile(lambda: tasks.set_scoring(world.viewer(), **scoring))
+    meanwhile(lambda: subtasks.set_scoring(world.viewer(), world.task.main, **scoring))
     act()
     board = reading.leaderboard(world.viewer(), world.board())
     assert (board["metric"], world.board().metric.name) == ("recall", "recall")
@@ -243,7 +243,9 @@ def test_a_correction_that_is_discarded_while_it_is_ranked_is_refused(world, mon
         corrections.discard(world.viewer())
         return replicates(*args)
 
-    tasks.set_scoring(world.viewer(), options={}, metric="f", significance="bootstrap")
+    subtasks.set_scoring(
+        world.viewer(), world.task.main, options={}, metric="f", significance="bootstrap"
+    )
     monkeypatch.setattr(vectors, "replicates", overtaken)
     with pytest.raises(Invalid, match="No correction is waiting"):
         corrections.switch(world.viewer())

@@ -6,7 +6,15 @@ import pytest
 from django.utils import timezone
 
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import checklist, corrections, downloads, parts, tasks
+from bakeoff.domain.setup import (
+    checklist,
+    corrections,
+    downloads,
+    parts,
+    subtasks,
+    tasks,
+    test_sets,
+)
 from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.domain.submissions import primaries, quotas, runs
 from bakeoff.domain.teams import grants, teams
@@ -193,7 +201,7 @@ def test_only_an_organizer_overrules_an_organizers_choice_and_not_once_frozen(pi
 
 def test_discarding_a_scoring_change_leaves_all_of_it_undone(summaries):
     world, bundle = summaries, exporting.bundle(summaries.task)
-    tasks.set_scoring(world.viewer(), **RECALL)
+    subtasks.set_scoring(world.viewer(), world.task.main, **RECALL)
     world.work()
     assert (world.board().metric.name, exporting.bundle(world.task)) == ("rouge2_f", bundle)
     review = words(signed_in(world.organizer).get("/tasks/cws/manage/correction/"))
@@ -204,33 +212,39 @@ def test_discarding_a_scoring_change_leaves_all_of_it_undone(summaries):
 
 
 def test_a_scoring_change_takes_effect_whole_at_the_switch(summaries):
-    tasks.set_scoring(summaries.viewer(), **RECALL)
+    subtasks.set_scoring(summaries.viewer(), summaries.task.main, **RECALL)
     summaries.work()
     corrections.switch(summaries.viewer())
     task = summaries.task
-    assert (task.options["max_words"], task.proposed_scoring) == (3, None)
-    assert summaries.board().metric.name == task.ranking_metric == "rouge1_recall"
+    assert (task.main.options["max_words"], task.main.proposed_scoring) == (3, None)
+    assert summaries.board().metric.name == task.main.ranking_metric == "rouge1_recall"
 
 
 def test_going_back_to_the_present_options_ends_their_correction(summaries):
-    tasks.set_scoring(summaries.viewer(), **RECALL)
-    tasks.set_scoring(summaries.viewer(), options={}, metric="rouge1_f", significance="bootstrap")
+    subtasks.set_scoring(summaries.viewer(), summaries.task.main, **RECALL)
+    subtasks.set_scoring(
+        summaries.viewer(),
+        summaries.task.main,
+        options={},
+        metric="rouge1_f",
+        significance="bootstrap",
+    )
     task = summaries.task
-    assert not corrections.pending(task) and task.proposed_scoring is None
-    assert task.ranking_metric == "rouge1_f"
+    assert not corrections.pending(task) and task.main.proposed_scoring is None
+    assert task.main.ranking_metric == "rouge1_f"
 
 
 def test_data_added_while_options_wait_goes_whichever_way_they_go(summaries):
-    tasks.set_scoring(summaries.viewer(), **RECALL)
+    subtasks.set_scoring(summaries.viewer(), summaries.task.main, **RECALL)
     viewer, gold = summaries.viewer(), File("gold.txt", b"rain fell\n")
-    corpus = parts.save_part(viewer, Corpus(), slug="more", name="More")
-    added = parts.add_or_correct_data(viewer, summaries.phase, corpus, gold=gold, input=None)
+    corpus = parts.save_corpus(viewer, Corpus(), slug="more", name="More")
+    added = test_sets.add_or_correct(viewer, summaries.phase, corpus, gold=gold, input=None)
     assert "max_words:none" in added.version.signature and "max_words:3" in added.pending.signature
 
 
 def test_a_ranking_that_an_older_discard_left_forbidden_is_on_the_checklist(summaries):
     task = summaries.task
-    task.ranking_metric = "rouge1_recall"
+    task.subtasks.update(ranking_metric="rouge1_recall")
     assert any("max_words" in warning for warning in checklist.warnings(task))
 
 
@@ -312,7 +326,9 @@ def test_an_act_that_changes_nothing_is_not_logged(picked):
         lambda: release.release(viewer, picked.phase, anonymous=True),
         lambda: parts.save_phase(viewer, picked.phase, runs_total=3),
         lambda: tasks.edit(viewer, title="Renamed"),
-        lambda: tasks.set_scoring(viewer, options={}, metric="recall", significance="bootstrap"),
+        lambda: subtasks.set_scoring(
+            viewer, viewer.task.main, options={}, metric="recall", significance="bootstrap"
+        ),
         lambda: picked.correct(GOOD),
     ):
         act(), act()

@@ -95,7 +95,7 @@ def test_an_analysis_is_made_again_when_its_kinds_code_changes(
 ):
     client.force_login(world.organizer)
     monkeypatch.syspath_prepend(tmp_path)
-    kind = type(world.task.kind)
+    kind = type(world.task.main.kind)
     for name, source, count in [("kind_a", "1", 1), ("kind_b", "1", 1), ("kind_c", "2", 2)]:
         (tmp_path / f"{name}.py").write_text(source)
         importlib.invalidate_caches()

@@ -12,7 +12,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain import accounts, files
 from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.leaderboards import computing, release
-from bakeoff.domain.setup import corrections, downloads, parts, tasks
+from bakeoff.domain.setup import corrections, downloads, parts, subtasks, tasks, test_sets
 from bakeoff.domain.setup.bundles import importing, sources
 from bakeoff.domain.submissions import primaries, runs
 from bakeoff.domain.submissions.uploads import Upload
@@ -59,7 +59,13 @@ def frozen(copy):
     release.freeze(copy.organizer, copy.phase)
     copy.send("unigram")
     teams.edit(copy.member(first), first.team, name="Renamed After Freeze")
-    tasks.set_scoring(copy.organizer, options={}, metric="recall", significance="binomial")
+    subtasks.set_scoring(
+        copy.organizer,
+        copy.organizer.task.main,
+        options={},
+        metric="recall",
+        significance="binomial",
+    )
 
 
 def blind(copy):
@@ -127,7 +133,7 @@ def corrected(copy):
     test_set = copy.organizer.test_set("test", "news")
     gold = files.get(test_set.version.gold)
     joined = File(gold.name, gold.data.replace(b" ", b"", 1))
-    parts.add_or_correct_data(copy.organizer, copy.phase, test_set.corpus, gold=joined, input=None)
+    test_sets.add_or_correct(copy.organizer, copy.phase, test_set.corpus, gold=joined, input=None)
     _wait_until_idle()
     corrections.switch(copy.organizer)
 
@@ -142,8 +148,12 @@ def new_training(copy):
 
 def new_options(copy):
     copy.send("textrank", track="open")
-    tasks.set_scoring(
-        copy.organizer, options={"stem": True}, metric="rouge2_f", significance="bootstrap"
+    subtasks.set_scoring(
+        copy.organizer,
+        copy.organizer.task.main,
+        options={"stem": True},
+        metric="rouge2_f",
+        significance="bootstrap",
     )
 
 
@@ -168,7 +178,9 @@ def addresses():
     ]
     pages += [f"/tasks/{phase.task.slug}/results/{phase.slug}/" for phase in Phase.objects.all()]
     pages += [run.get_absolute_url() for run in Submission.objects.order_by("pk")]
-    return {"/".join(board.slugs): board.phase.task.kind.significance for board in boards}, pages
+    return {
+        "/".join(board.slugs): board.phase.task.main.kind.significance for board in boards
+    }, pages
 
 
 def _drop_secrets():

@@ -117,7 +117,7 @@ def test_what_release_1_stored_can_be_undone(restored):
                 transaction.set_rollback(True)
             corrections.switch(viewer)
             assert exporting.bundle(open_task(slug).task) != waiting
-        assert open_task("new-options").task.options["stem"] is True
+        assert open_task("new-options").task.main.options["stem"] is True
         assert not Event.objects.filter(note__contains="StoredFile").exists()
 
         bundle = sources.from_archive(exporting.bundle(open_task("released").task))

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from bakeoff.models import Board, Corpus, Phase, Task, TestSet, Track, Version
+from bakeoff.models import Board, Corpus, Phase, Subtask, Task, TestSet, Track, Version
 from bakeoff.reports.tables.overview import RankedBoard, Standings
 from scoring.registry import get_kind
 from scoring.rubric import rubric_of
@@ -13,13 +13,16 @@ _ids = count(1)
 
 def make(boards, metric="f", rubric=RUBRIC):
     """`boards` maps "track/corpus" to scores by team, best first. Roles are named in lower case."""
-    task = Task(slug="task", title="Task", kind_name="segmentation")
+    task = Task(slug="task", title="Task")
+    subtask = Subtask(pk=next(_ids), task=task, slug="main", name="Main", kind_name="segmentation")
     phase = Phase(task=task, slug="test", name="Test")
     tracks, corpora, made = {}, {}, []
     for place, scores in boards.items():
         t, c = place.split("/")
         track = tracks.setdefault(t, Track(pk=next(_ids), slug=t, name=t.title(), kind=t))
-        corpus = corpora.setdefault(c, Corpus(pk=next(_ids), slug=c, name=c.upper()))
+        corpus = corpora.setdefault(
+            c, Corpus(pk=next(_ids), slug=c, name=c.upper(), subtask=subtask)
+        )
         test_set = TestSet(
             phase=phase, corpus=corpus, active=Version(definitions=rubric.model_dump())
         )

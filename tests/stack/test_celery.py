@@ -14,11 +14,11 @@ from tests.stack.servers import Process, free_port, program, wait_for
 RESCORE = """
 from bakeoff import access
 from bakeoff.domain import accounts
-from bakeoff.domain.setup import parts
+from bakeoff.domain.setup import test_sets
 from scoring import File
 viewer = access.task(accounts.named("organizer"), "trial")
 where = viewer.phase("test"), viewer.corpus("main")
-parts.add_or_correct_data(viewer, *where, gold=File("gold", b"corrected"), input=None)
+test_sets.add_or_correct(viewer, *where, gold=File("gold", b"corrected"), input=None)
 """
 UNFINISHED = "SELECT is_rescore FROM bakeoff_evaluation WHERE state <> 'scored'"
 

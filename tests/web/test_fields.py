@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from bakeoff.domain import builds
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import corrections, tasks
+from bakeoff.domain.setup import corrections, subtasks
 from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.models import Build, StoredFile, Submission, Version
 from tests.api.calls import Caller, refusal
@@ -57,8 +57,12 @@ def scores(world):
 
 
 def rescore(world):
-    tasks.set_scoring(
-        world.viewer(), options={"max_words": 50}, metric="rouge1_f", significance="bootstrap"
+    subtasks.set_scoring(
+        world.viewer(),
+        world.task.main,
+        options={"max_words": 50},
+        metric="rouge1_f",
+        significance="bootstrap",
     )
     world.work()
     corrections.switch(world.viewer())

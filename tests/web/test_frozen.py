@@ -9,10 +9,10 @@ from django.db.models.functions import Replace
 from django.utils import timezone
 
 from bakeoff.domain.leaderboards import reading, release
-from bakeoff.domain.setup import corrections, parts, tasks, upgrades
+from bakeoff.domain.setup import corrections, parts, subtasks, upgrades
 from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden, Invalid, Unavailable
-from bakeoff.models import Evaluation, Ranking, Task, Version
+from bakeoff.models import Evaluation, Ranking, Subtask, Version
 from tests.api.calls import Caller, answer, refusal
 from tests.web.tabs import signed_in, words
 from tests.world import GOOD, PERFECT, POOR, variant
@@ -79,7 +79,9 @@ def test_nothing_shown_of_them_follows_a_new_metric_or_name(frozen):
         return {page: words(bob.get(page)) for page in pages_of(frozen)} | {"grid": grid}
 
     before = shown()
-    tasks.set_scoring(viewer, options={}, metric="recall", significance="bootstrap")
+    subtasks.set_scoring(
+        viewer, viewer.task.main, options={}, metric="recall", significance="bootstrap"
+    )
     teams.edit(viewer, frozen.beta, name="Renamed team")
     parts.save_part(viewer, frozen.board().track, name="Renamed track", kind="open")
     parts.save_part(viewer, frozen.board().corpus, name="Renamed corpus")
@@ -121,7 +123,7 @@ def test_no_part_of_them_can_be_deleted_even_with_no_runs(world):
 
 def test_they_open_without_the_plug_in_and_so_does_the_rest_of_the_site(frozen, client):
     board = words(client.get(BOARD))
-    Task.objects.update(kind_name="uninstalled")
+    Subtask.objects.update(kind_name="uninstalled")
     assert words(client.get(BOARD)) == board
     assert "Word segmentation" in words(client.get("/")).partition("Kind")[2]
     organizer, bob = signed_in(frozen.organizer), signed_in(frozen.bob)
@@ -141,12 +143,14 @@ def test_they_open_without_the_plug_in_and_so_does_the_rest_of_the_site(frozen, 
 
 def test_a_board_is_still_ranked_and_frozen_without_the_plug_in(world):
     world.submit(world.alice, GOOD), world.submit(world.bob, POOR)
-    Task.objects.update(kind_name="uninstalled")
+    Subtask.objects.update(kind_name="uninstalled")
     teams.decide(world.viewer(), world.alpha, status="rejected")
     world.freeze()
     assert len(world.ranked()) == 1
     with pytest.raises(Unavailable):
-        tasks.set_scoring(world.viewer(), options={}, metric="recall", significance="bootstrap")
+        subtasks.set_scoring(
+            world.viewer(), world.task.main, options={}, metric="recall", significance="bootstrap"
+        )
 
 
 def test_runs_from_before_a_new_metric_are_compared_without_it(frozen, client):

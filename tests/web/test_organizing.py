@@ -87,7 +87,7 @@ def test_the_scoring_form_comes_from_the_kind(organizer, cast):
     fields = {field.name: field.value() or "" for field in form}
     organizer.post(MANAGE + "scoring/", fields | {"option-stem": "on", "option-max_words": "50"})
     assert "max_words:50" in cast.board().test_set.version.signature
-    assert cast.task.options["stem"] is True
+    assert cast.task.main.options["stem"] is True
     refused = organizer.post(MANAGE + "scoring/", fields | {"metric": "rougeLsum_f"})
     assert "sentences" in refused.context["form"].non_field_errors()[0]
 

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import tasks
+from bakeoff.domain.setup import subtasks
 from bakeoff.domain.teams import teams
 from tests.world import GOOD, PERFECT, PHASE, POOR, variant
 
@@ -74,7 +74,9 @@ def test_frozen_results_keep_their_metric_and_names(client, cast):
     world.submit(world.alice, GOOD)
     release.freeze(world.viewer(), world.phase)
     teams.edit(world.viewer(world.alice), world.alpha, name="Renamed")
-    tasks.set_scoring(world.viewer(), options={}, metric="recall", significance="bootstrap")
+    subtasks.set_scoring(
+        world.viewer(), world.task.main, options={}, metric="recall", significance="bootstrap"
+    )
     world.submit(world.bob, PERFECT)
     page = client.get(RESULTS + "test/").text
     assert all(part in page for part in ("Official", "ranked by F", "binomial", "Alpha"))

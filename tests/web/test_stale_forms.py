@@ -9,7 +9,7 @@ from django.utils import timezone
 from bakeoff.domain import accounts
 from bakeoff.domain.files import digest
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import corrections, parts, tasks
+from bakeoff.domain.setup import corrections, parts, subtasks
 from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import grants, teams
 from bakeoff.models import Acceptance, Entry
@@ -85,9 +85,11 @@ def test_a_stale_status_form_does_not_lift_a_bar(world):
 
 def test_a_stale_scoring_form_does_not_put_the_old_method_back(world):
     stale = tab(world, "scoring/")
-    tasks.set_scoring(world.viewer(), options={}, metric="f", significance="bootstrap")
+    subtasks.set_scoring(
+        world.viewer(), world.task.main, options={}, metric="f", significance="bootstrap"
+    )
     stale.again(stale.send(metric="recall")).send()
-    assert (world.task.ranking_metric, world.task.significance) == ("recall", "bootstrap")
+    assert (world.task.main.ranking_metric, world.task.main.significance) == ("recall", "bootstrap")
 
 
 def test_a_stale_roles_form_does_not_give_a_role_back(cast):

@@ -8,7 +8,7 @@ import pytest
 from bakeoff.access import Viewer
 from bakeoff.demo import loading
 from bakeoff.domain.leaderboards import reading
-from bakeoff.domain.setup import tasks
+from bakeoff.domain.setup import subtasks
 from bakeoff.domain.setup.bundles import importing, sources
 from bakeoff.domain.submissions import uploads
 from bakeoff.domain.teams import teams
@@ -98,7 +98,9 @@ def test_the_api_compares_by_the_boards_metric_and_method(world, close_pair):
     assert (found["significant"], found["p_value"]) == (False, None)
     assert found["others"][0]["significant"] and found["others"][0]["p_value"] < 0.05
 
-    tasks.set_scoring(world.viewer(), options={}, metric="recall", significance="bootstrap")
+    subtasks.set_scoring(
+        world.viewer(), world.task.main, options={}, metric="recall", significance="bootstrap"
+    )
     assert answer(Caller().get(COMPARE, **close_pair))["metric"] == "f"  # As the board, until:
     world.work()
     found = answer(Caller().get(COMPARE, a=close_pair["b"], b=close_pair["a"]))

@@ -12,11 +12,12 @@ from bakeoff.models import Version
 
 def stored(version: Version) -> StoredDataset:
     return StoredDataset(
-        kind=version.test_set.phase.task.kind_name,
+        kind=version.test_set.corpus.subtask.kind_name,
         input=version.clean_input.sha256,
         gold=version.clean_gold.sha256,
         training=version.clean_training.sha256,
         options=json.dumps(version.options),
+        categories=version.clean_categories.sha256 if version.clean_categories else "",
     )
 
 
@@ -26,6 +27,6 @@ def size(version: Version) -> int:
 
 def validate(version: Version, run: AnyFile) -> runs.Checked:
     """Refuse a run that does not fit the public input."""
-    kind, input = version.test_set.phase.task.kind, version.clean_input
+    kind, input = version.test_set.corpus.subtask.kind, version.clean_input
     call = partial(runs.validate, kind.name, input.sha256, json.dumps(version.options), run)
     return checks.run(call, input.size + on_disk.size(run))

@@ -1,7 +1,7 @@
 """An evaluation's life: queued, claimed, then scored or failed. Only this moves it."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -18,6 +18,7 @@ from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, organizing, record, text
 from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
 from bakeoff.queue import Queue
+from scoring.kind import Array
 from scoring.significance import bootstrap
 
 State = Evaluation.State
@@ -85,7 +86,11 @@ def next_up(queues: Collection[Queue] = tuple(Queue)) -> list[int]:
 def claim(pk: int) -> Evaluation | None:
     """Begin an attempt, if the evaluation is unfinished and nobody holds it."""
     claimed = leases.claim(unfinished(), pk, state=State.SCORING)
-    related = ("submission__file", "version__test_set__phase__task")
+    related = (
+        "submission__file",
+        "version__test_set__phase__task",
+        "version__test_set__corpus__subtask",
+    )
     evaluation = claimed and leases.held(claimed).select_related(*related).first()
     if evaluation and evaluation.attempts > leases.ATTEMPTS:
         fail(evaluation, _LOST)
@@ -100,15 +105,22 @@ def hand_back(evaluation: Evaluation) -> None:
 
 def finish(evaluation: Evaluation, scores: Scores) -> None:
     """Store the scores if this attempt still holds the claim. Doing so twice changes nothing."""
-    output = files.accept(scores.output, {}) if scores.output else None
-    rows = vectors.encode(evaluation, scores.statistics, scores.replicates)
-    intervals = {name: bootstrap.interval(each) for name, each in scores.replicates.items()}
+    output = files.accept(scores.output, {}) if scores.output else evaluation.supplied
+    replicates = dict(scores.replicates)
+    for number, (_metrics, own) in enumerate(scores.categories):
+        replicates |= {vectors.in_category(number, name): each for name, each in own.items()}
+    rows = vectors.encode(evaluation, scores.statistics, replicates)
+    intervals = _intervals(scores.replicates)
+    categories = [
+        {"metrics": metrics, "intervals": _intervals(own)} for metrics, own in scores.categories
+    ]
     with locked(evaluation.version.test_set.phase.task_id):
         if not leases.release(
             evaluation,
             state=State.SCORED,
             metrics=scores.metrics,
             intervals=intervals,
+            categories=categories,
             output=files.saved(output),
             finished_at=Now(),
             error="",
@@ -185,3 +197,7 @@ def _send(evaluations: Collection[Evaluation]) -> None:
     for is_rescore, name in _QUEUES.items():
         ids = [each.pk for each in evaluations if each.is_rescore == is_rescore]
         queue.send(queue.SCORE, ids, name)
+
+
+def _intervals(replicates: Mapping[str, Array]) -> dict[str, tuple[float, float]]:
+    return {name: bootstrap.interval(each) for name, each in replicates.items()}

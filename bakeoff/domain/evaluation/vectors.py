@@ -25,6 +25,11 @@ def encode(evaluation: Evaluation, statistics: Array, scores: Mapping[str, Array
     return [Vector(evaluation=evaluation, name=name, data=each) for name, each in data.items()]
 
 
+def in_category(number: int, metric: str) -> str:
+    """The name of a metric's replicates within a version's category of this number, from 0."""
+    return f"{number}:{metric}"
+
+
 def statistics(evaluation: Evaluation) -> Array:
     data = zlib.decompress(evaluation.vectors.get(name=Vector.STATISTICS).data)
     if data.startswith(np.lib.format.MAGIC_PREFIX):

@@ -34,10 +34,13 @@ def warnings(task: Task) -> list[str]:
 
 
 def _scoring(task: Task) -> Iterator[str]:
-    try:
-        check_ranking(task.kind, task.ranking_metric, task.significance, task.options)
-    except (InputError, Unavailable) as error:
-        yield str(error)
+    for subtask in task.subtasks.all():
+        try:
+            check_ranking(
+                subtask.kind, subtask.ranking_metric, subtask.significance, subtask.options
+            )
+        except (InputError, Unavailable) as error:
+            yield str(error)
 
 
 def _shared_gold(task: Task) -> Iterator[str]:
@@ -107,6 +110,8 @@ def _second_accounts(task: Task) -> Iterator[str]:
 def _gaps(task: Task) -> Iterator[str]:
     if not task.description:
         yield _("The task has no description.")
+    for subtask in task.subtasks.filter(corpora=None) if task.has_subtasks else ():
+        yield _("The subtask “{subtask}” has no corpus.").format(subtask=subtask)
     for phase in task.phases.filter(test_sets=None):
         yield _("The phase “{phase}” has no data, so it takes no runs.").format(phase=phase)
     for phase in task.phases.filter(gold_released=True, frozen_at=None):

@@ -4,9 +4,8 @@ Scoring settings and training data that need such a version wait with it as prop
 switch nothing else reads them, so discarding a correction has nothing to put back.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,30 +79,24 @@ def overtaken() -> Conflict:
 
 def unfrozen(task: Task) -> QuerySet[TestSet]:
     rows = TestSet.objects.filter(phase__task=task, phase__frozen_at=None)
-    return rows.select_related("phase__task", "corpus", "active", "pending")
+    return rows.select_related("phase__task", "corpus__subtask", "active", "pending")
 
 
 def pending(task: Task) -> QuerySet[TestSet]:
     return unfrozen(task).exclude(pending=None)
 
 
-def intended(task: Task) -> Task:
-    """A copy of the task, with the scoring settings that it will have after the switch."""
-    future = copy(task)
-    for name, value in (task.proposed_scoring or {}).items():
-        setattr(future, name, value)
-    return future
-
-
-def redraft(test_sets: QuerySet[TestSet], task: Task | None = None, /, **files: Any) -> Redraft:
-    """Draft each test set as it will be after the switch, but for these files and this `task`."""
+def redraft(
+    test_sets: QuerySet[TestSet], change: Callable[[Corpus], None] | None = None, /, **files: Any
+) -> Redraft:
+    """Draft each test set as it will be after the switch, but for these files and this `change`."""
     state, drafts = _state(test_sets), {}
     for test_set in test_sets.all():
-        newest, corpus = test_set.pending or test_set.version, test_set.corpus
-        scored_as = task or intended(test_set.phase.task)
-        same = {"gold": newest.gold, "input": newest.input}
-        same["training"] = corpus.proposed_training or corpus.training
-        drafts[test_set.pk] = versions.draft(scored_as, options=scored_as.options, **same | files)
+        future = test_set.corpus.intended
+        if change:
+            change(future)
+        same = versions.own_files(test_set.pending or test_set.version)
+        drafts[test_set.pk] = versions.draft(future, **same | files)
     return Redraft(test_sets, drafts, state)
 
 
@@ -142,7 +135,7 @@ def progress(test_sets: Iterable[TestSet]) -> Progress:
 def shifts(viewer: Viewer, board: Board) -> list[Shift]:
     """How the board would change, in its new order."""
     viewer.require_organizer()
-    future, test_set = intended(viewer.task), board.test_set
+    future, test_set = board.corpus.subtask.intended, board.test_set
     terms = {"metric": future.ranking_metric, "method": future.significance}
     before, after = (
         {row.get("team_id") or row["role"]: row for row in document["rows"]}
@@ -191,8 +184,8 @@ def discard(viewer: Viewer) -> None:
     with organizing(viewer):
         test_sets = _require_waiting(viewer.task)
         Version.objects.filter(pk__in=[each.pending_id for each in test_sets]).delete()
-        Task.objects.filter(pk=viewer.task.pk).update(proposed_scoring=None)
-        viewer.task.corpora.update(proposed_training=None)
+        viewer.task.subtasks.update(proposed_scoring=None)
+        viewer.task.corpora.update(proposed_training=None, proposed_options=None)
         record(viewer, Event.Action.DISCARDED, "; ".join(map(str, test_sets)))
 
 
@@ -218,11 +211,13 @@ def hand_over(old: Version, new: Version) -> None:
 
 def _plans(task: Task, test_sets: list[TestSet]) -> list[Plan]:
     """How their boards will be ranked once these test sets have switched."""
-    others_wait = pending(task).exclude(pk__in=[each.pk for each in test_sets]).exists()
+    others = pending(task).exclude(pk__in=[each.pk for each in test_sets])
+    still_waiting = set(others.values_list("corpus__subtask", flat=True))
     boards = Board.objects.with_related().select_related("test_set__pending")
     plans = []
     for board in boards.filter(test_set__in=test_sets):
-        future = board.phase.task if others_wait else intended(board.phase.task)
+        subtask = board.corpus.subtask
+        future = subtask if subtask.pk in still_waiting else subtask.intended
         scoring = {"metric": future.ranking_metric, "significance": future.significance}
         if version := board.test_set.pending:
             plans.append(Plan(board, version, board.current_terms() | scoring, switches=True))
@@ -235,7 +230,7 @@ def _swap(task: Task, test_sets: list[TestSet], outcomes: list[Outcome]) -> None
     The rankings are stored in the same transaction, so no board is ever seen to mix versions.
     """
     primaries.note(entry for outcome in outcomes for entry in outcome.notes)
-    if task.proposed_scoring:
+    if task.subtasks.filter(proposed_scoring__isnull=False).exists():
         primaries.settle(task)
     for test_set in test_sets:
         assert test_set.pending is not None
@@ -250,13 +245,16 @@ def _swap(task: Task, test_sets: list[TestSet], outcomes: list[Outcome]) -> None
 
 def _adopt_proposals(task: Task) -> None:
     waiting = pending(task)
-    Corpus.objects.filter(task=task).exclude(proposed_training=None).exclude(
-        pk__in=waiting.values("corpus")
-    ).update(training=F("proposed_training"), proposed_training=None)
-    if task.proposed_scoring and not waiting.exists():
-        Task.objects.filter(pk=task.pk).update(**task.proposed_scoring, proposed_scoring=None)
-        task.refresh_from_db()
-        upkeep.rank_again(track__task=task)
+    ready = task.corpora.exclude(pk__in=waiting.values("corpus"))
+    for name in ("training", "options"):
+        proposal = f"proposed_{name}"
+        ready.filter(**{f"{proposal}__isnull": False}).update(**{name: F(proposal), proposal: None})
+    proposing = task.subtasks.filter(proposed_scoring__isnull=False)
+    for subtask in proposing.exclude(pk__in=waiting.values("corpus__subtask")):
+        task.subtasks.filter(pk=subtask.pk).update(
+            **subtask.intended.scoring, proposed_scoring=None
+        )
+        upkeep.rank_again(test_set__corpus__subtask=subtask)
 
 
 def _require_waiting(task: Task) -> list[TestSet]:
@@ -270,6 +268,7 @@ def _state(test_sets: QuerySet[TestSet]) -> list[tuple[Any, ...]]:
     return list(
         test_sets.values_list(
             *("pk", "active", "pending", "corpus__training", "corpus__proposed_training"),
-            *("phase__task__options", "phase__task__proposed_scoring"),
+            *("corpus__options", "corpus__proposed_options"),
+            *("corpus__subtask__options", "corpus__subtask__proposed_scoring"),
         )
     )

@@ -1,6 +1,6 @@
-"""The parts of a task: pages, tracks, corpora, phases and their data."""
+"""The parts of a task: pages, tracks, corpora and phases."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -12,12 +12,11 @@ from bakeoff.children import data, on_disk
 from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import checks, files
 from bakeoff.domain.leaderboards import upkeep
-from bakeoff.domain.setup import corrections, versions
+from bakeoff.domain.setup import corrections, subtasks
 from bakeoff.domain.submissions import primaries
-from bakeoff.domain.writes import amend, fresh, organizing, record, save
+from bakeoff.domain.writes import amend, fresh, in_words, organizing, record, save
 from bakeoff.errors import Forbidden, Invalid
-from bakeoff.models import Corpus, Event, Page, Phase, Task, TestSet, Track
-from scoring.scorer import Fields
+from bakeoff.models import Corpus, Event, Page, Phase, Subtask, TestSet, Track
 
 Part = TypeVar("Part", Page, Track, Corpus, Phase)
 
@@ -56,83 +55,59 @@ def save_phase(viewer: Viewer, phase: Phase, **changes: Any) -> Phase:
 
 
 def save_corpus(
-    viewer: Viewer, corpus: Corpus, *, training: AnyFile | None, **changes: Any
+    viewer: Viewer,
+    corpus: Corpus,
+    *,
+    training: AnyFile | None = None,
+    options: Mapping[str, Any] | None = None,
+    **changes: Any,
 ) -> Corpus:
-    """New training data changes the vocabulary, so it starts a correction and waits with it."""
+    """New training data or options change scores, so they start a correction and wait with it."""
     viewer.require_organizer()
-    if training is None:
-        return save_part(viewer, corpus, **changes)
-    checks.run(partial(data.require_one_text, training), on_disk.size(training))
-    stored = files.store(training)
-    test_sets = corrections.unfrozen(viewer.task).filter(corpus=corpus.pk or 0)
-    redrafted = corrections.redraft(test_sets, training=stored)
-    with organizing(viewer):
-        redrafted.require_current()
-        save_part(viewer, corpus, **changes)
-        before = corpus.proposed_training or corpus.training
+    subtask = changes.setdefault("subtask", corpus.subtask if corpus.pk else viewer.task.main)
+    proposals: dict[str, Any] = {}
+    own = corpus.intended.options if corpus.pk else {}
+    if (
+        options := subtasks.overriding(subtask.intended, own if options is None else options)
+    ) != own:
+        proposals["options"] = options
+    if training is not None:
+        checks.run(partial(data.require_one_text, training), on_disk.size(training))
+        stored, before = files.store(training), corpus.proposed_training or corpus.training
         if before is None or (before.name, before.sha256) != (stored.name, stored.sha256):
-            save(corpus, proposed_training=files.saved(stored))
-            note = _("Training data: {old} → {new}").format(old=before or "–", new=stored)
-            record(viewer, Event.Action.EDITED, corpus, note)
+            proposals["training"] = stored
+
+    def propose(future: Corpus) -> None:
+        for name, value in proposals.items():
+            setattr(future, name, value)
+
+    _require_movable(corpus, subtask)
+    test_sets = corrections.unfrozen(viewer.task).filter(corpus=corpus.pk or 0)
+    redrafted = corrections.redraft(test_sets, propose) if proposals else None
+    with organizing(viewer):
+        _require_movable(corpus, fresh(subtask))
+        if redrafted:
+            redrafted.require_current()
+        counted = fresh(corpus).overall if corpus.pk else None
+        save_part(viewer, corpus, **changes)
+        if counted not in (None, corpus.overall):
+            upkeep.rank_again(test_set__corpus=corpus, test_set__phase__frozen_at=None)
+        if redrafted:
+            files.saved(proposals.get("training"))
+            record(viewer, Event.Action.EDITED, corpus, _in_words(corpus.intended, proposals))
+            save(corpus, **{f"proposed_{name}": value for name, value in proposals.items()})
             corrections.start(viewer.task, redrafted)
     return fresh(corpus)
 
 
-def add_or_correct_data(
-    viewer: Viewer,
-    phase: Phase,
-    corpus: Corpus,
-    *,
-    gold: AnyFile | Sequence[AnyFile] | None,
-    input: AnyFile | None,
-    fields: Fields | None = None,
-) -> TestSet:
-    """Add a test set, or correct one. `fields` go over the corpus's.
-
-    A file that is left out of a correction stays, and is read again if a field is named for it.
-    """
-    viewer.require_organizer()
-    require_unfrozen(phase)
-    existing = corrections.unfrozen(viewer.task).filter(phase=phase, corpus=corpus)
-    fields = fields or {}
-    if (test_set := existing.first()) and (gold or input or fields):
-        given: dict[str, Any] = {"gold": gold, "input": input}
-        for role, file in given.items():
-            stored = getattr(test_set.pending or test_set.version, role)
-            if not file and stored and fields.keys() & {role, "id"}:
-                given[role] = on_disk.choosing(files.get(stored), is_accepted=False)
-                fields = {role: stored.choices.get("text", "")} | dict(fields)
-        given = {role: file for role, file in given.items() if file}
-        redrafted = corrections.redraft(existing, fields=corpus.fields | fields, **given)
-        with organizing(viewer):
-            require_unfrozen(fresh(phase))
-            redrafted.require_current()
-            if corrections.start(viewer.task, redrafted):
-                record(viewer, Event.Action.DATA_CORRECTED, test_set)
-        return test_set
-    if gold is None:
-        raise Invalid(_("Choose a gold file."))
-    draft = partial(versions.draft, gold=gold, input=input, fields=corpus.fields | fields)
-    return _add_data_beside_proposals(viewer, phase, corpus, draft)
-
-
-def add_data(viewer: Viewer, phase: Phase, corpus: Corpus, draft: versions.Draft) -> TestSet:
-    with organizing(viewer):
-        require_unfrozen(fresh(phase))
-        test_set, created = TestSet.objects.get_or_create(phase=phase, corpus=fresh(corpus))
-        if not created:
-            raise Invalid(_("Someone has just added this data. Reload the page."))
-        test_set.active = versions.store(test_set, draft)
-        test_set.save()
-        upkeep.add_missing_boards(viewer.task, pk=test_set.pk)
-        record(viewer, Event.Action.DATA_ADDED, test_set)
-    return test_set
-
-
-def delete(viewer: Viewer, part: Page | Track | Corpus | Phase | TestSet) -> None:
+def delete(viewer: Viewer, part: Page | Track | Corpus | Phase | Subtask | TestSet) -> None:
     with organizing(viewer):
         if _is_frozen(fresh(part)):
             raise Forbidden(_("This is part of frozen results, so it cannot be deleted."))
+        if isinstance(part, Subtask) and not viewer.task.has_subtasks:
+            raise Invalid(_("A task needs a subtask. Add another one first."))
+        if isinstance(part, Subtask) and part.corpora.exists():
+            raise Invalid(_("This subtask has corpora. Delete them first."))
         record(viewer, Event.Action.DELETED, part)
         try:
             part.delete()
@@ -143,31 +118,20 @@ def delete(viewer: Viewer, part: Page | Track | Corpus | Phase | TestSet) -> Non
         corrections.switch_over(viewer.task, [])  # A proposal may have waited for this alone.
 
 
-def _add_data_beside_proposals(
-    viewer: Viewer, phase: Phase, corpus: Corpus, draft: Callable[..., versions.Draft]
-) -> TestSet:
-    """New data is scored as the boards are now, and joins any correction of its settings."""
-    task, settings = viewer.task, _settings(viewer.task, corpus)
-    present = draft(task, training=corpus.training, options=task.options)
-    future, proposed = corrections.intended(task), None
-    if task.proposed_scoring or corpus.proposed_training:
-        training = corpus.proposed_training or corpus.training
-        proposed = draft(future, training=training, options=future.options)
-    with organizing(viewer):
-        if _settings(task, fresh(corpus)) != settings:
-            raise corrections.overtaken()
-        test_set = add_data(viewer, phase, corpus, present)
-        if proposed and not proposed.repeats(test_set.version):
-            test_set.pending = versions.store(test_set, proposed)
-            test_set.save(update_fields=["pending"])
-    return test_set
+def _require_movable(corpus: Corpus, subtask: Subtask) -> None:
+    if corpus.pk and corpus.test_sets.exclude(corpus__subtask=subtask).exists():
+        raise Invalid(_("This corpus has data, so it stays in its subtask. Delete the data first."))
 
 
-def _settings(task: Task, corpus: Corpus) -> list[object]:
-    return [task.options, task.proposed_scoring, corpus.training_id, corpus.proposed_training_id]
+def _in_words(corpus: Corpus, proposals: Mapping[str, Any]) -> str:
+    labels = {"training": _("Training data"), "options": _("Options")}
+    return "; ".join(
+        f"{labels[name]}: {in_words(getattr(corpus, name))} → {in_words(value)}"
+        for name, value in proposals.items()
+    )
 
 
-def _is_frozen(part: Page | Track | Corpus | Phase | TestSet) -> bool:
+def _is_frozen(part: Page | Track | Corpus | Phase | Subtask | TestSet) -> bool:
     match part:
         case Phase():
             return part.is_frozen

@@ -8,7 +8,7 @@ from bakeoff.domain.setup import corrections, versions
 from bakeoff.domain.writes import fresh, locked
 from bakeoff.models import Submission, TestSet, Version
 from scoring.kind import AnyKind
-from scoring.registry import installed_kind, kind_names
+from scoring.registry import configure, installed_kind, kind_names
 from scoring.rubric import rubric_of
 
 log = logging.getLogger(__name__)
@@ -21,8 +21,10 @@ def follow_scorers() -> None:
     )
     living = TestSet.objects.filter(Q(phase__frozen_at=None) | Exists(later_runs))
     for name in kind_names():
-        test_sets = living.filter(phase__task__kind_name=name)
-        for test_set in test_sets.select_related("phase__task", "active", "pending", "later"):
+        test_sets = living.filter(corpus__subtask__kind_name=name)
+        for test_set in test_sets.select_related(
+            "phase__task", "corpus__subtask", "active", "pending", "later"
+        ):
             kind = installed_kind(name)
             if kind and _is_behind(test_set.later or test_set.version, kind):
                 try:
@@ -34,7 +36,7 @@ def follow_scorers() -> None:
 def _is_behind(version: Version, kind: AnyKind) -> bool:
     if version.scorer_version != kind.version:
         return version.scorer_version < kind.version
-    return not rubric_of(kind).names <= version.rubric.names
+    return not rubric_of(configure(kind, version.options)).names <= version.rubric.names
 
 
 def _follow(test_set: TestSet, kind: AnyKind) -> None:
@@ -43,7 +45,7 @@ def _follow(test_set: TestSet, kind: AnyKind) -> None:
     only = corrections.unfrozen(task).filter(pk=test_set.pk)
     if waiting is None or _is_behind(waiting, kind):
         redrafted = corrections.redraft(only)
-        is_proposed = task.proposed_scoring or test_set.corpus.proposed_training_id
+        is_proposed = test_set.corpus.has_proposal
         for draft in redrafted.drafts.values():
             draft.version.automatic = not is_proposed and (waiting is None or waiting.automatic)
         with locked(task.pk):
@@ -56,16 +58,15 @@ def _follow(test_set: TestSet, kind: AnyKind) -> None:
 def _follow_frozen(test_set: TestSet, kind: AnyKind) -> None:
     """Score the post-evaluation runs on the frozen data, under the new scorer's signature."""
     frozen, old = test_set.version, test_set.version_for(post_evaluation=True)
-    task = test_set.phase.task
-    task.ranking_metric = test_set.boards.all()[0].metric.name
-    draft = versions.draft(
-        task,
-        gold=frozen.gold,
-        input=frozen.input,
-        training=frozen.training,
-        options=frozen.given_options,
+    corpus = test_set.corpus.intended
+    corpus.training, corpus.options, corpus.subtask.options = (
+        frozen.training,
+        frozen.given_options,
+        {},
     )
-    with locked(task.pk):
+    corpus.subtask.ranking_metric = test_set.boards.all()[0].metric.name
+    draft = versions.draft(corpus, **versions.own_files(frozen))
+    with locked(corpus.task_id):
         if fresh(test_set).version_for(post_evaluation=True) == old:
             test_set.later = versions.store(test_set, draft)
             test_set.save(update_fields=["later"])

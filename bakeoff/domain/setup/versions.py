@@ -2,7 +2,7 @@
 
 import shutil
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,11 +16,21 @@ from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.domain import checks, files
 from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.writes import text
-from bakeoff.models import StoredFile, Task, TestSet, Version
+from bakeoff.models import Corpus, StoredFile, TestSet, Version
 from scoring.files.file import Choices
 from scoring.scorer import Fields
 
-FILE_FIELDS = ("gold", "input", "training", "clean_gold", "clean_input", "clean_training")
+#: The files that belong to one test set. Its training data is its corpus's.
+EXTRAS = ("categories", *data.REFERENCES)
+OWN_FILES = ("gold", "input", *EXTRAS)
+FILE_FIELDS = (
+    *OWN_FILES,
+    "training",
+    "clean_gold",
+    "clean_input",
+    "clean_training",
+    "clean_categories",
+)
 
 #: Data often comes compressed, and is then much larger than it looks.
 _SLACK = 5
@@ -35,31 +45,49 @@ class Draft:
 
     version: Version
     roles: Sequence[str]
+    #: The name of the metric that it was checked with.
+    metric: str
 
     def repeats(self, version: Version) -> bool:
         """Whether that version gives every score that this one would."""
         ours = self.version
-        return ours.signature == version.signature and ours.rubric.names <= version.rubric.names
+        return identity(ours) == identity(version) and ours.rubric.names <= version.rubric.names
+
+
+def identity(version: Version) -> str:
+    """Its signature, and the files that bear on its boards without changing a run's score."""
+    others = {name: getattr(version, name) for name in ("clean_categories", *data.REFERENCES)}
+    read = (f"{name}:{x.sha256}:{x.choices.get('text', '')}" for name, x in others.items() if x)
+    return "|".join([version.signature, *read])
+
+
+def own_files(version: Version) -> dict[str, Any]:
+    """As `draft` takes them."""
+    return {role: getattr(version, role) for role in OWN_FILES}
 
 
 def draft(
-    task: Task,
+    corpus: Corpus,
     *,
     gold: Source | Sequence[AnyFile],
-    input: Source | None,
-    training: Source | None,
-    options: Mapping[str, Any],
     fields: Fields | None = None,
+    may_choose_metric: bool = False,
+    **others: Source | None,
 ) -> Draft:
     """The slow half of adding data, done before any lock is taken.
 
-    `fields` say how to read the files that are not stored yet.
+    `others` are the rest of `OWN_FILES`. `fields` say how to read those that are not stored yet.
+    With `may_choose_metric`, the data decides the ranking metric unless the subtask has its own.
     """
+    subtask, options = corpus.subtask, corpus.all_options
+    is_open = may_choose_metric and subtask.ranking_metric == subtask.kind.ranking_metric
+    metric = None if is_open else subtask.ranking_metric
     with checks.scratch() as folder:
         gold = _as_one(gold, folder) if isinstance(gold, Sequence) else gold
-        sources = {"gold": gold, "input": input, "training": training}
-        given = {role: _read(each, role, fields or {}) for role, each in sources.items() if each}
-        call = partial(data.examine, task.kind.name, task.metric, options, given, folder)
+        named = {"gold": gold, "training": corpus.training, **others}
+        sources = {role: each for role, each in named.items() if each}
+        given = {role: _read(each, role, fields or {}) for role, each in sources.items()}
+        call = partial(data.examine, subtask.kind.name, metric, options, given, folder)
         size = sum(map(on_disk.size, given.values()))
         found = checks.run(call, _SLACK * size, settings.SCORING_MEMORY_MB)
 
@@ -69,14 +97,14 @@ def draft(
             return files.accept(given[role], found.found[role])
 
         version = Version(
-            gold=kept(gold, "gold"),
-            input=kept(input, "input") if input else None,
-            training=kept(training, "training") if training else None,
+            **{role: kept(source, role) for role, source in sources.items()},
             given_options=dict(options),
             clean_gold=files.store(found.gold),
             clean_input=files.store(found.input),
             clean_training=files.store(found.training),
             options=found.options,
+            clean_categories=files.store(found.categories) if found.categories else None,
+            category_sizes=[list(pair) for pair in found.category_sizes.items()],
             scorer_version=found.scorer_version,
             signature=found.signature,
             definitions=found.rubric.model_dump(mode="json"),
@@ -84,7 +112,7 @@ def draft(
             notes=[text(note) for note in found.notes],
             preview=found.preview,
         )
-    return Draft(version, found.roles)
+    return Draft(version, found.roles, found.metric)
 
 
 def store(test_set: TestSet, draft: Draft) -> Version:
@@ -103,6 +131,8 @@ def store(test_set: TestSet, draft: Draft) -> Version:
 def _read(source: Source, role: str, fields: Fields) -> AnyFile:
     if isinstance(source, StoredFile):
         return files.get(source)
+    if role in data.REFERENCES:
+        return on_disk.choosing(source, usual=fields.get("run", ""), id=fields.get("id", ""))
     return on_disk.choosing(source, text=fields.get(role, ""), id=fields.get("id", ""))
 
 

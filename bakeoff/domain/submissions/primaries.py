@@ -36,7 +36,7 @@ def of_board(board: Board) -> dict[int, int]:
     """The primary run's id for each entry that has one."""
     if board.phase.is_frozen:
         return dict(board.entries.exclude(official=None).values_list("pk", "official"))
-    return foreseen(board, board.test_set.version, board.phase.task.ranking_metric, [])
+    return foreseen(board, board.test_set.version, board.corpus.subtask.ranking_metric, [])
 
 
 def foreseen(board: Board, version: Version, metric: str, notes: Sequence[Entry]) -> dict[int, int]:
@@ -129,7 +129,7 @@ def due(board: Board) -> list[Entry]:
     entries = board.entries.exclude(surely_settled)
     found = [entry for entry in entries if entry.is_past_deadline(now) and not entry.is_settled]
     if found:
-        version, metric = board.test_set.version, phase.task.ranking_metric
+        version, metric = board.test_set.version, board.corpus.subtask.ranking_metric
         scored = _scored([version], entries.values("team"))
         for entry in found:
             runs = _by_rule(scored[version.pk, entry.team_id], phase, version, metric)
@@ -177,7 +177,7 @@ def _of_entries(entries: Collection[Entry]) -> dict[Entry, int | None]:
     for entry in live:
         phase, version = entry.board.phase, entry.board.test_set.version
         runs = scored[version.pk, entry.team_id]
-        runs = _by_rule(runs, phase, version, phase.task.ranking_metric)
+        runs = _by_rule(runs, phase, version, entry.board.corpus.subtask.ranking_metric)
         found[entry] = _primary(entry, runs, picked)
     return found
 

@@ -68,6 +68,7 @@ class Upload:
         )
         version = board.test_set.version_for(post_evaluation=board.phase.is_frozen)
         checked = datasets.validate(version, file)
+        run.system = run.name
         run.warnings, run.preview = checked.warnings, checked.preview
         run.file = files.accept(file, checked.found)
         with acting(viewer):

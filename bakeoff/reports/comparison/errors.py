@@ -56,11 +56,12 @@ def recipe(viewer: Viewer, question: str, board: int, scored: Sequence[int]) -> 
     rows = Evaluation.objects.filter(version__test_set=found.test_set)
     evaluations = [find(rows.select_related("submission__file"), pk=pk) for pk in scored]
     version, outputs = evaluations[0].version, [_output(each) for each in evaluations]
+    kind = found.corpus.subtask.kind
     materials = _Materials(
         Question(question),
         datasets.stored(version),
-        viewer.task.kind.version,
-        _code_of(type(viewer.task.kind).__module__),
+        kind.version,
+        _code_of(type(kind).__module__),
         found.metric,
         [(each.name, each.sha256, Choices(**each.choices)) for each in outputs],
     )

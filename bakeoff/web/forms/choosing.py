@@ -1,7 +1,7 @@
 """Lets the sender of a file say which of its fields is which, and asks when it must be said."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -42,6 +42,8 @@ class ChoosingForm(forms.Form):
 
     #: For each role, the form's field that takes its file.
     sources: ClassVar[Mapping[str, str]]
+    #: The form's other files, which are kept with those.
+    companions: ClassVar[Sequence[str]] = ()
 
     question: FieldNeeded | None = None
     #: By the form's field, the keys of the files that are kept for it, apart by spaces.
@@ -51,7 +53,7 @@ class ChoosingForm(forms.Form):
         """Put kept files in the place of those that were not sent anew. Call it before cleaning."""
         self._user, self.kept = user, {}
         self.files = self.files.copy()
-        for name in self.sources.values():
+        for name in (*self.sources.values(), *self.companions):
             keys = [] if name in self.files else self.data.get(f"kept_{name}", "").split()
             if not keys:
                 continue
@@ -88,7 +90,9 @@ class ChoosingForm(forms.Form):
             self.ask(question)
 
     def ask(self, question: FieldNeeded) -> None:
-        for name in set(self.sources.values()) - self.kept.keys():
+        if question.role not in (*self.sources, "id"):
+            raise question
+        for name in {*self.sources.values(), *self.companions} - self.kept.keys():
             if sent := self.cleaned_data.get(name):
                 files = sent if isinstance(sent, list) else [sent]
                 keys = [builds.keep(self._user, file) for file in files]

@@ -4,8 +4,9 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bakeoff.domain.setup import corrections
-from bakeoff.models import Announcement, Corpus, Page, Task, Track, User
+from bakeoff.domain.setup import versions
+from bakeoff.models import Announcement, Corpus, Page, Subtask, Task, TestSet, Track, User
+from bakeoff.web import tags
 from bakeoff.web.forms.base import MARKDOWN, EditForm, FileField, FilesField, RowForm
 from bakeoff.web.forms.choosing import ChoosingForm
 from scoring.registry import installed_kind, kind_names
@@ -21,14 +22,29 @@ class TaskForm(RowForm):
     help = {"slug": SLUG, "description": MARKDOWN}
 
 
-class NewTaskForm(TaskForm):
-    kind = forms.ChoiceField(
+def _kind_field() -> forms.Field:
+    return forms.ChoiceField(
         label=_("Kind"),
         choices=lambda: [
             (name, gettext(kind.title)) for name in kind_names() if (kind := installed_kind(name))
         ],
         help_text=_("This decides how runs are scored, and cannot be changed later."),
     )
+
+
+class NewTaskForm(TaskForm):
+    kind = _kind_field()
+
+
+class SubtaskForm(RowForm):
+    model = Subtask
+    names = ["name", "slug"]
+    help = {"slug": SLUG}
+
+    def __init__(self, row: Subtask | None = None, **kwargs: Any) -> None:
+        super().__init__(row, **kwargs)
+        if row is None:
+            self.fields["kind"] = _kind_field()
 
 
 class BundleForm(forms.Form):
@@ -44,14 +60,14 @@ class BundleForm(forms.Form):
 
 
 class ScoringForm(EditForm):
-    """The ranking, and a field for each option that the task's kind declares.
+    """The ranking, and a field for each option that the subtask's kind declares.
 
     While a change waits for its switch, the form opens with that.
     """
 
-    def __init__(self, task: Task, **kwargs: Any) -> None:
-        super().__init__(task, **kwargs)
-        kind = task.kind
+    def __init__(self, subtask: Subtask, **kwargs: Any) -> None:
+        super().__init__(subtask, **kwargs)
+        kind = subtask.intended.kind
         self.fields["metric"] = forms.ChoiceField(
             label=_("Rank by"),
             choices=[(each.name, gettext(each.label)) for each in kind.metrics if each.ranks],
@@ -66,14 +82,14 @@ class ScoringForm(EditForm):
             self.fields[f"option-{name}"] = _option_field(schema)
 
     def stored(self) -> dict[str, Any]:
-        task = corrections.intended(self.row)
-        return {"metric": task.ranking_metric, "significance": task.significance} | {
-            f"option-{name}": task.options.get(name)
-            for name in task.kind.options.model_json_schema()["properties"]
+        subtask = self.row.intended
+        return {"metric": subtask.ranking_metric, "significance": subtask.significance} | {
+            f"option-{name}": subtask.options.get(name)
+            for name in subtask.kind.options.model_json_schema()["properties"]
         }
 
     def settings(self) -> dict[str, Any]:
-        """What was typed, as `tasks.set_scoring` takes it."""
+        """What was typed, as `subtasks.set_scoring` takes it."""
         data = dict(self.cleaned_data)
         typed = {key: data.pop(key) for key in list(data) if key.startswith("option-")}
         options = {key.removeprefix("option-"): x for key, x in typed.items() if x != ""}
@@ -120,13 +136,34 @@ class _RolesField(forms.CharField):
         return named
 
 
+class _OptionsField(forms.CharField):
+    """Options typed as NAME=VALUE, one a line."""
+
+    widget = forms.Textarea({"rows": 2})
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return "\n".join(f"{name}={tags.option(value[name])}" for name in sorted(value))
+        return value
+
+    def clean(self, value: Any) -> dict[str, str]:
+        pairs = [each.partition("=") for each in super().clean(value).splitlines() if each.strip()]
+        named = {name.strip(): typed.strip() for name, equals, typed in pairs if equals}
+        if len(named) < len(pairs):
+            raise forms.ValidationError(gettext("Write NAME=VALUE, on a line for each option."))
+        return dict(sorted(named.items()))
+
+
 class CorpusForm(RowForm):
     model = Corpus
-    names = ["name", "slug", "description", "licence", "fields"]
+    names = ["name", "slug", "description", "licence", "fields", "pattern", "overall"]
     help = {
         "slug": SLUG,
         "description": MARKDOWN,
         "licence": _("People must accept this before they download the corpus's data."),
+        "pattern": _(
+            "How its file is named in an archive of runs, with * for any text, as in *.en-zh.*"
+        ),
     }
 
     training = FileField(
@@ -135,8 +172,21 @@ class CorpusForm(RowForm):
         help_text=_("Participants can download it. A new file replaces the present one."),
     )
 
-    def __init__(self, row: Corpus | None = None, **kwargs: Any) -> None:
+    options = _OptionsField(
+        label=_("Options"),
+        required=False,
+        max_length=20_000,
+        help_text=_(
+            "Scoring options for this corpus alone, one a line, such as tokenizer=zh. "
+            "A change rescores its runs, and waits until you switch."
+        ),
+    )
+
+    def __init__(self, task: Task, row: Corpus | None = None, **kwargs: Any) -> None:
         super().__init__(row, **kwargs)
+        if task.has_subtasks:
+            self.fields["subtask"] = forms.ModelChoiceField(task.subtasks.all(), label=_("Subtask"))
+            self.order_fields(["name", "slug", "subtask"])
         self.fields["fields"] = _RolesField(
             label=_("Fields"),
             required=False,
@@ -147,9 +197,17 @@ class CorpusForm(RowForm):
             ),
         )
 
+    def stored(self) -> dict[str, Any]:
+        options = {
+            name: tags.option(value) for name, value in sorted(self.row.intended.options.items())
+        }
+        subtask = {"subtask": self.row.subtask} if self.row.task.has_subtasks else {}
+        return super().stored() | subtask | {"options": options}
+
 
 class DataForm(ChoosingForm):
     sources = {"gold": "gold", "input": "input"}
+    companions = versions.EXTRAS
 
     gold = FilesField(
         label=_("Gold"),
@@ -162,11 +220,34 @@ class DataForm(ChoosingForm):
         help_text=_("What systems are run on. Without it, the input is derived from the gold."),
     )
 
-    def __init__(self, user: User, *, is_new: bool, **kwargs: Any) -> None:
+    categories = FileField(
+        label=_("Categories"),
+        required=False,
+        help_text=_(
+            "Each item's domain, language or the like, one a line in the order of the gold. "
+            "Every category gets a board. The file stays as secret as the gold."
+        ),
+    )
+    baseline = FileField(
+        label=_("Baseline"), required=False, help_text=_("A run of your own to stand in this row.")
+    )
+    topline = FileField(
+        label=_("Topline"), required=False, help_text=_("A run of your own to stand in this row.")
+    )
+
+    def __init__(self, user: User, test_set: TestSet | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.fields["gold"].required = is_new
-        if not is_new:
+        self.fields["gold"].required = test_set is None
+        if test_set:
             self.fields["input"].help_text = _("A file that you leave out stays as it is.")
+            newest = test_set.pending or test_set.version
+            if present := [role for role in versions.EXTRAS if getattr(newest, role)]:
+                self.fields["without"] = forms.MultipleChoiceField(
+                    label=_("Remove"),
+                    required=False,
+                    choices=[(role, self.fields[role].label or role) for role in present],
+                    widget=forms.CheckboxSelectMultiple,
+                )
         self.restore(user)
 
 

@@ -10,6 +10,7 @@ _manage = [
     path("delete/", task.delete, name="delete-task"),
     path("settings/", task.edit, name="edit-task"),
     path("scoring/", task.scoring, name="edit-scoring"),
+    path("scoring/<slug:subtask>/", task.scoring, name="edit-scoring"),
     path("organizers/add/", people.add_organizer, name="add-organizer"),
     path("organizers/<int:user>/remove/", task.remove_organizer, name="remove-organizer"),
     path("invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="withdraw-invitation"),

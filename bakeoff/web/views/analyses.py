@@ -68,7 +68,7 @@ def analysed(viewer: Viewer, question: Question, board: Board, scored: list[int]
 
 def gold_access(viewer: Viewer, board: Board, scored: Sequence[Evaluation] = ()) -> dict[str, Any]:
     """Whether errors can be shown to the viewer and, for analysis/locked.html, what is lacking."""
-    test_set, task = board.test_set, viewer.task
+    test_set, subtask = board.test_set, board.corpus.subtask
     context: dict[str, Any] = {"board": board, "test_set": test_set, "may_analyse": False}
     try:
         viewer.require_gold(test_set)
@@ -78,8 +78,8 @@ def gold_access(viewer: Viewer, board: Board, scored: Sequence[Evaluation] = ())
         context["obstacle"] = str(refusal)
     else:
         version = scored[0].version if scored else test_set.version
-        context["may_analyse"] = task.is_scorable
+        context["may_analyse"] = subtask.is_scorable
         context["by_newer_scorer"] = (
-            task.is_scorable and task.kind.version != version.scorer_version
+            subtask.is_scorable and subtask.kind.version != version.scorer_version
         )
     return context | {"needs_licence": not viewer.has_licence(test_set.corpus)}

@@ -10,7 +10,7 @@ from bakeoff.web.shortcuts import page, paginate
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    tasks = access.tasks(request.user).prefetch_related("phases", "corpora", "tracks")
+    tasks = access.tasks(request.user).prefetch_related("phases", "subtasks", "corpora", "tracks")
     return page(request, None, "home.html", page=paginate(request, tasks, 30))
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import corrections, parts, tasks
+from bakeoff.domain.setup import corrections, parts, subtasks, test_sets
 from bakeoff.domain.submissions import archives, primaries, runs, uploads
 from bakeoff.domain.teams import grants, teams
 from bakeoff.models import Submission, Team
@@ -176,18 +176,22 @@ class Stage(World):
         parts.save_phase(self.viewer(), self.phase_row(phase), **changes)
 
     def rank_by(self, metric, method):
-        options = self.task.options
-        tasks.set_scoring(self.viewer(), options=options, metric=metric, significance=method)
+        options = self.task.main.options
+        subtasks.set_scoring(
+            self.viewer(), self.task.main, options=options, metric=metric, significance=method
+        )
 
     def correct(self, phase, *, gold=None, training=None, **scoring):
         viewer, corpus = self.viewer(), self.corpus_row()
         if gold:
             file = File("gold.txt", gold.encode())
-            parts.add_or_correct_data(viewer, self.phase_row(phase), corpus, gold=file, input=None)
+            test_sets.add_or_correct(viewer, self.phase_row(phase), corpus, gold=file, input=None)
         elif training:
             parts.save_corpus(viewer, corpus, training=File("train.txt", training.encode()))
         else:
-            tasks.set_scoring(viewer, significance=viewer.task.significance, **scoring)
+            subtasks.set_scoring(
+                viewer, viewer.task.main, significance=viewer.task.main.significance, **scoring
+            )
 
     def switch(self):
         corrections.switch(self.viewer())

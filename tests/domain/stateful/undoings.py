@@ -67,7 +67,7 @@ def rerank(stage, ledger, run):
     if stage.has_correction():
         return None
     task = stage.task
-    used = (task.ranking_metric, task.significance)
+    used = (task.main.ranking_metric, task.main.significance)
     other = next(each for each in stage.material.rankings if each != used)
     return partial(stage.rank_by, *other), partial(stage.rank_by, *used)
 

@@ -31,7 +31,7 @@ class Verdicts:
                 assert _beat_baseline(document) == _beat_baseline(boards[phase, track, "all"])
             query = {"significance": view} if view == document["significance"] else {}
             settings = [document[name] for name in ["signature", "metric", "significance"]]
-            settings += [document["frozen"], task.ranking_metric, task.significance]
+            settings += [document["frozen"], task.main.ranking_metric, task.main.significance]
             for claim in _claims(document):
                 if (question := (phase, claim, *settings)) not in self.asked:
                     self.asked.add(question)

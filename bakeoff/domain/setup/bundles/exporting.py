@@ -13,9 +13,10 @@ from bakeoff import zones
 from bakeoff.access import Viewer
 from bakeoff.domain import files
 from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import versions
 from bakeoff.domain.setup.bundles import spec
 from bakeoff.domain.writes import record
-from bakeoff.models import Event, Phase, StoredFile, Task, TestSet, Version
+from bakeoff.models import Event, Phase, StoredFile, Subtask, Task, TestSet, Version
 from bakeoff.models.phase import MOST_RUNS
 from scoring import File
 from scoring.files import unpack
@@ -23,6 +24,9 @@ from scoring.files.records_fields import fold
 
 Members = dict[str, bytes]
 S = TypeVar("S", bound=BaseModel)
+
+#: The settings of a corpus and of its data that format 1 lacks.
+_FORMAT_2 = {"fields", "options", "pattern", "overall", *versions.EXTRAS}
 
 
 def export_task(viewer: Viewer) -> File:
@@ -38,12 +42,12 @@ def bundle(task: Task) -> File:
     Teams, runs, freezes and a waiting correction stay behind.
     """
     members: Members = {f"pages/{page.slug}.md": page.body.encode() for page in task.pages.all()}
+    is_split = _is_split(task)
     described = _describe(
         spec.TaskSpec,
         task,
         format=1,
-        kind=task.kind_name,
-        metric=task.ranking_metric,
+        **_scoring(task),
         organizers=sorted(user.username for user in task.organizers.all()),
         pages=[_describe(spec.PageSpec, p, file=f"pages/{p.slug}.md") for p in task.pages.all()],
         tracks=[_describe(spec.TrackSpec, track) for track in task.tracks.all()],
@@ -52,9 +56,13 @@ def bundle(task: Task) -> File:
                 spec.CorpusSpec,
                 c,
                 training=_add(members, f"training/{c.slug}", c.training),
+                subtask=c.subtask.slug if is_split else None,
                 fields=c.fields or None,
+                options=c.options or None,
+                pattern=c.pattern or None,
+                overall=None if c.overall else False,
             )
-            for c in task.corpora.all()
+            for c in task.corpora.select_related("subtask")
         ],
         phases=[_phase(members, phase) for phase in task.phases.all()],
     )
@@ -73,9 +81,24 @@ def bundle(task: Task) -> File:
     return File(f"{task.slug}.zip", buffer.getvalue())
 
 
+def _is_split(task: Task) -> bool:
+    return task.has_subtasks or task.main.slug != Subtask.MAIN
+
+
+def _scoring(task: Task) -> dict[str, Any]:
+    each = [
+        _describe(spec.SubtaskSpec, subtask, kind=subtask.kind_name, metric=subtask.ranking_metric)
+        for subtask in task.subtasks.all()
+    ]
+    own = each[0].model_dump(exclude={"slug", "name"})
+    return dict.fromkeys(own) | {"subtasks": each} if _is_split(task) else own | {"subtasks": None}
+
+
 def _needs_format_2(task: spec.TaskSpec) -> bool:
     data = [each for phase in task.phases for each in phase.data.values()]
-    return any(each.fields or each.gold[1:] for each in data) or any(c.fields for c in task.corpora)
+    used = (part.model_dump(exclude_none=True).keys() for part in (*data, *task.corpora))
+    is_newer = any(names & _FORMAT_2 for names in used)
+    return is_newer or bool(task.subtasks) or any(each.gold[1:] for each in data)
 
 
 def _describe(schema: type[S], row: Model, **given: Any) -> S:
@@ -84,7 +107,7 @@ def _describe(schema: type[S], row: Model, **given: Any) -> S:
 
 
 def _phase(members: Members, phase: Phase) -> BaseModel:
-    given = release.most_closed(phase) | {"data": _data(members, phase)}
+    given = release.most_closed(phase) | {"data": _data(members, phase), "gold_released": None}
     for name in ("opens", "closes"):
         instant = getattr(phase, name)
         given[name] = instant and instant.astimezone(zones.named(phase.zone))
@@ -108,6 +131,9 @@ def _data(members: Members, phase: Phase) -> dict[str, dict[str, Any]]:
             "input": _add(members, f"{folder}/input", version.input),
             "gold": _add_gold(members, f"{folder}/gold", version.gold),
             "fields": _fields(version) or None,
+        } | {
+            role: _add(members, f"{folder}/{role}", getattr(version, role))
+            for role in versions.EXTRAS
         }
     return data
 
@@ -123,7 +149,11 @@ def _add_gold(members: Members, stem: str, gold: StoredFile) -> list[str | None]
 def _fields(version: Version) -> dict[str, str]:
     """Those that its files were read with. A well-known name for the ids needs no saying."""
     fields = {}
-    for role, stored in [("input", version.input), ("gold", version.gold)]:
+    for role, stored in [
+        ("run", version.baseline or version.topline),
+        ("input", version.input),
+        ("gold", version.gold),
+    ]:
         choices = stored.choices if stored else {}
         if "text" in choices:
             fields[role] = choices["text"]

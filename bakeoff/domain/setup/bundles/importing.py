@@ -1,8 +1,8 @@
 """Makes a task from a bundle: all of it, or nothing."""
 
-from contextlib import suppress
+from collections.abc import Collection, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -11,11 +11,18 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.children import on_disk
 from bakeoff.domain import files, people
-from bakeoff.domain.setup import checklist, parts, tasks, versions
+from bakeoff.domain.leaderboards import release
+from bakeoff.domain.setup import checklist, parts, subtasks, tasks, test_sets, versions
 from bakeoff.domain.setup.bundles.sources import Bundle
-from bakeoff.domain.setup.bundles.spec import CorpusSpec, PhaseSpec, TrackSpec
+from bakeoff.domain.setup.bundles.spec import (
+    CorpusSpec,
+    DataSpec,
+    PhaseSpec,
+    SubtaskSpec,
+    TrackSpec,
+)
 from bakeoff.errors import Invalid
-from bakeoff.models import Corpus, Page, Phase, StoredFile, Task, Track
+from bakeoff.models import Corpus, Page, Phase, Subtask, Task, Track
 from scoring import File
 from scoring.files import read_text
 from scoring.scorer import naming
@@ -47,39 +54,70 @@ def import_task(
     if Task.objects.filter(slug=slug.replace("\0", "")).exists():
         message = _("There is already a task called “{slug}”. Import it under another short name.")
         raise Invalid(message.format(slug=slug))
-    task = tasks.unsaved(
-        spec.kind, options=spec.options, metric=spec.metric, significance=spec.significance
-    )
-    training = {c.slug: files.store(bundle.read(c.training)) for c in spec.corpora if c.training}
-    usual: dict[str, dict[Any, str]] = {c.slug: c.fields or {} for c in spec.corpora}
+    scored = {each.slug: _subtask(each, is_named=bool(spec.subtasks)) for each in spec.each_subtask}
+    first, *others = scored.values()
+    corpora = {
+        each.slug: _corpus(bundle, each, scored.get(each.subtask or "", first))
+        for each in spec.corpora
+    }
+    chosen = {each.slug for each in spec.each_subtask if each.metric}
     drafts = {
-        (phase.slug, corpus): versions.draft(
-            task,
-            gold=[bundle.read(name) for name in data.gold],
-            input=bundle.read(data.input) if data.input else None,
-            training=training.get(corpus),
-            options=task.options,
-            fields=usual[corpus] | (data.fields or {}),
-        )
+        (phase.slug, corpus): _draft(bundle, corpora[corpus], data, chosen)
         for phase in spec.phases
         for corpus, data in phase.data.items()
     }
-    for each in drafts.values():
-        each.version.gold_exposed = each.version.gold.sha256 in bundle.released_gold
     notes = [f"{'/'.join(at)}: {note}" for at, d in drafts.items() for note in d.version.notes]
     with transaction.atomic():
         fields = spec.model_dump(include={"title", "description", "registration"})
-        viewer = tasks.create(person, task, slug=slug, **fields)
-        _add_parts(viewer, bundle, training)
+        viewer = tasks.create(person, first, slug=slug, **fields)
+        for other in others:
+            subtasks.save_subtask(viewer, other, slug=other.slug, name=other.name)
+        _add_parts(viewer, bundle, corpora)
         for (phase_slug, corpus), each in drafts.items():
-            parts.add_data(viewer, viewer.phase(phase_slug), viewer.corpus(corpus), each)
+            test_sets.add(viewer, viewer.phase(phase_slug), corpora[corpus], each)
+        for phase in spec.phases:
+            if phase.gold_released:
+                release.release(viewer, viewer.phase(phase.slug), gold_released=True)
         added = _add_organizers(viewer, spec.organizers, alone=alone)
         if spec.published and not draft:
             tasks.publish(viewer)
-    return Imported(task, notes + added + checklist.warnings(task), added)
+    return Imported(viewer.task, notes + added + checklist.warnings(viewer.task), added)
 
 
-def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) -> None:
+def _subtask(spec: SubtaskSpec, *, is_named: bool) -> Subtask:
+    with naming(spec.slug) if is_named else nullcontext():
+        subtask = subtasks.unsaved(
+            spec.kind, options=spec.options, metric=spec.metric, significance=spec.significance
+        )
+    if is_named:
+        subtask.slug, subtask.name = spec.slug, spec.name or spec.slug.capitalize()
+    return subtask
+
+
+def _corpus(bundle: Bundle, spec: CorpusSpec, subtask: Subtask) -> Corpus:
+    """With all that its data is read by, unsaved."""
+    with naming(spec.slug):
+        options = subtasks.overriding(subtask, spec.options or {})
+    training = files.store(bundle.read(spec.training)) if spec.training else None
+    return Corpus(subtask=subtask, options=options, training=training, fields=spec.fields or {})
+
+
+def _draft(
+    bundle: Bundle, corpus: Corpus, data: DataSpec, with_metric: Collection[str]
+) -> versions.Draft:
+    named = {role: getattr(data, role) for role in ("input", *versions.EXTRAS)}
+    draft = versions.draft(
+        corpus,
+        gold=[bundle.read(name) for name in data.gold],
+        fields=corpus.fields | (data.fields or {}),
+        may_choose_metric=corpus.subtask.slug not in with_metric,
+        **{role: bundle.read(name) for role, name in named.items() if name},
+    )
+    draft.version.gold_exposed = draft.version.gold.sha256 in bundle.released_gold
+    return draft
+
+
+def _add_parts(viewer: Viewer, bundle: Bundle, corpora: Mapping[str, Corpus]) -> None:
     spec = bundle.task
     for page in spec.pages:
         body = _markdown(on_disk.load(bundle.read(page.file)))
@@ -87,12 +125,9 @@ def _add_parts(viewer: Viewer, bundle: Bundle, training: dict[str, StoredFile]) 
     for track in spec.tracks:
         parts.save_part(viewer, Track(), **_fields(track))
     for corpus in spec.corpora:
-        stored = files.saved(training.get(corpus.slug))
-        parts.save_part(
-            viewer,
-            Corpus(),
-            **_fields(corpus) | {"training": stored, "fields": corpus.fields or {}},
-        )
+        row = corpora[corpus.slug]
+        known = {"subtask": row.subtask, "options": row.options, "fields": row.fields}
+        parts.save_part(viewer, row, **_fields(corpus) | known, training=files.saved(row.training))
     for phase in spec.phases:
         parts.save_phase(viewer, Phase(), zone=phase.zone, **_fields(phase))
 
@@ -107,7 +142,8 @@ def _markdown(file: File) -> str:
 
 
 def _fields(part: TrackSpec | CorpusSpec | PhaseSpec) -> dict[str, object]:
-    return part.model_dump(exclude={"data"}) | {"name": part.name or part.slug.capitalize()}
+    given = part.model_dump(exclude={"data", "gold_released", "training"}, exclude_none=True)
+    return given | {"name": part.name or part.slug.capitalize()}
 
 
 def _add_organizers(viewer: Viewer, names: list[str], *, alone: bool) -> list[str]:

@@ -21,15 +21,17 @@ from pydantic import (
 
 from bakeoff import zones
 from bakeoff.domain.setup.bundles import plain
+from bakeoff.models import Subtask
 from bakeoff.models.phase import MOST_RUNS
 from scoring.files.file import printable
 
-#: The newest. Format 2 adds `fields`, and lists of gold files.
+#: The newest. An export that needs none of `exporting._FORMAT_2` is of format 1.
 FORMAT = 2
 TASK_FILE = "task.yaml"
 #: An optional file beside it: the SHA-256 digests of the gold files that have been released.
 RELEASED_GOLD = "released-gold.txt"
 _LONGEST_SLUG = 50
+_SCORING = {"kind", "options", "metric", "significance"}
 _ZONES = {"UTC": "Z", "AoE": "-12:00"}
 
 
@@ -84,19 +86,35 @@ class TrackSpec(_Spec):
     rules: str = ""
 
 
+class SubtaskSpec(_Spec):
+    slug: Slug
+    name: str = ""
+    kind: str
+    options: dict[str, Any] = {}
+    metric: str | None = None
+    significance: str | None = None
+
+
 class CorpusSpec(_Spec):
     slug: Slug
+    subtask: str | None = None
     name: str = ""
     description: str = ""
     licence: str = ""
     training: str | None = None
     fields: dict[Literal["id", "input", "gold", "run"], FieldName] | None = None
+    options: dict[str, Any] | None = None
+    pattern: str | None = None
+    overall: bool | None = None
 
 
 class DataSpec(_Spec):
     input: str | None = None
     gold: Paths
-    fields: dict[Literal["id", "input", "gold"], FieldName] | None = None
+    fields: dict[Literal["id", "input", "gold", "run"], FieldName] | None = None
+    categories: str | None = None
+    baseline: str | None = None
+    topline: str | None = None
 
     @field_serializer("gold")
     def _alone_if_single(self, gold: list[str]) -> str | list[str]:
@@ -114,6 +132,7 @@ class PhaseSpec(_Spec):
     runs_total: Count | None = None
     runs_per_day: Count | None = None
     post_evaluation: bool = True
+    gold_released: bool | None = None
     data: dict[str, DataSpec] = {}
 
     @property
@@ -127,22 +146,44 @@ class TaskSpec(_Spec):
     format: Annotated[int, Field(ge=1, le=FORMAT)] = 1
     slug: Slug
     title: str
-    kind: str
+    kind: str | None = None
     description: str = ""
-    options: dict[str, Any] = {}
+    options: dict[str, Any] | None = None
     metric: str | None = None
     significance: str | None = None
     registration: Literal["open", "approval"] = "open"
     published: bool = True
     organizers: list[str] = []
     pages: list[PageSpec] = []
+    subtasks: Annotated[list[SubtaskSpec], Field(min_length=1)] | None = None
     tracks: list[TrackSpec]
     corpora: list[CorpusSpec]
     phases: list[PhaseSpec]
 
+    @property
+    def each_subtask(self) -> list[SubtaskSpec]:
+        """Its subtasks, or the one that its own kind makes."""
+        scoring = self.model_dump(include=_SCORING, exclude_none=True)
+        return self.subtasks or [SubtaskSpec(slug=Subtask.MAIN, **scoring)]
+
+    @model_validator(mode="after")
+    def _is_scored_one_way(self) -> Self:
+        own = sorted(name for name in _SCORING if getattr(self, name) is not None)
+        if self.subtasks and own:
+            message = _("a task with subtasks has no “{name}” of its own. Give it to a subtask")
+            raise ValueError(message.format(name=own[0]))
+        if not self.subtasks and self.kind is None:
+            raise ValueError(_("give the task a “kind”, or “subtasks”"))
+        known = [each.slug for each in self.each_subtask]
+        for corpus in self.corpora:
+            if corpus.subtask not in known and (corpus.subtask or known[1:]):
+                message = _("the corpus “{slug}” needs a “subtask”, one of: {known}")
+                raise ValueError(message.format(slug=corpus.slug, known=", ".join(known)))
+        return self
+
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
-        for parts in (self.pages, self.tracks, self.corpora, self.phases):
+        for parts in (self.pages, self.each_subtask, self.tracks, self.corpora, self.phases):
             slugs = Counter(part.slug for part in parts)
             if twice := [slug for slug, count in slugs.items() if count > 1]:
                 raise ValueError(_("the slug “{slug}” is used twice").format(slug=twice[0]))
@@ -172,8 +213,11 @@ def parse(source: str) -> TaskSpec:
             _line(root, problem["loc"]), f"{place}: {reason}.".lstrip(": ")
         ) from None
     # Options are stored, and go to a kind's own code, so aliases may not swell them.
-    if len(str(described.options)) > 10 * len(source):
-        raise plain.too_much(_line(root, ("options",)))
+    holders = [described, *(described.subtasks or ()), *described.corpora]
+    room = 10 * len(source)
+    for holder in holders:
+        if (room := room - len(str(getattr(holder, "options", None) or ""))) < 0:
+            raise plain.too_much(_line(root, ("options",)))
     return described
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
 from bakeoff.domain import files
-from bakeoff.domain.setup import corrections, parts
+from bakeoff.domain.setup import corrections, parts, test_sets, versions
 from bakeoff.domain.writes import in_words
 from bakeoff.models import TestSet
 from bakeoff.web.forms.guard import Guard
@@ -25,10 +25,11 @@ from bakeoff.web.shortcuts import bind, carry_out, confirm_deletion, for_organiz
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     task = viewer.task
     found = {(each.phase_id, each.corpus_id): each for each in viewer.test_sets()}
+    corpora = list(task.corpora.select_related("subtask").order_by("subtask", "pk"))
     rows = [
         (phase, corpus, found.get((phase.pk, corpus.pk)))
         for phase in task.phases.all()
-        for corpus in task.corpora.all()
+        for corpus in corpora
     ]
     is_correcting = corrections.pending(task).exists()
     return page(request, viewer, "manage/data.html", rows=rows, is_correcting=is_correcting)
@@ -38,12 +39,12 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
     where: dict[str, Any] = {"phase": viewer.phase(phase), "corpus": viewer.corpus(corpus)}
     test_set = viewer.test_sets().filter(**where).first()
-    form = bind(request, DataForm, viewer.user, is_new=test_set is None)
+    form = bind(request, DataForm, viewer.user, test_set)
     guard = Guard(request, form, lambda: _newest(viewer.test_sets().filter(**where)))
     if form.is_valid():
         with refusals(form), form.asking():
             sent = form.cleaned_data | {"fields": form.chosen}
-            add = partial(parts.add_or_correct_data, viewer, **where, **sent)
+            add = partial(test_sets.add_or_correct, viewer, **where, **sent)
             carry_out(request, viewer, guard, add)
             if corrections.pending(viewer.task).filter(**where).exists():
                 return redirect("correction", viewer.task.slug)
@@ -73,22 +74,21 @@ def delete(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> Htt
 
 @for_organizers
 def correction(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    test_sets, future = list(corrections.pending(viewer.task)), corrections.intended(viewer.task)
-    progress = corrections.progress(test_sets)
-    boards = viewer.boards().filter(test_set__in=test_sets, entries__submissions__isnull=False)
+    waiting = list(corrections.pending(viewer.task))
+    progress = corrections.progress(waiting)
+    boards = viewer.boards().filter(test_set__in=waiting, entries__submissions__isnull=False)
     shifts = [
-        (board, corrections.shifts(viewer, board))
+        (board, board.corpus.subtask.intended.metric, corrections.shifts(viewer, board))
         for board in (boards.distinct() if progress.is_complete else [])
     ]
-    reviewed = _newest(test_sets) | _proposals(viewer)
+    reviewed = _newest(waiting) | _proposals(viewer)
     return page(
         request,
         viewer,
         "manage/correction.html",
-        test_sets=test_sets,
+        test_sets=waiting,
         progress=progress,
         shifts=shifts,
-        metric=future.metric,
         proposals=_proposals(viewer),
         guard=Guard(request, watch=lambda: reviewed),
     )
@@ -119,25 +119,28 @@ def _decide(
     return redirect("correction" if is_waiting else "data", viewer.task.slug)
 
 
-def _newest(test_sets: Iterable[TestSet]) -> dict[str, object]:
-    versions = {each: each.pending or each.version for each in test_sets}
+def _newest(rows: Iterable[TestSet]) -> dict[str, object]:
+    newest = {each: each.pending or each.version for each in rows}
     return {
-        str(each): f"{version.gold} ({files.digest(version.signature.encode())[:8]})"
-        for each, version in versions.items()
+        str(each): f"{version.gold} ({files.digest(versions.identity(version).encode())[:8]})"
+        for each, version in newest.items()
     }
 
 
 def _proposals(viewer: Viewer) -> dict[str, object]:
     """The settings that change with the switch."""
-    task, future = viewer.task, corrections.intended(viewer.task)
-    both = {
-        _("Ranked by"): (_(task.metric.label), _(future.metric.label)),
-        _("Significance method"): (task.significance, future.significance),
-        **{name: (task.options.get(name), value) for name, value in future.options.items()},
-    }
+    task, both = viewer.task, dict[str, tuple[object, object]]()
+    for subtask in task.subtasks.filter(proposed_scoring__isnull=False):
+        future, lead = subtask.intended, f"{subtask} · " if task.has_subtasks else ""
+        both[lead + _("Ranked by")] = (_(subtask.metric.label), _(future.metric.label))
+        both[lead + _("Significance method")] = (subtask.significance, future.significance)
+        both |= {lead + name: (subtask.options.get(name), x) for name, x in future.options.items()}
     for corpus in task.corpora.exclude(proposed_training=None):
         label = _("Training data of {corpus}").format(corpus=corpus)
         both[label] = (corpus.training, corpus.proposed_training)
+    for corpus in task.corpora.filter(proposed_options__isnull=False):
+        label = _("Options of {corpus}").format(corpus=corpus)
+        both[label] = (corpus.options, corpus.proposed_options)
     return {
         label: f"{in_words(old)} → {in_words(new)}"
         for label, (old, new) in both.items()

@@ -1,4 +1,4 @@
-"""Pages, tracks, corpora and phases, which are all edited alike."""
+"""Pages, subtasks, tracks, corpora and phases, which are all edited alike."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer, find
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import corrections, parts
+from bakeoff.domain.setup import corrections, parts, subtasks
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Corpus, Phase
 from bakeoff.web.forms.base import RowForm
 from bakeoff.web.forms.phases import PhaseForm
-from bakeoff.web.forms.tasks import CorpusForm, PageForm, TrackForm
+from bakeoff.web.forms.tasks import CorpusForm, PageForm, SubtaskForm, TrackForm
 from bakeoff.web.shortcuts import bind, confirm_deletion, for_organizers, form_page, page
 
 
@@ -29,6 +29,7 @@ class _Part:
 
 _PARTS = {
     "pages": _Part(PageForm, parts.save_part, _("Add a page")),
+    "subtasks": _Part(SubtaskForm, subtasks.save_subtask, _("Add a subtask")),
     "tracks": _Part(TrackForm, parts.save_part, _("Add a track")),
     "corpora": _Part(CorpusForm, parts.save_corpus, _("Add a corpus")),
     "phases": _Part(PhaseForm, parts.save_phase, _("Add a phase")),
@@ -38,17 +39,19 @@ _PARTS = {
 @for_organizers
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     is_correcting = corrections.pending(viewer.task).exists()
-    return page(request, viewer, "manage/setup.html", is_correcting=is_correcting)
+    scored = viewer.task.subtasks.prefetch_related("corpora__training")
+    return page(request, viewer, "manage/setup.html", is_correcting=is_correcting, subtasks=scored)
 
 
 @for_organizers
 def edit(request: HttpRequest, viewer: Viewer, part: str, pk: int | None = None) -> HttpResponse:
     described = _described(part)
     row = None if pk is None else _row(viewer, part, pk)
+    needs = [viewer.task] if described.form is CorpusForm else []
     return form_page(
         request,
         viewer,
-        bind(request, described.form, row),
+        bind(request, described.form, *needs, row),
         partial(described.save, viewer, row or described.form.model()),
         back=reverse("setup", args=[viewer.task.slug]),
         done=str(_("Saved.")),

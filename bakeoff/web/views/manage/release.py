@@ -57,9 +57,10 @@ def freeze(request: HttpRequest, viewer: Viewer, phase: str) -> HttpResponse:
 
 
 def _at_stake(viewer: Viewer, phase: Phase) -> dict[str, object]:
+    subtasks = viewer.task.subtasks.all()
     return {
         _("Frozen"): phase.is_frozen,
-        _("Ranked by"): viewer.task.ranking_metric,
-        _("Significance method"): viewer.task.significance,
+        _("Ranked by"): ", ".join(each.ranking_metric for each in subtasks),
+        _("Significance method"): ", ".join(each.significance for each in subtasks),
         _("Warning"): " ".join(release.freeze_warnings(phase)),
     }

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.domain.evaluation import evaluations
-from bakeoff.domain.setup import checklist, corrections, tasks
+from bakeoff.domain.setup import checklist, corrections, subtasks, tasks
 from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
@@ -37,7 +37,7 @@ def create(request: HttpRequest) -> HttpResponse:
     form = bind(request, NewTaskForm)
     if form.is_valid():
         with refusals(form):
-            blank = tasks.unsaved(form.cleaned_data.pop("kind"))
+            blank = subtasks.unsaved(form.cleaned_data.pop("kind"))
             return redirect("manage", tasks.create(user, blank, **form.cleaned_data).task.slug)
     return page(request, None, "manage/new.html", form=form)
 
@@ -110,17 +110,18 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @for_organizers
-def scoring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = bind(request, ScoringForm, viewer.task)
+def scoring(request: HttpRequest, viewer: Viewer, subtask: str = "") -> HttpResponse:
+    scored = viewer.subtask(subtask) if subtask else viewer.task.main
+    form = bind(request, ScoringForm, scored)
     waiting = _("A change is waiting for its switch. This form shows it; the boards do not.")
     return form_page(
         request,
         viewer,
         form,
-        lambda **_typed: tasks.set_scoring(viewer, **form.settings()),
-        warnings=[waiting] if viewer.task.proposed_scoring else [],
+        lambda **_typed: subtasks.set_scoring(viewer, scored, **form.settings()),
+        warnings=[waiting] if scored.proposed_scoring else [],
         back=reverse("setup", args=[viewer.task.slug]),
-        title=_("Scoring"),
+        title=f"{_('Scoring')} · {scored}" if viewer.task.has_subtasks else _("Scoring"),
         intro=_(
             "A new metric or method reranks the boards at once. New options rescore every run, "
             "and then the whole change waits until you switch. Frozen results do not change."

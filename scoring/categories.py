@@ -1,0 +1,108 @@
+"""Items' categories, such as a domain or a language, and the rows of each."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from scoring.errors import InputError
+from scoring.files import File, read_text
+from scoring.files.entries import read_entries
+from scoring.files.file import printable, shortened
+from scoring.files.pairing import Misfit, pair
+from scoring.files.records import read_records
+from scoring.files.records_fields import IDS, fold, quoted
+from scoring.files.roles import Role, Tier
+from scoring.kind import Array, Warn
+from scoring.language import gettext as _
+from scoring.language import gettext_noop
+
+#: A category with fewer items is not tested, and is as secret as the gold.
+FEW_ITEMS = 30
+MOST_CATEGORIES = 100
+_LONGEST_NAME = 100
+
+_ROLE = Role("category", [Tier("category categories"), Tier("domain genre language slice")], "")
+_MISFIT = Misfit(
+    lines=gettext_noop(
+        "Lines in the file: {found}. Items in the test set: {count}. Give one category a line, "
+        "in the order of the gold, or records with “id” and “category”."
+    ),
+    records=gettext_noop(
+        "Records in the file: {found}. Items in the test set: {count}. "
+        "Give one for each item, with “id” and “category”."
+    ),
+    ids=gettext_noop("Give one category for each id of the test set."),
+)
+
+
+def read_categories(
+    file: File, ids: Sequence[str], in_gold: Callable[[], Sequence[str]], warn: Warn
+) -> list[str]:
+    """The category of each of these ids; "" for none. `in_gold` gives them in the gold's order."""
+    text = read_text(file, warn)
+    if _is_records(text, file.name):
+        names, own_ids = _from_records(file, ids)
+    else:
+        names, own_ids = _from_lines(text, len(ids)), False
+    if not own_ids:
+        by_id = dict(zip(in_gold(), names, strict=True))
+        names = [by_id[each] for each in ids]
+    names = [" ".join(name.split()) for name in names]
+    _check(names, warn)
+    return names
+
+
+def members(names: Sequence[str]) -> dict[str, Array]:
+    """The rows of each category, by name, in the order of the names."""
+    distinct, numbers = np.unique(np.array(names, object), return_inverse=True)
+    return {name: np.flatnonzero(numbers == at) for at, name in enumerate(distinct) if name}
+
+
+def _is_records(text: str, name: str) -> bool:
+    """Lines may have more fields after a tab, so a table is one only by its header."""
+    first = text.lstrip().partition("\n")[0]
+    if first.startswith(("{", "[")):
+        return not read_records(text, name, _ROLE.names).plain
+    cells = {fold(cell.strip('" ')) for cell in first.translate({44: 9, 59: 9}).split("\t")}
+    return not cells.isdisjoint({*_ROLE.names, *IDS}) and (len(cells) > 1 or "category" in cells)
+
+
+def _from_records(file: File, ids: Sequence[str]) -> tuple[list[str], bool]:
+    """The names, and whether they were found by id."""
+    entries = read_entries(file, _ROLE, lambda _unread_fields: None)
+    for at, texts in enumerate(entries.texts):
+        if len(texts) > 1:
+            message = _("{place} has several categories. Give each item one.")
+            raise InputError(message.format(place=entries.records.place(at)))
+    return [entries.texts[at][0] for at in pair(entries, ids, _MISFIT)], entries.ids is not None
+
+
+def _from_lines(text: str, count: int) -> list[str]:
+    """Blank lines stand for items with no category, unless the others alone are enough."""
+    lines = text.removesuffix("\n").split("\n")
+    filled = [line for line in lines if line.strip()]
+    if len(filled) == count:
+        lines = filled
+    elif len(lines) < count or any(line.strip() for line in lines[count:]):
+        raise InputError(_(_MISFIT.lines).format(found=len(lines), count=count))
+    return [line.partition("\t")[0] for line in lines[:count]]
+
+
+def _check(names: Sequence[str], warn: Warn) -> None:
+    distinct = sorted(set(names) - {""})
+    if not 0 < len(distinct) <= MOST_CATEGORIES:
+        message = _(
+            "Categories in the file: {count}. Give 1 to {limit}, each as the first "
+            "tab-separated field of its item's line."
+        )
+        raise InputError(message.format(count=len(distinct), limit=MOST_CATEGORIES))
+    for name in distinct:
+        if len(name) > _LONGEST_NAME or not name.isprintable():
+            message = _("The category “{name}” must be plain text of up to {limit} characters.")
+            raise InputError(message.format(name=printable(shortened(name)), limit=_LONGEST_NAME))
+    folded = [name.casefold() for name in distinct]
+    if alike := [name for name in distinct if folded.count(name.casefold()) > 1]:
+        message = _("These categories differ only in letter case, and are kept apart: {names}.")
+        warn(message.format(names=quoted(alike)))
+    if missing := names.count(""):
+        warn(_("Items with no category: {count}.").format(count=missing))
