@@ -30,7 +30,6 @@ from bakeoff.models import (
     Team,
     TestSet,
     User,
-    Version,
 )
 from scoring.categories import FEW_ITEMS
 
@@ -189,10 +188,11 @@ class Viewer:
         if not self.sees_board(phase):
             raise Forbidden(_("The organizers have not made this phase's results public yet."))
 
-    def categories(self, version: Version) -> list[str]:
-        """Those whose scores go with the board's. A few items' scores would show their gold."""
-        sees_all = self.sees_gold(version.test_set) if version.category_sizes else False
-        return [name for name, size in version.category_sizes if sees_all or size >= FEW_ITEMS]
+    def categories(self, test_set: TestSet) -> dict[str, int]:
+        """The sizes of those whose scores go with the board's. A few items' would show gold."""
+        sizes = dict(test_set.version.category_sizes)
+        large = {name: size for name, size in sizes.items() if size >= FEW_ITEMS}
+        return sizes if large == sizes or self.sees_gold(test_set) else large
 
     # Data
 

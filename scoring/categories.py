@@ -1,5 +1,6 @@
 """Items' categories, such as a domain or a language, and the rows of each."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -44,12 +45,20 @@ def read_categories(
         names, own_ids = _from_records(file, ids)
     else:
         names, own_ids = _from_lines(text, len(ids)), False
+        if "\t" in text and len(ids) > 1 and set(names) == set(ids):
+            message = _("The lines start with the items' ids. Add the header “id”, “category”.")
+            raise InputError(message)
     if not own_ids:
         by_id = dict(zip(in_gold(), names, strict=True))
         names = [by_id[each] for each in ids]
     names = [" ".join(name.split()) for name in names]
     _check(names, warn)
     return names
+
+
+def sizes(names: Sequence[str]) -> dict[str, int]:
+    """The number of items in each category, in the order of the names."""
+    return dict(sorted(Counter(filter(None, names)).items()))
 
 
 def members(names: Sequence[str]) -> dict[str, Array]:
@@ -64,7 +73,7 @@ def _is_records(text: str, name: str) -> bool:
     if first.startswith(("{", "[")):
         return not read_records(text, name, _ROLE.names).plain
     cells = {fold(cell.strip('" ')) for cell in first.translate({44: 9, 59: 9}).split("\t")}
-    return not cells.isdisjoint({*_ROLE.names, *IDS}) and (len(cells) > 1 or "category" in cells)
+    return len(cells) > 1 and not cells.isdisjoint({*_ROLE.names, *IDS})
 
 
 def _from_records(file: File, ids: Sequence[str]) -> tuple[list[str], bool]:
@@ -80,6 +89,8 @@ def _from_records(file: File, ids: Sequence[str]) -> tuple[list[str], bool]:
 def _from_lines(text: str, count: int) -> list[str]:
     """Blank lines stand for items with no category, unless the others alone are enough."""
     lines = text.removesuffix("\n").split("\n")
+    if fold(lines[0]) in _ROLE.names and sum(bool(line.strip()) for line in lines) > count:
+        del lines[0]
     filled = [line for line in lines if line.strip()]
     if len(filled) == count:
         lines = filled
@@ -106,3 +117,10 @@ def _check(names: Sequence[str], warn: Warn) -> None:
         warn(message.format(names=quoted(alike)))
     if missing := names.count(""):
         warn(_("Items with no category: {count}.").format(count=missing))
+    rest = len(names) - sum(size for size in sizes(names).values() if size >= FEW_ITEMS)
+    if 0 < rest < min(FEW_ITEMS, len(names)):
+        message = _(
+            "Only {count} items lie outside the large categories. Whoever sees the scores of "
+            "those and of the whole can work out how a run did on these few."
+        )
+        warn(message.format(count=rest))

@@ -46,6 +46,9 @@ class Row(TypedDict):
     ]
     primary: NotRequired[Annotated[bool, declared(bool | None)]]
     received_at: NotRequired[Annotated[str, declared(datetime | None)]]
+    categories: NotRequired[
+        Annotated[dict[str, Metrics], Field(description="By category. A site gives one metric.")]
+    ]
     #: Stored, and never served.
     entry: NotRequired[SkipJsonSchema[int]]
     evaluation: NotRequired[SkipJsonSchema[int]]
@@ -62,6 +65,11 @@ class Document(TypedDict):
     rows: list[Row]
     matrix: NotRequired[
         Annotated[list[list[bool]] | None, Field(description="Which of the top runs differ.")]
+    ]
+    categories: NotRequired[Annotated[dict[str, int], Field(description="Their numbers of items.")]]
+    category: NotRequired[Annotated[str, Field(description="The one that these rows are of.")]]
+    signatures: NotRequired[
+        Annotated[dict[str, str], Field(description="By metric, as another tool signs its score.")]
     ]
 
 

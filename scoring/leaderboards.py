@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from scoring.categories import sizes
 from scoring.document import Document, document_of
 from scoring.errors import FaultyKind, InputError
 from scoring.language import gettext as _
@@ -37,16 +38,23 @@ def leaderboard(
         contender(role, scorer.score(file), metric, role) for role, file in references.items()
     ] + [contender(name, result, metric) for name, result in runs.items()]
     rows = Order(rubric_of(kind), metric, contenders).rows(method)
-    return document_of(rows, signature=scorer.signature, metric=metric, method=method)
+    document = document_of(rows, signature=scorer.signature, metric=metric, method=method)
+    if scorer.categories:
+        document["categories"] = sizes(scorer.categories)
+    if kind.signatures:
+        document["signatures"] = dict(kind.signatures)
+    return document
 
 
 def contender(name: str, result: Result, metric: str, role: str = "run") -> Contender:
     """A result, ready to be ranked by `metric`."""
     replicates = result.replicates.get(metric)
-    extra = {
+    extra: dict[str, object] = {
         "interval": None if replicates is None else list(bootstrap.interval(replicates)),
         "warnings": result.warnings if role == "run" else [],
     }
+    if result.categories:
+        extra["categories"] = {name: each.metrics for name, each in result.categories.items()}
     return Contender(name, result.metrics, replicates, role, extra)
 
 

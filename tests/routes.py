@@ -31,6 +31,7 @@ AUDIENCES = {
         team edit-team renew-invitation remove-member run-file receipt edit-run make-primary
         withdraw read_team edit_team renew_invitation leave_team read_grid edit_run make_primary
         withdraw_run download_run clear-primary clear_primary
+        make-system-primary clear-system-primary make_system_primary clear_system_primary
     """,
     "organizers": """
         manage publish preview export delete-task edit-task edit-scoring add-organizer
@@ -86,9 +87,10 @@ def addresses(world, run, other):
         "format": ["csv", "json", "md", "tex"],
     }
     views = ["?runs=all", "?runs=post-evaluation", "?significance=bootstrap"]
+    categories = [f"?category={name}" for name, _size in board.test_set.version.category_sizes]
     queries = {
-        "board": [*views, "?sort=team"],
-        "read_leaderboard": views,
+        "board": [*views, *categories, "?sort=team"],
+        "read_leaderboard": [*views, *categories],
         "compare": [f"?a={run.pk}", f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
         "compare_runs": [f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
         "audit-log": ["?licences"],

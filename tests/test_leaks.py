@@ -77,10 +77,11 @@ def texts(kind):
 def plant(cast, kind, state):
     """Alpha is the "own team". Returns its run, Beta's, and the secrets by their sort."""
     files, (ours, theirs, later) = texts(kind)
+    categorized = {"categories": "few.txt"} if kind == "summarization" else {}
     world = cast.start(
         {"results": state.results, "anonymous": state.anonymous}
-        | {"data": {"news": {"input": "input.txt", "gold": "gold.txt"}}},
-        files | {"rules.md": "Be fair."},
+        | {"data": {"news": {"input": "input.txt", "gold": "gold.txt"} | categorized}},
+        files | {"rules.md": "Be fair.", "few.txt": "Plantedcategory\n" * 2 + "\n" * 5},
         kind=kind,
         corpora=[{"slug": "news", "training": "train.txt", "licence": "Research only"}]
         if kind == "segmentation"
@@ -106,7 +107,7 @@ def plant(cast, kind, state):
         run,
         other,
         {
-            "gold": [GOLD_WORD[kind]],
+            "gold": [GOLD_WORD[kind], "Plantedcategory"],
             "input": [INPUT_WORD[kind]],
             "score": spellings(run.evaluation.metrics[metric.name], metric.digits),
             "board": [

@@ -26,11 +26,14 @@ def read_leaderboard(
     corpus: str,
     runs: Ranking.Runs = Ranking.Runs.PRIMARY,
     significance: str = "",
+    category: str = "",
 ) -> HttpResponseBase:
     """Every row, best first. Send the ETag as If-None-Match to get 304 while nothing changes."""
     viewer = access.task(request.auth, task)
     board = viewer.board(phase, track, corpus)
-    document = reading.leaderboard(viewer, board, runs=runs.value, method=significance)
+    document = reading.leaderboard(
+        viewer, board, runs=runs.value, method=significance, category=category
+    )
     # The rows come from our own ranking. Validating a thousand would take longer than all else.
     response = HttpResponse(to_json(document), content_type="application/json")
     # A digest of the very body cannot go stale, nor be shared by viewers who see different things.

@@ -16,7 +16,7 @@ from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Body, Page, Paging, 
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup import downloads
-from bakeoff.domain.submissions import archives, primaries, runs, uploads
+from bakeoff.domain.submissions import archives, primaries, runs, systems, uploads
 from bakeoff.middleware import arrival
 from bakeoff.models import Evaluation, Submission
 from bakeoff.responses import attachment
@@ -41,6 +41,7 @@ class Run(BoardName):
     intervals: dict[str, list[float] | None] | None = None
     team_id: int | None = None
     resources: str | None = None
+    system: str | None = Field(None, description="The name under which it was uploaded.")
     sha256: str | None = Field(None, description=_INSIDERS)
     file_name: str | None = Field(None, description=_INSIDERS)
     field: str | None = Field(None, description=f"The field that was scored. {_INSIDERS}")
@@ -73,6 +74,11 @@ class Outcome(Answer):
 
 class Outcomes(Answer):
     files: list[Outcome]
+
+
+class Picks(Answer):
+    runs: list[int]
+    warnings: list[str] = Field(description="Of the boards that stay as they were.")
 
 
 class RunChanges(Body):
@@ -124,16 +130,23 @@ def upload_archive(
     task: str,
     phase: Form[str],
     file: File[UploadedFile],
+    track: Form[str] = "",
+    name: Form[str] = "",
     resources: Form[str] = "",
     field: Form[str] = "",
     id_field: Form[str] = "",
 ) -> Outcomes:
-    """Each file goes to the board that its name points to, and has a run or an error."""
+    """Each file goes to the board that its name points to, and has a run or an error.
+
+    With a `track`, the names need only point to corpora. The runs are one system, under `name`.
+    """
     viewer = access.task(request.auth, task)
     upload = uploads.Upload(
         viewer, arrival(request), resources, fields={"run": field, "id": id_field}
     )
-    outcomes = archives.submit(upload, viewer.phase(phase), only_file(request, file))
+    outcomes = archives.submit(
+        upload, viewer.phase(phase), only_file(request, file), track=track, name=name
+    )
     show, files = _presenter(viewer, [each.receipt.run for each in outcomes if each.receipt]), []
     for each in outcomes:
         run = None
@@ -177,6 +190,19 @@ def clear_primary(request: Request, id: int) -> Receipt:
     """If this run is your team's pick, the phase's rule decides again."""
     primaries.clear(*access.run(request.auth, id))
     return read_run(request, id)
+
+
+@router.post("submissions/{int:id}/system/primary", response=Picks)
+def make_system_primary(request: Request, id: int) -> Picks:
+    """Pick this run's system on every board of its phase where that can still be done."""
+    picks = systems.choose(*access.run(request.auth, id))
+    return Picks(runs=[run.pk for run in picks.runs], warnings=picks.warnings)
+
+
+@router.delete("submissions/{int:id}/system/primary", response={204: None})
+def clear_system_primary(request: Request, id: int) -> None:
+    """Wherever this run's system is your team's pick, the phase's rule decides again."""
+    systems.clear(*access.run(request.auth, id))
 
 
 @router.post("submissions/{int:id}/appointment", response=Receipt)
@@ -230,7 +256,7 @@ def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run
     if shown.state == Evaluation.State.SCORED and viewer.sees_score(run):
         shown.metrics, shown.intervals = run.evaluation.metrics, run.evaluation.intervals
     if viewer.sees_names(phase, team_id):
-        shown.team_id, shown.resources = team_id, run.resources
+        shown.team_id, shown.resources, shown.system = team_id, run.resources, run.system
     if viewer.is_insider(team_id):
         shown.sha256, shown.file_name = run.file.sha256, run.file.name
         shown.field, shown.id_field = map(run.file.choices.get, ("text", "id"))

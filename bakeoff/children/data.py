@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from bakeoff.children import on_disk, previews
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.errors import Invalid
 from scoring import File, Metric, Scorer
+from scoring.categories import sizes
 from scoring.files import single, unpack
 from scoring.language import gettext_noop
 from scoring.rubric import Rubric, rubric_of
@@ -100,7 +100,7 @@ def examine(
         categories=on_disk.write(File("categories", json.dumps(names).encode()), folder)
         if names
         else None,
-        category_sizes=dict(sorted(Counter(filter(None, names)).items())),
+        category_sizes=sizes(names),
     )
 
 

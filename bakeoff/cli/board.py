@@ -8,13 +8,17 @@ from rich.table import Table
 from rich.text import Text
 
 from bakeoff.cli.output import printable
+from bakeoff.reports import numbers
 from bakeoff.reports.numbers import DASH, MINUS
 from bakeoff.reports.tables import board_rows, fields
-from bakeoff.reports.tables.sheet import Cell, Column, Sheet, words
+from bakeoff.reports.tables.sheet import Band, Cell, Column, Line, Sheet, words
 from scoring import Metric
 from scoring.document import Document, Row
 from scoring.rubric import Rubric
 from scoring.significance.methods import METHODS
+
+#: How many of the top rows are set side by side in the categories.
+_COMPARED = 12
 
 
 def print_leaderboard(board: Document, metrics: Sequence[Metric] | None) -> None:
@@ -26,6 +30,9 @@ def print_leaderboard(board: Document, metrics: Sequence[Metric] | None) -> None
     console = Console(width=100_000, markup=False, highlight=False, emoji=False)
     dash = "-" if console.options.ascii_only else DASH
     console.print(_drawn(table, dash) if table.rows else "This board has no runs yet.")
+    if any(row.get("categories") for row in board["rows"]):
+        console.print(f"{printable(metric.label)} by category:")
+        console.print(_drawn(_by_category(board, metric), dash))
     for line in _legend(board, metric):
         console.print(printable(line))
 
@@ -44,6 +51,27 @@ def _fields(board: Document, rubric: Rubric, metric: Metric) -> list[fields.Fiel
         *others,
         fields.beats_baseline(metric),
     ]
+
+
+def _by_category(board: Document, metric: Metric) -> Sheet:
+    """A line for each category, since there may be many more of those than fit across."""
+    rows = [row for row in board["rows"] if row.get("categories")][:_COMPARED]
+    lines = [
+        Line(
+            [Cell(name), Cell(str(size))]
+            + [
+                Cell(numbers.score(row["categories"][name].get(metric.name), metric, plain=True))
+                for row in rows
+            ]
+        )
+        for name, size in board["categories"].items()
+    ]
+    columns = [
+        words("Category"),
+        Column("Items"),
+        *(Column(r.get("team", r["name"])) for r in rows),
+    ]
+    return Sheet("categories", "", columns, [Band(lines)])
 
 
 def _drawn(table: Sheet, dash: str) -> Table:
@@ -78,4 +106,5 @@ def _legend(board: Document, metric: Metric) -> list[str]:
         lines.append("Range: the ranks a run could hold, by uncorrected pairwise tests.")
     if board.get("signature"):
         lines.append(f"Signature: {board['signature']}")
+    lines += [f"{label}: {each}" for label, each in board.get("signatures", {}).items()]
     return lines

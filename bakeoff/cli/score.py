@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 
 
 def score(
-    kind: Annotated[str, Argument(help="segmentation, summarization or a plug-in's kind.")],
+    kind: Annotated[
+        str,
+        Argument(
+            help="classification, segmentation, summarization, tagging, translation or a plug-in's."
+        ),
+    ],
     runs: Annotated[list[Path], Argument(help="System outputs to rank.")],
     gold: Annotated[
         list[Path],
@@ -28,6 +33,9 @@ def score(
     ] = None,
     training: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Training data, or a word list.")
+    ] = None,
+    categories: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Each item's category, to score each apart.")
     ] = None,
     field: Annotated[
         list[str] | None,
@@ -62,6 +70,7 @@ def score(
             gold,
             input=flags.only("--input", input),
             training=flags.only("--training", training),
+            categories=flags.only("--categories", categories),
             options=flags.pairs("--option", "NAME=VALUE", option),
             fields=flags.pairs("--field", "ROLE=NAME", field),
         )

@@ -54,6 +54,12 @@ def board(task: Task, phase: str, track: str | None, corpus: str | None) -> dict
     return {"phase": phase, "track": track, "corpus": corpus}
 
 
+def subtask(task: Task, corpus: str) -> Task:
+    """What says how this corpus is scored: its subtask or, on a server of 1.0.0, the task."""
+    slug = next((each.get("subtask") for each in task["corpora"] if each["slug"] == corpus), None)
+    return next((each for each in task.get("subtasks", ()) if each["slug"] == slug), task)
+
+
 def metrics(task: Task, board: dict[str, Any] | None = None) -> list["Metric"]:
     """The server's own account of them, so that the task's kind need not be installed here.
 

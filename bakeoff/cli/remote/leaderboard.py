@@ -22,6 +22,7 @@ def leaderboard(
         str, Option(metavar="primary|all|post-evaluation", help="Which runs to list.")
     ] = "primary",
     significance: Annotated[str, Option(help="In place of the task's own method.")] = "",
+    category: Annotated[str, Option(metavar="NAME", help="Rank on its items alone.")] = "",
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every metric.")] = False,
     server: Server = None,
 ) -> None:
@@ -32,7 +33,8 @@ def leaderboard(
     described = client.get("tasks", task)
     phase = choosing.phase(described, phase, visible=True)
     slugs = choosing.board(described, phase, track, corpus).values()
-    board = client.get("tasks", task, "leaderboards", *slugs, runs=runs, significance=significance)
+    view = {"runs": runs, "significance": significance, "category": category}
+    board = client.get("tasks", task, "leaderboards", *slugs, **view)
     if as_json:
         print(json.dumps(board, indent=2))
         return

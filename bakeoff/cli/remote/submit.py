@@ -33,7 +33,9 @@ def submit(
     phase: Slug = None,
     track: Slug = None,
     corpus: Slug = None,
-    name: Annotated[str, Option(help="The run's name, in place of the file's.")] = "",
+    name: Annotated[
+        str, Option(help="The run's or the system's name, in place of the file's.")
+    ] = "",
     resources: Annotated[str, Option(help="What an open-track run used.")] = "",
     field: Annotated[
         list[str] | None,
@@ -55,10 +57,12 @@ def submit(
     data = _read(file, client.max_upload_bytes)
     described = patiently(partial(client.get, "tasks", task), patience)
     phase = choosing.phase(described, phase)
-    many = not (track or corpus) and len(choosing.boards(described, phase)) > 1 and _is_packed(data)
-    if many and name:
-        raise Invalid("An archive's runs are named after their files. Leave out --name.")
-    fields = {"phase": phase} if many else choosing.board(described, phase, track, corpus)
+    boards = choosing.boards(described, phase)
+    track = track and choosing.one("track", track, [each["track"] for each in boards])
+    open_to = [each for each in boards if track in (None, each["track"])]
+    many = not corpus and len(open_to) > 1 and _is_packed(data)
+    where = {"phase": phase, "track": track or ""}
+    fields = where if many else choosing.board(described, phase, track, corpus)
     fields |= {"name": name, "resources": resources}
     fields |= {"field": chosen.get("run", ""), "id_field": chosen.get("id", "")}
     route = ("tasks", task, "archives" if many else "submissions")
@@ -148,6 +152,7 @@ def _wait(client: "Client", pk: int, patience: int) -> Run:
 def _scores(task: choosing.Task, run: Run) -> str:
     if run["metrics"] is None:
         return "its scores are hidden until the organizers release them."
+    task = choosing.subtask(task, run["corpus"])
     shown = [
         each for each in choosing.metrics(task) if each.headline or each.name == task["metric"]
     ]

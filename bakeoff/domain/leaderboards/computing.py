@@ -8,37 +8,20 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 from pydantic_core import from_json, to_json
 
-from bakeoff.access import not_found
-from bakeoff.domain.evaluation import vectors
+from bakeoff.domain.leaderboards.basis import Basis
 from bakeoff.domain.leaderboards.earlier import Verdicts, primary_runs, verdicts
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Entry, Evaluation, Ranking, Submission, Team, Version
-from scoring.document import Document, Row, document_of
-from scoring.ranking import Contender, Order, Ranges
+from scoring.document import Document
+from scoring.ranking import Contender, Ranges
 
 #: How many runs' replicates are held at once while they are tested against the baseline.
 _BATCH = 1000
 
-#: A ranking's `runs` and `method`.
-_Key = tuple[str, str]
-
-
-@dataclass(frozen=True)
-class Basis:
-    """What a ranking's order and verdicts rest on."""
-
-    version: Version
-    metric: str
-    method: str
-
-    def document(self, rows: list[Row]) -> Document:
-        signature = self.version.signature
-        return document_of(rows, signature=signature, metric=self.metric, method=self.method)
-
-    def order(self, contenders: Sequence[Contender]) -> Order:
-        return Order(self.version.rubric, self.metric, contenders)
+#: A ranking's `runs`, `method` and `category`.
+_Key = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
@@ -111,7 +94,7 @@ def already_stored(plan: Plan) -> Outcome | None:
     scored = plan.version.evaluations.filter(metrics__has_key=metric)
     if scored.exclude(intervals__has_key=metric).exists():
         return None
-    stored = board.rankings.filter(runs=Ranking.Runs.PRIMARY, is_default=True).first()
+    stored = board.rankings.filter(runs=Ranking.Runs.PRIMARY, is_default=True, category="").first()
     return Outcome(plan, [], primary_runs(stored), []) if stored else None
 
 
@@ -120,7 +103,7 @@ def preview(board: Board, version: Version, *, metric: str, method: str) -> Docu
     basis = Basis(version, metric, method)
     chosen = primaries.foreseen(board, version, metric, primaries.due(board))
     runs, references = _contenders(board, basis, chosen)
-    return _primary_document(basis, _with_replicates([*references, *_primary(runs)], metric), [])
+    return _primary_document(basis, basis.with_replicates([*references, *_primary(runs)]), [])
 
 
 def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
@@ -132,7 +115,7 @@ def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
     if earlier is None:
         stored = board.rankings.all()
         earlier = stored.filter(runs=Ranking.Runs.POST_EVALUATION) if is_frozen else stored
-    before = {(each.runs, each.method): each for each in earlier}
+    before = {(each.runs, each.method, each.category): each for each in earlier}
     notes = primaries.due(board) if plan.switches else []
     chosen = {} if is_frozen else primaries.foreseen(board, basis.version, basis.metric, notes)
     rankings = [
@@ -140,10 +123,11 @@ def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
             board=board,
             runs=view,
             method=method,
+            category=category,
             is_default=method == basis.method,
             document=to_json(document).decode(),
         )
-        for (view, method), document in _documents(board, basis, chosen, before)
+        for (view, method, category), document in _documents(board, basis, chosen, before)
     ]
     return Outcome(plan, rankings, chosen, notes)
 
@@ -153,13 +137,16 @@ def _documents(
 ) -> Iterator[tuple[_Key, Document]]:
     runs, references = _contenders(board, basis, chosen)
     is_frozen = board.phase.is_frozen
-    key = Ranking.Runs.POST_EVALUATION if is_frozen else Ranking.Runs.ALL, basis.method
+    key = Ranking.Runs.POST_EVALUATION if is_frozen else Ranking.Runs.ALL, basis.method, ""
     kept = verdicts(before.get(key), basis.document([]))
     yield key, _list_document(basis, runs, references, kept)
-    if not is_frozen:
-        contenders = _with_replicates([*references, *_primary(runs)], basis.metric)
+    if is_frozen:
+        return
+    for part, entrants in basis.divided([*references, *_primary(runs)]):
+        contenders = part.with_replicates(entrants)
         for method in dict.fromkeys([*basis.version.rubric.significance, basis.method]):
-            key, by_method = (Ranking.Runs.PRIMARY, method), replace(basis, method=method)
+            key = Ranking.Runs.PRIMARY, method, part.category
+            by_method = replace(part, method=method)
             kept = verdicts(before.get(key), by_method.document([]))
             yield key, _primary_document(by_method, contenders, kept)
 
@@ -215,35 +202,22 @@ def _primary(runs: Sequence[Contender]) -> list[Contender]:
     return [run for run in runs if run.extra["primary"]]
 
 
-def _with_replicates(contenders: Sequence[Contender], metric: str) -> list[Contender]:
-    ids = {each.extra["evaluation"] for each in contenders}
-    found = vectors.replicates(ids, metric)
-    without = ids - found.keys()
-    if Evaluation.objects.filter(pk__in=without).count() < len(without):
-        raise not_found()  # Their version has just been discarded.
-    return [
-        Contender(
-            each.name, each.metrics, found.get(each.extra["evaluation"]), each.role, each.extra
-        )
-        for each in contenders
-    ]
-
-
 def _primary_document(
     basis: Basis, contenders: Sequence[Contender], kept: Sequence[Verdicts]
 ) -> Document:
     order = basis.order(contenders)
-    rows = order.rows(basis.method, earlier=_ranges(kept, contenders, basis.metric))
+    if not basis.is_tested:
+        return {**basis.document(order.rows(None)), "matrix": []}
+    rows = order.rows(basis.method, earlier=_ranges(kept, contenders, basis))
     return {**basis.document(rows), "matrix": order.matrix(basis.method)}
 
 
-def _ranges(kept: Sequence[Verdicts], contenders: Sequence[Contender], metric: str) -> Ranges:
+def _ranges(kept: Sequence[Verdicts], contenders: Sequence[Contender], basis: Basis) -> Ranges:
     """The earlier rank ranges, by contender. Runs that have since left the board are read again."""
     ranges = {row["evaluation"]: row["rank_range"] for row in kept if row["rank_range"]}
     known = {each.extra["evaluation"]: each for each in contenders}
-    rows = Evaluation.objects.filter(pk__in=ranges.keys() - known).values_list("pk", "metrics")
-    gone = [Contender("", metrics or {}, extra={"evaluation": pk}) for pk, metrics in rows]
-    known |= {each.extra["evaluation"]: each for each in _with_replicates(gone, metric)}
+    gone = basis.read(ranges.keys() - known)
+    known |= {each.extra["evaluation"]: each for each in basis.with_replicates(gone)}
     return {known[pk]: ranges[pk] for pk in ranges} if ranges.keys() <= known.keys() else {}
 
 
@@ -261,7 +235,7 @@ def _list_document(
         beats = {run.extra["evaluation"]: before.get(run.extra["evaluation"]) for run in tested}
         new = [run for run in tested if beats[run.extra["evaluation"]] is None]
         for start in range(0, len(new), _BATCH):
-            batch = _with_replicates([*baseline, *new[start : start + _BATCH]], basis.metric)
+            batch = basis.with_replicates([*baseline, *new[start : start + _BATCH]])
             for row in basis.order(batch).rows(basis.method, grouped=False):
                 beats[row["evaluation"]] = row["beats_baseline"]
     rows = basis.order([*references, *runs]).rows(None)

@@ -11,8 +11,8 @@ from pydantic import Field
 from pydantic_core import from_json
 
 from bakeoff.access import Viewer
-from bakeoff.domain.leaderboards import computing
-from bakeoff.errors import Invalid
+from bakeoff.domain.leaderboards.basis import Basis
+from bakeoff.errors import Invalid, NotFound
 from bakeoff.models import Board, Phase, Ranking, Submission, Version
 from scoring import Metric
 from scoring.document import Document, declared
@@ -41,33 +41,46 @@ class Names:
 
 
 def leaderboard(
-    viewer: Viewer, board: Board, *, runs: str = "primary", method: str = ""
+    viewer: Viewer, board: Board, *, runs: str = "primary", method: str = "", category: str = ""
 ) -> Leaderboard:
     """Leaderboard JSON. A row that is `anonymous` has aliases for names, and no `team_id`.
 
     `runs` is one of `Ranking.Runs`. Only primary runs are ranked by every significance method;
-    theirs is also the `matrix` of which top runs differ.
+    theirs are also the `matrix` of which top runs differ, and the boards of categories.
     """
     phase = board.phase
     viewer.require_board(phase)
     version = version_of(board, runs)
     _require_one_of("runs", runs, Ranking.Runs.values)
     method = method and method_of(board, method)
-    stored = board.rankings.filter(runs=runs)
+    categories = viewer.categories(board.test_set) if runs == Ranking.Runs.PRIMARY else {}
+    if category and runs != Ranking.Runs.PRIMARY:
+        raise Invalid(_("A category's board ranks primary runs only."))
+    if category and category not in categories:
+        raise NotFound(_("This board has no such category, or it waits for the gold's release."))
+    stored = board.rankings.filter(runs=runs, category=category)
     by_method = method and runs == Ranking.Runs.PRIMARY
     stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
     found = stored.values_list("document", flat=True).first()
-    basis = computing.Basis(version, board.metric.name, method or board.method)
+    basis = Basis(version, board.metric.name, method or board.method)
     document: Document = from_json(found) if found else basis.document([])
     sees_all = viewer.sees_names(phase, None)
     for row in document["rows"]:
         del row["evaluation"]
+        if (scores := row.pop("categories", None)) and categories:
+            row["categories"] = {name: scores[name] for name in categories if name in scores}
         if row.pop("entry", None):
             row["anonymous"] = not (sees_all or viewer.sees_names(phase, row["team_id"]))
             if row["anonymous"]:
                 assert row["team_id"] is not None  # Every entry has a team.
                 alias = _aliases(phase, row["team_id"], row["id"])
                 row.update({"team": alias.team, "name": alias.run, "team_id": None})
+    if categories:
+        document["categories"] = categories
+    if category:
+        document["category"] = category
+    if version.rubric.signatures:
+        document["signatures"] = version.rubric.signatures
     return {
         **document,
         "runs": runs,

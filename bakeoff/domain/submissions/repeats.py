@@ -19,11 +19,11 @@ Standing = Submission.Standing
 
 
 def earlier(
-    entry: Entry, digest: str, read: StoredFile | None, *, is_chosen: bool
+    entry: Entry, digest: str, read: StoredFile | None, *, system: str, is_chosen: bool
 ) -> Submission | None:
     """The team's run of this file that is on this board, or else was moved away from it.
 
-    Once the file has been `read`, other fields of it make another run.
+    Once the file has been `read`, other fields of it make another run. So does another `system`.
     """
     board = entry.board
     twins = (
@@ -32,6 +32,7 @@ def earlier(
         .filter(entry__team=entry.team, entry__board__test_set=board.test_set, file__sha256=digest)
         .exclude(current__state=Evaluation.State.FAILED)
     )
+    twins = twins.filter(system=system) if system else twins
     alike = [each for each in twins if not read or _is_alike(each.file, read, is_chosen=is_chosen)]
     return min(alike, key=lambda twin: twin.board != board, default=None)
 

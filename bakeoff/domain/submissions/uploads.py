@@ -55,29 +55,39 @@ class Upload:
     for_team: Team | None = None
     #: The fields of records that the sender names for the "run" and the "id".
     fields: Fields = field(default_factory=dict)
+    #: That of an archive's runs. A file that is sent alone is a system under its run's name.
+    system: str = ""
 
     def accept(self, board: Board, file: AnyFile, name: str = "", *, alone: bool = True) -> Receipt:
         """Make a run of a file that was sent `alone`, or else with others in an archive."""
         viewer, file = self.viewer, self._with_fields(file, board, alone=alone)
         team = self.for_team or viewer.require_team()
-        self._admit(upkeep.entry(team, board), files.digest_of(file))
+        # Two named systems may have the same output for a corpus, and each needs its run.
+        apart = self.system if name and not alone else ""
+        self._admit(upkeep.entry(team, board), apart, files.digest_of(file))
         run = assign(
             Submission(uploader=viewer.user, received_at=self.received_at),
-            name=line(name) or line(PurePosixPath(file.name).stem)[:100] or "run",
+            name=line(name) or name_of(file),
             resources=self.resources,
         )
         version = board.test_set.version_for(post_evaluation=board.phase.is_frozen)
         checked = datasets.validate(version, file)
-        run.system = run.name
+        run.system = self.system or run.name
         run.warnings, run.preview = checked.warnings, checked.preview
         run.file = files.accept(file, checked.found)
         with acting(viewer):
             if self.for_team is None:
                 viewer.require_team()  # They may have left it while the file was checked.
             entry = upkeep.entry(fresh(team), find(viewer.boards(), pk=board.pk))
-            if twin := self._admit(entry, run.file.sha256, run.file):
-                sent = {"name": run.name if line(name) else "", "resources": run.resources}
+            if twin := self._admit(entry, apart, run.file.sha256, run.file):
+                sent = {
+                    "name": run.name if line(name) and alone else "",
+                    "resources": run.resources,
+                }
                 notes = repeats.answer(viewer, twin, entry.board, sent, alone=alone)
+                if self.system and twin.system != self.system:
+                    message = _("It stays in the system “{name}”. For a new system, give a name.")
+                    notes.append(message.format(name=twin.system))
                 return Receipt(twin, [*notes, *warnings(twin)], is_repeat=True)
             _insert(run, entry)
             if self.for_team:
@@ -95,14 +105,20 @@ class Upload:
         )
 
     def _admit(
-        self, entry: Entry, digest: str, read: StoredFile | None = None
+        self, entry: Entry, system: str, digest: str, read: StoredFile | None = None
     ) -> Submission | None:
         """Refuse what may not be sent. Returns the run that this file repeats, if any."""
         self.viewer.require_upload(entry, self.received_at, for_team=self.for_team is not None)
-        twin = repeats.earlier(entry, digest, read, is_chosen=any(self.fields.values()))
+        twin = repeats.earlier(
+            entry, digest, read, system=system, is_chosen=any(self.fields.values())
+        )
         if twin is None and self.for_team is None:
             quotas.require_room(quotas.of(entry, self.received_at))
         return twin
+
+
+def name_of(file: AnyFile) -> str:
+    return line(PurePosixPath(file.name).stem)[:100] or "run"
 
 
 def warnings(run: Submission) -> list[str]:

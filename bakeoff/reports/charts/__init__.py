@@ -7,7 +7,7 @@ from functools import partial
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from bakeoff.reports.charts import intervals, matrix, progress, scatter
+from bakeoff.reports.charts import heat, intervals, matrix, progress, scatter
 from bakeoff.reports.charts.canvas import Canvas
 from bakeoff.reports.tables import board_rows
 from scoring.document import Document
@@ -33,7 +33,7 @@ class Figure:
 def standalone(document: Document, rubric: Rubric) -> dict[str, str]:
     """Self-contained SVG files by stem: "intervals", "Y-against-X" for each plot, "matrix".
 
-    A document of all runs has "progress" in place of "matrix".
+    A document of all runs has "progress" in place of "matrix". One with categories has those too.
     """
     history = None if board_rows.is_primary(document) else document
     drawn = {
@@ -71,6 +71,11 @@ def _charts(
     charts: dict[str, tuple[Draw, str]] = {
         "intervals": (partial(intervals.draw, document, metric), " ".join([note, *cut]))
     }
+    note = _(
+        "In each column, a stronger shade is a better score. At most {runs} runs and the "
+        "{categories} largest categories are shown."
+    ).format(runs=heat.MOST_RUNS, categories=heat.MOST_CATEGORIES)
+    charts["categories"] = (partial(heat.draw, document, metric), note)
     note = " ".join([_("Each dot is a run. Where names would crowd, dots show their ranks."), *cut])
     for across, up in rubric.plots:
         draw = partial(scatter.draw, document, rubric.metric(across), rubric.metric(up))

@@ -37,8 +37,11 @@ class Canvas:
     def line(self, style: str, x1: float, y1: float, x2: float, y2: float) -> None:
         self._add("line", style, {"x1": x1, "y1": y1, "x2": x2, "y2": y2})
 
-    def rect(self, style: str, x: float, y: float, width: float, height: float) -> None:
-        self._add("rect", style, {"x": x, "y": y, "width": width, "height": height})
+    def rect(
+        self, style: str, x: float, y: float, width: float, height: float, opacity: float = 1
+    ) -> None:
+        faded = {"fill-opacity": opacity} if opacity < 1 else {}
+        self._add("rect", style, {"x": x, "y": y, "width": width, "height": height} | faded)
 
     def circle(self, style: str, x: float, y: float, radius: float, tip: str = "") -> None:
         self._add("circle", style, {"cx": x, "cy": y, "r": radius}, _title(tip))

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from django import forms
@@ -114,7 +115,14 @@ class UploadForm(_SendForm):
     def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
         super().__init__(viewer, team, **kwargs)
         self._choice("track", _("Track"), list(viewer.task.tracks.all()))
-        self._choice("corpus", _("Corpus"), list(viewer.task.corpora.all()))
+        corpora = list(viewer.task.corpora.select_related("subtask").order_by("subtask", "pk"))
+        self._choice("corpus", _("Corpus"), corpora)
+        if len({each.subtask_id for each in corpora}) > 1:
+            groups = groupby(corpora, lambda each: each.subtask)
+            self.fields["corpus"].choices = [("", "–")] + [  # type: ignore[attr-defined]
+                (subtask.name, [(each.slug, each.name) for each in group])
+                for subtask, group in groups
+            ]
         self.fields["name"].required = False
         self.order_fields(["phase", "track", "corpus", "file", "name", "resources", "affirm"])
 
@@ -135,7 +143,7 @@ class UploadForm(_SendForm):
 
 
 class ArchiveForm(_SendForm):
-    names = ["resources"]
+    names = ["name", "resources"]
 
     file = FileField(label=_("Archive"), help_text=_("A zip or tar file."))
 
@@ -145,7 +153,19 @@ class ArchiveForm(_SendForm):
             self.fields["resources"].help_text = _(
                 "For the open-track runs: the data, models and tools that the system used."
             )
-        self.order_fields(["phase", "file", "resources", "affirm"])
+        tracks = [(track.slug, track.name) for track in viewer.task.tracks.all()]
+        self.fields["track"] = forms.ChoiceField(
+            label=_("Track"),
+            required=False,
+            choices=[("", _("As the files' names say")), *tracks],
+            widget=forms.Select if tracks[1:] else forms.HiddenInput,
+        )
+        name = self.fields["name"]
+        name.required, name.label = False, _("System name")
+        name.help_text = _(
+            "The archive's runs are one system. Without a name, it has the archive's."
+        )
+        self.order_fields(["phase", "track", "file", "name", "resources", "affirm"])
 
 
 class DetailsForm(RowForm):

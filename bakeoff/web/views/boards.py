@@ -1,6 +1,8 @@
 """Leaderboards."""
 
+from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -19,6 +21,7 @@ from bakeoff.reports.comparison import matrix
 from bakeoff.reports.tables import board_rows, rules
 from bakeoff.reports.tables.page import BoardView
 from bakeoff.web.shortcuts import in_task, page, paginate
+from scoring.categories import FEW_ITEMS
 from scoring.document import Document, Row
 
 #: How many post-evaluation runs are shown beneath the official results.
@@ -49,13 +52,14 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         return HttpResponse(status=204)  # The page that asks is still the latest.
     query = request.GET
     runs, method = query.get("runs") or "primary", query.get("significance", "")
-    document = reading.leaderboard(viewer, board, runs=runs, method=method)
+    category = query.get("category", "")
+    document = reading.leaderboard(viewer, board, runs=runs, method=method, category=category)
     rubric = reading.version_of(board, runs).rubric
     search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
     link, sort = partial(_link, board), query.get("sort", "")
     shown = BoardView(document, rubric, link, everything=everything, sort=sort, search=search)
     rows = paginate(request, shown.rows)
-    view = {name: query[name] for name in ("runs", "significance") if query.get(name)}
+    view = {name: query[name] for name in ("runs", "significance", "category") if query.get(name)}
     context = {
         "document": document,
         "count": len(board_rows.runs(document)),
@@ -67,6 +71,7 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "methods": [(each, rules.method_name(each)) for each in rubric.significance],
         "method": rules.on_page(document["significance"], rubric, document["metric"]),
         "rubric": rubric,
+        "is_untested": bool(category) and document["categories"][category] < FEW_ITEMS,
         "disputes": _disputes(viewer, board, document),
         "compare": _comparison(board, document),
         "kept": [(name, query[name]) for name in (*view, "columns", "sort") if name in query],
@@ -74,9 +79,12 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "export_query": f"?{urlencode(view)}" if view else "",
         "is_public": Viewer(AnonymousUser(), viewer.task).sees_board(board.phase),
     }
+    framed = frame(request, viewer, board)
+    if "categories" in document:
+        framed["switches"].append((_("Category"), _categories(request, document)))
     if not search and rows.number == 1:
         context |= _findings(viewer, board, document)
-    return page(request, viewer, "boards/board.html", **frame(request, viewer, board), **context)
+    return page(request, viewer, "boards/board.html", **framed, **context)
 
 
 def hidden(request: HttpRequest, viewer: Viewer, board: Board) -> HttpResponse:
@@ -98,32 +106,57 @@ def frame(
     query = f"?{urlencode(kept)}" if kept else ""
 
     def nearness(other: Board) -> list[bool]:
-        return [ours == theirs for ours, theirs in zip(board.slugs, other.slugs, strict=True)]
+        alike = [ours == theirs for ours, theirs in zip(board.slugs, other.slugs, strict=True)]
+        return [other.corpus.subtask_id == board.corpus.subtask_id, *alike]
 
-    switches = []
-    for part, title in [("phase", _("Phase")), ("track", _("Track")), ("corpus", _("Corpus"))]:
-        choices = []
-        for choice in sorted({getattr(each, part) for each in boards}, key=lambda each: each.pk):
-            nearest = max((each for each in boards if getattr(each, part) == choice), key=nearness)
-            link = reverse(route, args=nearest.slugs) + query
-            choices.append((getattr(nearest.place, part), link, nearest == board))
-        if len(choices) > 1:
-            switches.append((title, choices))
-    return {"tab": "boards", "board": board, "switches": switches}
+    def choices(
+        among: list[Board], key: Callable[[Board], int], name: Callable[[Board], object]
+    ) -> list[tuple[object, str, bool]]:
+        alike = groupby(sorted(among, key=key), key)
+        nearest = [max(group, key=nearness) for _key, group in alike]
+        return [(name(b), reverse(route, args=b.slugs) + query, b == board) for b in nearest]
+
+    own = [each for each in boards if each.corpus.subtask_id == board.corpus.subtask_id]
+    switches = [
+        (_("Phase"), choices(boards, lambda b: b.phase.pk, lambda b: b.place.phase)),
+        (_("Track"), choices(boards, lambda b: b.track.pk, lambda b: b.place.track)),
+        (_("Subtask"), choices(boards, lambda b: b.corpus.subtask_id, lambda b: b.subtask)),
+        (_("Corpus"), choices(own, lambda b: b.corpus.pk, lambda b: b.place.corpus)),
+    ]
+    return {"tab": "boards", "board": board, "switches": [s for s in switches if len(s[1]) > 1]}
+
+
+def _categories(request: HttpRequest, document: Document) -> list[tuple[str, str, bool]]:
+    kept = {key: request.GET[key] for key in request.GET if key not in ("category", "page")}
+    chosen = document.get("category", "")
+    return [
+        (
+            name or _("All items"),
+            f"?{urlencode(kept | ({'category': name} if name else {}))}",
+            name == chosen,
+        )
+        for name in ("", *document["categories"])
+    ]
 
 
 def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[str, int]]:
     """Each other method that gives some runs another verdict, with their number."""
     others = [each for each in board.rubric.significance if each != document["significance"]]
+    read = partial(reading.leaderboard, viewer, board, category=document.get("category", ""))
     counts = (
-        (each, matrix.disputed(document, reading.leaderboard(viewer, board, method=each)))
+        (each, matrix.disputed(document, read(method=each)))
         for each in (others if board_rows.is_primary(document) else [])
     )
     return [(method, count) for method, count in counts if count]
 
 
 def _comparison(board: Board, document: Document, **runs: int) -> str:
-    """The address that compares runs by the method of this view, and leads back to it."""
+    """The address that compares runs by the method of this view, and leads back to it.
+
+    A category has none: a comparison is on all the items, and could contradict its board.
+    """
+    if "category" in document:
+        return ""
     task, phase, track, corpus = board.slugs
     query: dict[str, Any] = {**runs, "track": track}
     if document["significance"] != board.method:
@@ -134,15 +167,16 @@ def _comparison(board: Board, document: Document, **runs: int) -> str:
 def _findings(viewer: Viewer, board: Board, document: reading.Leaderboard) -> dict[str, Any]:
     """What stands beneath the table: charts, and on a frozen board the runs that came later."""
     rubric = reading.version_of(board, document["runs"]).rubric
-    primary = board_rows.is_primary(document)
-    history = reading.leaderboard(viewer, board, runs=Ranking.Runs.ALL) if primary else document
+    history = None if "category" in document else document
+    if history and board_rows.is_primary(document):
+        history = reading.leaderboard(viewer, board, runs=Ranking.Runs.ALL)
     found: dict[str, Any] = {
         "figures": charts.inline(document, rubric, history),
         "matrix": matrix.of_board(
             document, lambda a, b: _comparison(board, document, a=a["id"], b=b["id"])
         ),
     }
-    if board.phase.is_frozen and document["runs"] != Ranking.Runs.POST_EVALUATION:
+    if history and board.phase.is_frozen and document["runs"] != Ranking.Runs.POST_EVALUATION:
         later = reading.leaderboard(viewer, board, runs=Ranking.Runs.POST_EVALUATION)
         if runs := board_rows.runs(later):
             version = board.test_set.version_for(post_evaluation=True)

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -9,7 +10,7 @@ from django.views.decorators.http import require_POST
 from bakeoff.access import Viewer, allows, find
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
-from bakeoff.domain.submissions import primaries, runs, uploads
+from bakeoff.domain.submissions import primaries, runs, systems, uploads
 from bakeoff.models import Evaluation, Submission
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.runs import DetailsForm
@@ -53,6 +54,8 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
     }
     if is_insider:
         context["guard"] = Guard(request, watch=partial(state_of, run.pk))
+    if context["may_choose"] and not run.post_evaluation and systems.spans_boards(run):
+        context |= {"has_system": True, "is_system_picked": systems.picked(run).exists()}
     if scores:
         context["row"] = _row(viewer, run)
     if not run.is_finished:
@@ -105,6 +108,38 @@ def make_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpR
 @on_run
 def clear_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
     clear, done = partial(primaries.clear, viewer, run), _("Your pick is cleared.")
+    return perform(request, clear, back=run.get_absolute_url(), done=done)
+
+
+@on_run
+def make_system_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    viewer.require_choice(run)
+    picks = systems.foreseen(viewer, run)
+
+    def listed(picks: systems.Picks) -> str:
+        return "; ".join(f"{each.board}: #{each.pk}" for each in picks.runs)
+
+    return form_page(
+        request,
+        viewer,
+        bind(request, Form),
+        partial(systems.choose, viewer, run),
+        back=run.team.get_absolute_url(),
+        done=_("These are now your primary runs."),
+        title=_("Make the system “{name}” primary?").format(name=run.system),
+        intro=_("Its latest run on each board becomes your pick: {runs}.").format(
+            runs=listed(picks)
+        ),
+        warnings=picks.warnings,
+        button=_("Pick as primary"),
+        watch=lambda: {_("Its runs"): listed(systems.foreseen(viewer, run))},
+    )
+
+
+@require_POST
+@on_run
+def clear_system_primary(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
+    clear, done = partial(systems.clear, viewer, run), _("Your picks of this system are cleared.")
     return perform(request, clear, back=run.get_absolute_url(), done=done)
 
 

@@ -76,8 +76,12 @@ def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             upload = uploads.Upload(
                 viewer, arrival(request), data.get("resources", ""), fields=form.chosen
             )
-            affirmed = bool(data.get("affirm"))
-            outcomes = archives.submit(upload, form.phase(), data["file"], affirmed=affirmed)
+            sent = {
+                "affirmed": bool(data.get("affirm")),
+                "track": data["track"],
+                "name": data["name"],
+            }
+            outcomes = archives.submit(upload, form.phase(), data["file"], **sent)
             told = [_remembered(each) for each in outcomes]
             if not (question := next((each.question for each in outcomes if each.question), None)):
                 key = secrets.token_hex(4)
@@ -86,6 +90,7 @@ def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
                 return redirect(address)
             form.ask(question)
     context = {"form": form, "example": viewer.boards().first(), "outcomes": told}
+    context["patterns"] = viewer.task.corpora.exclude(pattern="")
     context |= _openings(viewer, form.selected)
     return page(request, viewer, "runs/archive.html", tab="upload", **context)
 

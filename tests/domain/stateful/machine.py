@@ -152,6 +152,10 @@ class Machine(RuleBasedStateMachine):
     def clear_pick(self, run):
         self.do(self.stage.clear_pick, run)
 
+    @step(run=runs, picks=st.booleans())
+    def pick_or_clear_system(self, run, picks):
+        self.do(self.stage.pick_system if picks else self.stage.clear_system, run)
+
     @step(run=runs)
     def withdraw(self, run):
         self.do(self.stage.withdraw, run)
@@ -274,7 +278,9 @@ class Machine(RuleBasedStateMachine):
     def stored_rankings_are_those_from_scratch(self):
         for board in self.stage.viewer().boards().filter(test_set__phase__frozen_at=None):
             for ranking in computing.compute(computing.Plan.as_it_stands(board), []).rankings:
-                stored = board.rankings.get(runs=ranking.runs, method=ranking.method)
+                stored = board.rankings.get(
+                    runs=ranking.runs, method=ranking.method, category=ranking.category
+                )
                 assert stored.document == ranking.document, board
 
     @invariant()

@@ -47,10 +47,17 @@ SEGMENTATION = Material(
 
 SUMMARIZATION = Material(
     kind="summarization",
-    files={"gold.txt": "heavy rain closed all the roads of the town\n" * 40},
+    files={
+        "gold.txt": "heavy rain closed all the roads of the town\n" * 40,
+        "categories.txt": "weather\n" * 32 + "roads\n" * 8,
+    },
     corpus={"slug": "news"},
     mistakes=[("heavy rain", "rain heavy"), ("town", "city")],
     rankings=[("rouge1_f", "bootstrap"), ("rougeL_f", "bootstrap")],
     # Recall may rank only with a limit on words, so this metric stands or falls with its options.
-    other_correction=lambda size: {"options": {"max_words": size}, "metric": "rouge2_recall"},
+    other_correction=lambda size: (
+        {"own_options": {"max_words": size}}
+        if size == 8
+        else {"options": {"max_words": size}, "metric": "rouge2_recall"}
+    ),
 )

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import corrections, parts, subtasks, test_sets
-from bakeoff.domain.submissions import archives, primaries, runs, uploads
+from bakeoff.domain.submissions import archives, primaries, runs, systems, uploads
 from bakeoff.domain.teams import grants, teams
 from bakeoff.models import Submission, Team
 from scoring import File
@@ -71,6 +71,8 @@ class Stage(World):
         ]
         phases[0]["closes"] = DEADLINE.isoformat()
         material = self.material
+        if "categories.txt" in material.files:
+            phases[0]["data"] = {"news": {"gold": "gold.txt", "categories": "categories.txt"}}
         self.start(
             files=material.files, kind=material.kind, corpora=[material.corpus], phases=phases
         )
@@ -131,6 +133,12 @@ class Stage(World):
     def clear_pick(self, run):
         primaries.clear(self.member(run.team), self.run_row(run))
 
+    def pick_system(self, run):
+        systems.choose(self.member(run.team), self.run_row(run))
+
+    def clear_system(self, run):
+        systems.clear(self.member(run.team), self.run_row(run))
+
     def withdraw(self, run):
         runs.withdraw(self.member(run.team), self.run_row(run))
 
@@ -181,11 +189,13 @@ class Stage(World):
             self.viewer(), self.task.main, options=options, metric=metric, significance=method
         )
 
-    def correct(self, phase, *, gold=None, training=None, **scoring):
+    def correct(self, phase, *, gold=None, training=None, own_options=None, **scoring):
         viewer, corpus = self.viewer(), self.corpus_row()
         if gold:
             file = File("gold.txt", gold.encode())
             test_sets.add_or_correct(viewer, self.phase_row(phase), corpus, gold=file, input=None)
+        elif own_options:
+            parts.save_corpus(viewer, corpus, options=own_options)
         elif training:
             parts.save_corpus(viewer, corpus, training=File("train.txt", training.encode()))
         else:

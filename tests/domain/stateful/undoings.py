@@ -39,6 +39,12 @@ def pick(stage, ledger, run):
     return partial(stage.pick, run), partial(stage.clear_pick, run)
 
 
+def pick_system(stage, ledger, run):
+    if stage.team_row(run.team).entries.exclude(chosen=None).exists():
+        return None
+    return partial(stage.pick_system, run), partial(stage.clear_system, run)
+
+
 def appoint(stage, ledger, run):
     if stage.run_row(run).entry.appointed_id:
         return None
@@ -88,4 +94,4 @@ def _correct(stage, phase, of_gold):
 
 
 UNDOINGS = [disqualify, move, withdraw, pick, appoint, grant, bar, turn_away, rerank]
-UNDOINGS += [correct_gold, correct_settings]
+UNDOINGS += [correct_gold, correct_settings, pick_system]
