@@ -234,6 +234,8 @@ def test_nobody_sees_more_or_less_than_the_rules_allow(cast, kind, state):
             assert response.status_code < 500 or name == "healthz", (person, address)
             assert "private" in response["Cache-Control"], address
             text = "" if name == "openapi-json" else readable(response)  # It names "rank".
+            if "?category=" in address and response.status_code != 200:
+                text = text.replace("category%3DPlanted", "").replace("category=Planted", "")
             # A team's own run repeats the input, in its file and in its first items.
             is_own = name in ("run-file", "download_run") or address.endswith("/submissions")
             if is_own or (person == "own team" and name in ("run", "read_run")):

@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.text import slugify
 
 from bakeoff.access import Viewer
-from bakeoff.demo import segmenters, summarizers
+from bakeoff.demo import reviewers, segmenters, summarizers
 from bakeoff.demo.run import DemoRun
 from bakeoff.domain import accounts
 from bakeoff.domain.setup.bundles import importing, sources
@@ -18,7 +18,7 @@ from bakeoff.models import Task, User
 from scoring import File
 
 _DATA = Path(__file__).parent / "data"
-_SYSTEMS = {"summarization": summarizers, "segmentation": segmenters}
+_SYSTEMS = {"campaign": reviewers, "summarization": summarizers, "segmentation": segmenters}
 
 
 def load() -> dict[str, str]:

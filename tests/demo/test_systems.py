@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bakeoff.demo import segmenters, summarizers
+from bakeoff.demo import loading, reviewers, segmenters, summarizers
+from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.setup.bundles import importing, sources
 from scoring import File, leaderboard, prepare
 
 DATA = Path(segmenters.__file__).parent / "data"
@@ -47,3 +49,18 @@ def test_the_runs_are_the_same_with_the_answers_taken_away(kind, tmp_path):
     for gold in blind.glob("*/gold.txt"):
         gold.write_bytes(gold.read_bytes().replace(b" ", b""))
     assert list(SYSTEMS[kind].runs(blind)) == list(SYSTEMS[kind].runs(DATA / kind))
+
+
+def test_the_campaign_has_subtasks_categories_and_groups(cast, tmp_path):
+    folder = DATA / "campaign"
+    task = importing.import_task(cast.organizer, sources.from_path(folder)).task
+    blind = shutil.copytree(folder, tmp_path / "blind", ignore=shutil.ignore_patterns("gold*"))
+    for run in reviewers.runs(blind):
+        loading._upload(task, loading._member(run), run)
+    cast.slug = task.slug
+    cast.work()
+    found = [reading.leaderboard(cast.viewer(), board) for board in cast.viewer().boards()]
+    assert [each["metric"] for each in found] == ["macro_f", "macro_f", "f"]
+    assert found[0]["categories"] == {"food": 32, "service": 32}
+    assert all(max(row["group"] or 0 for row in each["rows"]) > 1 for each in found)
+    assert not any(run.warnings for run in cast.viewer().runs())
