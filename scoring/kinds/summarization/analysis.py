@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.analysis import Table, Value, View
 from scoring.kind import Array
-from scoring.kinds.summarization.dataset import Gold, has_sources
+from scoring.kinds.summarization.dataset import Gold
 from scoring.kinds.summarization.metrics import label
 from scoring.kinds.summarization.overlap import examples, with_numbering
 from scoring.kinds.summarization.rouge import Scores
@@ -14,10 +14,11 @@ from scoring.kinds.summarization.runs import Run
 from scoring.kinds.summarization.vocabulary import Vocabulary
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
+from scoring.texts.bands import bands
+from scoring.texts.stored import has_sources
 
 _EXAMPLES = 5
 _HARDEST = 10
-_BANDS = 5
 _SHOWN = ("rouge1_precision", "rouge1_recall", "rouge1_f", "rouge2_f", "rougeL_f", "rougeLsum_f")
 
 
@@ -88,13 +89,8 @@ def _merits(scores: Scores) -> Array:
 
 
 def _by_length(title: str, lengths: Array, scores: Scores) -> Table:
-    """Mean scores in bands of length that hold about as many documents each."""
-    edges = np.quantile(lengths, np.arange(1, _BANDS) / _BANDS, method="lower")
-    bands = np.searchsorted(edges, lengths)
     rows: list[list[Value]] = []
-    for band in np.unique(bands):
-        inside = bands == band
-        low, high = lengths[inside].min(), lengths[inside].max()
-        means = [float(scores.column(name)[inside].mean()) for name in _SHOWN]
-        rows.append([f"{low}–{high}" if low < high else str(low), int(inside.sum()), *means])
+    for name, inside in bands(lengths):
+        means = [float(scores.column(each)[inside].mean()) for each in _SHOWN]
+        rows.append([name, int(inside.sum()), *means])
     return Table(title, [_("Tokens"), _("Documents"), *map(label, _SHOWN)], rows)

@@ -7,7 +7,7 @@ import numpy as np
 from scoring.kind import Array
 from scoring.kinds.summarization import sentences
 from scoring.kinds.summarization.rouge import Rouge, ratios
-from scoring.kinds.summarization.texts import offsets, spread
+from scoring.texts.arrays import offsets, spread
 
 _SAMPLE = 200
 #: Lines are paragraphs when the rule finds this many more sentences than there are lines.

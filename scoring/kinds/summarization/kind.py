@@ -1,5 +1,6 @@
 """Summarization as a kind of task."""
 
+import copy
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,25 +10,25 @@ import numpy as np
 from scoring.analysis import Examples, View
 from scoring.errors import InputError
 from scoring.files import File
-from scoring.kind import Array, Dataset, Kind, Warn
+from scoring.kind import Array, Dataset, Kind, Metric, Warn
 from scoring.kinds.summarization import analysis, extracts, overlap, runs
-from scoring.kinds.summarization.dataset import (
-    Gold,
-    clean,
-    dump,
-    has_sources,
-    load_gold,
-    load_ids,
-    preview,
-)
-from scoring.kinds.summarization.metrics import METRICS
+from scoring.kinds.summarization.dataset import Gold, clean, load_gold, preview
+from scoring.kinds.summarization.metrics import METRICS, metrics_for
 from scoring.kinds.summarization.options import RougeOptions
-from scoring.kinds.summarization.rouge import COLUMNS
+from scoring.kinds.summarization.rouge import columns
 from scoring.kinds.summarization.runs import Input, Run
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
+from scoring.registry import parse_options
+from scoring.texts.stored import dump_field, has_sources, load_ids
 
 _EXTRACTS = {"baseline": extracts.lead, "topline": extracts.oracle}
+_EXTRA_METHOD = gettext_noop(
+    "Summaries were scored with ROUGE (Lin, 2004): clipped n-gram overlap (ROUGE-N), the longest "
+    "common subsequence over the whole text (ROUGE-L) and over its sentences (ROUGE-Lsum) and, "
+    "where reported, the overlap of unigrams and of bigrams that skip up to four words "
+    "(ROUGE-SU4). Precision, recall and F were computed for each document and then averaged."
+)
 
 
 class Summarization(Kind[Input, Gold, Run]):
@@ -35,7 +36,7 @@ class Summarization(Kind[Input, Gold, Run]):
 
     name = "summarization"
     title = gettext_noop("Summarization")
-    metrics = METRICS
+    metrics: Sequence[Metric] = METRICS
     ranking_metric = "rouge2_f"
     plots = (("rouge2_recall", "rouge2_precision"),)
     options = RougeOptions
@@ -62,6 +63,20 @@ class Summarization(Kind[Input, Gold, Run]):
             "stops when none does."
         ),
     }
+    _columns = columns()
+
+    def configured(self, options: Mapping[str, Any]) -> "Summarization":
+        chosen: Any = parse_options(self, options)
+        if columns(chosen.extras) == self._columns:
+            return self
+        kind = copy.copy(self)
+        kind._columns = columns(chosen.extras)
+        kind.metrics = metrics_for(kind._columns)
+        kind.methods = type(self).methods | ({"metrics": _EXTRA_METHOD} if chosen.extras else {})
+        return kind
+
+    def item_ids(self, gold: Gold) -> Sequence[str]:
+        return gold.ids
 
     def clean(
         self, gold: File, input: File | None, training: File | None, options: Any, warn: Warn
@@ -99,7 +114,7 @@ class Summarization(Kind[Input, Gold, Run]):
         return np.column_stack([gold.rouge.score(run).values, np.ones(len(run))])
 
     def measure(self, totals: Array) -> Mapping[str, Array]:
-        return {name: totals[:, at] / totals[:, -1] for at, name in enumerate(COLUMNS)}
+        return {name: totals[:, at] / totals[:, -1] for at, name in enumerate(self._columns)}
 
     def perfect_run(self, gold: Gold) -> Run:
         return [references[0] for references in gold.references]
@@ -113,8 +128,7 @@ class Summarization(Kind[Input, Gold, Run]):
 
     def reference_run(self, role: str, gold: Gold) -> File:
         summaries = _EXTRACTS[role](gold.sources(), gold.rouge)
-        records = ({"id": id, "text": text} for id, text in zip(gold.ids, summaries, strict=True))
-        return File(role + self.suffix, dump(records))
+        return File(role + self.suffix, dump_field(gold.ids, "text", summaries))
 
     def check_ranking(self, metric: str, options: Mapping[str, Any]) -> None:
         if metric.startswith("rougeLsum") and options.get("sentences") != "auto":

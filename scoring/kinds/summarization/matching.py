@@ -9,8 +9,9 @@ from rapidfuzz.distance import LCSseq
 
 from scoring.kind import Array
 from scoring.kinds.summarization import lcs
-from scoring.kinds.summarization.texts import Texts, offsets, spread
+from scoring.kinds.summarization.texts import Texts
 from scoring.kinds.summarization.vocabulary import UNKNOWN
+from scoring.texts.arrays import find, offsets, spread
 
 #: The longest summary sentence that is traced in step with others.
 _STEPS = 512
@@ -69,7 +70,7 @@ class Batch:
     def hits(self, summaries: Texts) -> Array:
         """For each pair, the matches under ROUGE-1, ROUGE-2, ROUGE-L and ROUGE-Lsum."""
         known = np.flatnonzero(summaries.tokens != UNKNOWN)
-        places, slots = _find(self._keys, self._key(summaries)[known])
+        places, slots = find(self._keys, self._key(summaries)[known])
         shared = _Shared(known[places], slots)
         counts = np.bincount(slots, minlength=len(self._keys))
         traced = np.bincount(self._slots[self._trace(summaries, shared)], minlength=len(counts))
@@ -90,7 +91,7 @@ class Batch:
     def _bigram_hits(self, shared: _Shared) -> Array:
         # A pair of slots from two references is in no index, so summaries need no border.
         keys = self._bigram_keys(shared.slots)[np.diff(shared.places) == 1]
-        counts = np.bincount(_find(self._bigrams, keys)[1], minlength=len(self._bigrams))
+        counts = np.bincount(find(self._bigrams, keys)[1], minlength=len(self._bigrams))
         clipped = np.minimum(counts, self._bigram_counts)
         return np.bincount(self._bigram_owners, clipped, len(self._first_slots))
 
@@ -142,15 +143,6 @@ class Batch:
         gaps[ends] = ~is_last[tokens[ends]]
         traced = lcs.trace_many(self._masks[masks[order]], gaps, starts)
         np.bitwise_or.at(found, targets[starts], traced)
-
-
-def _find(index: Array, keys: Array) -> tuple[Array, Array]:
-    """Which keys the sorted index holds, and where."""
-    if not len(index):
-        return index, index
-    slots = np.searchsorted(index[:-1], keys)
-    places = np.flatnonzero(index[slots] == keys)
-    return places, slots[places]
 
 
 def _changes(first: Array, second: Array) -> Array:

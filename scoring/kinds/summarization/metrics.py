@@ -1,5 +1,7 @@
 """The leaderboard's columns."""
 
+from collections.abc import Sequence
+
 from scoring.kind import Metric
 from scoring.language import gettext_noop
 
@@ -28,6 +30,34 @@ _DESCRIPTIONS = {
         "The sequences shared between sentences, as a share of the reference."
     ),
 }
+_EXTRA_DESCRIPTIONS = {
+    "rouge3_f": gettext_noop("Word triples shared with the reference: F of precision and recall."),
+    "rouge3_precision": gettext_noop(
+        "The share of the summary's word triples that the reference has."
+    ),
+    "rouge3_recall": gettext_noop(
+        "The share of the reference's word triples that the summary has."
+    ),
+    "rouge4_f": gettext_noop(
+        "Four-word phrases shared with the reference: F of precision and recall."
+    ),
+    "rouge4_precision": gettext_noop(
+        "The share of the summary's four-word phrases that the reference has."
+    ),
+    "rouge4_recall": gettext_noop(
+        "The share of the reference's four-word phrases that the summary has."
+    ),
+    "rougeSU4_f": gettext_noop(
+        "Words, and pairs with up to four words between them, shared with the reference: F of "
+        "precision and recall."
+    ),
+    "rougeSU4_precision": gettext_noop(
+        "The share of the summary's words and nearby pairs that the reference has."
+    ),
+    "rougeSU4_recall": gettext_noop(
+        "The share of the reference's words and nearby pairs that the summary has."
+    ),
+}
 _ENDINGS = {"f": "", "precision": " P", "recall": " R"}
 
 
@@ -38,6 +68,13 @@ def _metric(name: str, description: str) -> Metric:
 
 
 METRICS = tuple(_metric(name, description) for name, description in _DESCRIPTIONS.items())
+
+
+def metrics_for(columns: Sequence[str]) -> list[Metric]:
+    """The metrics of these columns, with every F first."""
+    described = (_DESCRIPTIONS | _EXTRA_DESCRIPTIONS).items()
+    chosen = [_metric(name, description) for name, description in described if name in columns]
+    return sorted(chosen, key=lambda metric: not metric.headline)
 
 
 def label(name: str) -> str:

@@ -1,15 +1,22 @@
 """The choices that a summarization task makes."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import Field, field_validator
+from pydantic_core import PydanticCustomError
 
-from scoring.kind import Options
+from scoring.language import gettext as _
 from scoring.language import gettext_noop
+from scoring.texts.options import SparingOptions
+
+EXTRAS = ("3", "4", "SU4")
 
 
-class RougeOptions(Options):
+class RougeOptions(SparingOptions):
     """With their defaults and English references, scores are those of rouge-score."""
+
+    omitted = ("extra",)
 
     stem: bool = Field(
         default=False,
@@ -53,6 +60,28 @@ class RougeOptions(Options):
             "Score only this many tokens of each summary. Ranking by recall requires a limit."
         ),
     )
+    extra: str | None = Field(
+        default=None,
+        title=gettext_noop("More variants"),
+        description=gettext_noop(
+            "Any of 3, 4 and SU4, with commas between them. They add ROUGE-3, ROUGE-4 and "
+            "ROUGE-SU4 to the scores."
+        ),
+    )
+
+    @property
+    def extras(self) -> list[str]:
+        return self.extra.split(",") if self.extra else []
+
+    @field_validator("extra", mode="before")
+    @classmethod
+    def _read_extra(cls, value: Any) -> str | None:
+        """One spelling for each choice, so that equal choices have equal signatures."""
+        typed = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        names = set(re.findall(r"[^\s,;]+", re.sub("ROUGE-?", "", typed.upper())))
+        if not names <= {*EXTRAS, "NONE", "NULL"}:
+            raise PydanticCustomError("extra", _("Choose any of 3, 4 and SU4, as in “3,SU4”"))
+        return ",".join(name for name in EXTRAS if name in names) or None
 
     @field_validator("max_words", mode="before")
     @classmethod

@@ -1,15 +1,15 @@
 """Shows summaries beside their references, with the shared words marked."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from scoring.analysis import Example, Examples, Mark, Passage, Span
 from scoring.kinds.summarization.dataset import Gold
 from scoring.kinds.summarization.runs import Run
 from scoring.kinds.summarization.tokens import compose
-from scoring.kinds.summarization.vocabulary import UNKNOWN, Vocabulary
+from scoring.kinds.summarization.vocabulary import Vocabulary
 from scoring.language import gettext as _
+from scoring.texts.marks import marked
 
 _CHARACTERS = 2000
 _REFERENCES = 4
@@ -64,28 +64,8 @@ def _mark(
     otherwise: Mark | None,
     limit: int | None,
 ) -> list[Span]:
-    """Mark each token as often as one of the other texts has it, as ROUGE-1 counts."""
     pieces = list(_pieces(text.strip()[:_CHARACTERS], vocabulary))
-    words = [(at, token) for at, (_piece, token) in enumerate(pieces) if token is not None][:limit]
-    spare: Counter[int] = Counter()
-    for other in others:
-        spare |= Counter(other)
-    bigrams = {bigram for other in others for bigram in pairwise(other)}
-    phrases = {
-        at for pair in pairwise(words) if (pair[0][1], pair[1][1]) in bigrams for at, _token in pair
-    }
-    marks: list[Mark | None] = [None] * len(pieces)
-    # Where a word occurs too often, the credit goes first to its use in a shared phrase.
-    for at, token in sorted(words, key=lambda word: word[0] not in phrases):
-        marks[at] = "good" if token != UNKNOWN and spare[token] > 0 else otherwise
-        spare[token] -= 1
-    for at in range(1, len(pieces) - 1):
-        if pieces[at][0] == " " and marks[at - 1] == marks[at + 1]:
-            marks[at] = marks[at - 1]
-    spans = [
-        Span("".join(piece for (piece, _token), _mark in group), mark)
-        for mark, group in groupby(zip(pieces, marks, strict=True), key=lambda each: each[1])
-    ]
+    spans = marked(pieces, others, otherwise, limit)
     return [*spans, Span(" …")] if len(text.strip()) > _CHARACTERS else spans
 
 

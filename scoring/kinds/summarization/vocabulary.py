@@ -68,7 +68,7 @@ class Vocabulary:
         is_end = codes == _END_NUMBER
         ends = np.flatnonzero(is_end)
         opens = (np.concatenate(breaks) | is_end)[:-1][~is_end[1:]]
-        return Texts(codes[~is_end], opens, ends - np.arange(len(ends)))
+        return Texts(codes[~is_end], ends - np.arange(len(ends)), opens)
 
 
 class _Table(dict[bytes, int]):
