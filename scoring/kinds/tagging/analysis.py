@@ -47,7 +47,7 @@ def analyse(run: Run, gold: Gold) -> list[View]:
     starts = np.append(gold.spans.starts[~overlay.found], run.spans.starts[~overlay.is_correct])
     if len(starts):
         errors = np.bincount(gold.sentence_at[starts])
-        worst = np.argsort(-errors, kind="stable")[: min(_SENTENCES, np.count_nonzero(errors))]
+        worst = np.argsort(-errors, kind="stable")[: min(_SENTENCES, int((errors > 0).sum()))]
         views.append(show(_("Worst sentences"), worst.tolist(), {_("Run"): run}, gold))
     return views
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def read_columns(
         raise InputError(_("The file holds no sentences. Check that it is the right one."))
     if _has_sentence_lines(table, like):
         return _by_line(table, role)
-    width = _usual_width(table)
+    width = _usual_width(table.widths)
     is_numbered = width > (1 if role is TOKENS else 2) and _is_numbered(table)
     is_conllu = is_numbered and width == len(_CONLLU)
     _check_widths(table, width)
@@ -73,14 +74,11 @@ def read_columns(
 def _without_notes(table: Table) -> tuple[Table, list[str]]:
     """The rows but for comments and -DOCSTART-, and the ids that the comments give."""
     initials = table.initials(table.cells)
-    notes: list[int] = []
-    ids = []
-    if DOCSTART.encode() in table.data:
-        dashed = np.flatnonzero(initials == ord("-"))
-        notes = dashed[[each == DOCSTART for each in table.texts(table.cells[dashed])]].tolist()
-        table.opens[[at + 1 for at in notes if at + 1 < len(table)]] = True
-    is_hashed = initials == ord("#")
-    width = _usual_width(table, ~is_hashed)
+    dashed = np.flatnonzero(initials == ord("-"))
+    notes = list(compress(dashed.tolist(), map(DOCSTART.__eq__, table.texts(table.cells[dashed]))))
+    table.opens[[at + 1 for at in notes if at + 1 < len(table)]] = True
+    is_hashed, ids = initials == ord("#"), []
+    width = _usual_width(table.widths[~is_hashed])
     for first in np.flatnonzero(is_hashed & table.opens).tolist():
         for at in range(first, len(table)):
             if not is_hashed[at] or (at > first and table.opens[at]):
@@ -105,8 +103,10 @@ def _is_comment(line: str, is_as_wide: bool) -> bool:
     return not is_as_wide or (len(last) > 5 and last != last.upper() and not parse(last))
 
 
-def _usual_width(table: Table, rows: Array | slice = slice(None)) -> int:
-    return int(np.bincount(table.widths[rows], minlength=1).argmax())
+def _usual_width(widths: Array) -> int:
+    if len(widths) and widths.min() == widths.max():
+        return int(widths[0])
+    return int(np.bincount(widths, minlength=1).argmax())
 
 
 def _check_widths(table: Table, width: int) -> None:
@@ -182,7 +182,7 @@ def _has_sentence_lines(table: Table, like: Sentences | None) -> bool:
     cells = [
         cell for at in range(min(len(table), 20)) for cell in table.line(at).split()[:_SAMPLED]
     ]
-    is_ragged = 2 * np.count_nonzero(table.widths == _usual_width(table)) <= len(table)
+    is_ragged = 2 * np.count_nonzero(table.widths == _usual_width(table.widths)) <= len(table)
     return (is_ragged and len(table) > 2) or (
         table.widths.max() > 1 and (_holds_spans(cells) or all("/" in cell for cell in cells))
     )

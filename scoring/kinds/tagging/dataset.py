@@ -6,6 +6,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.files import File
+from scoring.files.file import Choices
 from scoring.files.records_fields import fold, quoted
 from scoring.kind import Dataset, Warn
 from scoring.kinds.tagging import lexicon, roles
@@ -32,7 +33,7 @@ def clean(
         options = _with(options, column=fold(gold.choices.text))
     if input is not None:
         with naming(input):
-            answers = _with_input(answers, input, options, about(input, warn))
+            answers = _with_input(answers, input, gold.choices.text, options, about(input, warn))
     with naming(gold):
         options = _resolved(answers, options, about(gold, warn))
         spans = _entities(answers, options, about(gold, warn))
@@ -59,10 +60,12 @@ def _is_word(text: str) -> bool:
     return text.split() == [text]
 
 
-def _with_input(gold: Sentences, file: File, options: TaggingOptions, warn: Warn) -> Sentences:
+def _with_input(
+    gold: Sentences, file: File, field: str, options: TaggingOptions, warn: Warn
+) -> Sentences:
     """The gold's tags on the input's tokens."""
     text = aligned(read(file, roles.TOKENS, options, warn, gold), gold, warn)
-    if _holds_tags(file, gold, options):
+    if _holds_tags(file, field, gold, options):
         raise InputError(
             _(
                 "The input holds the gold's tags, or the gold holds only tokens. Check both "
@@ -73,8 +76,12 @@ def _with_input(gold: Sentences, file: File, options: TaggingOptions, warn: Warn
     return replace(gold, tokens=text.tokens, ids=gold.ids or text.ids)
 
 
-def _holds_tags(file: File, gold: Sentences, options: TaggingOptions) -> bool:
-    copy = File(file.name, file.data).choosing(encoding=file.choices.encoding, is_accepted=True)
+def _holds_tags(file: File, field: str, gold: Sentences, options: TaggingOptions) -> bool:
+    copy = File(
+        file.name,
+        file.data,
+        choices=Choices(usual=field, encoding=file.choices.encoding, is_accepted=True),
+    )
     with suppress(InputError):
         unheard: list[str] = []
         found = aligned(read(copy, roles.GOLD, options, unheard.append, gold), gold, unheard.append)

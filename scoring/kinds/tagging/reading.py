@@ -3,8 +3,8 @@
 import csv
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
-from operator import ne
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from scoring.files import File, read_text
 from scoring.files.entries import Entries
 from scoring.files.pairing import Misfit, pair
 from scoring.files.records import Records, read_records
-from scoring.files.records_fields import fold, quoted
+from scoring.files.records_fields import check_count, fold, quoted
 from scoring.files.roles import Role
 from scoring.kind import Warn
 from scoring.kinds.tagging import roles
@@ -21,6 +21,7 @@ from scoring.kinds.tagging.columns import read_columns
 from scoring.kinds.tagging.options import TaggingOptions
 from scoring.kinds.tagging.records import from_records
 from scoring.kinds.tagging.sentences import Sentences
+from scoring.kinds.tagging.spans import parse
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
 
@@ -55,7 +56,7 @@ def read(
     else:
         records = None
     if records is None or records.plain:
-        return read_columns(_with_tabs(text, head), file, role, options, warn, like)
+        return read_columns(_with_tabs(text, head, file.name), file, role, options, warn, like)
     return from_records(records, file, role, warn)
 
 
@@ -69,16 +70,17 @@ def _header(head: list[str], names: Collection[str]) -> str | None:
     return None
 
 
-def _with_tabs(text: str, head: list[str]) -> str:
-    """CSV with no header, as columns."""
-    filled = [line for line in head[:-1] if line]
-    for mark in ",;":
-        if filled and all(mark in line and not re.search(r"\s", line) for line in filled):
-            try:
+def _with_tabs(text: str, head: list[str], name: str) -> str:
+    """CSV with no header, as columns. Other files may have commas in their tokens and tags."""
+    filled = [line for line in head if line]
+    for mark in ",;" if filled and "\t" not in filled[0] else "":
+        lasts = [line.rpartition(mark)[2].strip('" ') for line in filled if mark in line]
+        is_tagged = all(last in ("O", "") or (len(last) > 1 and parse(last)) for last in lasts)
+        if len(lasts) == len(filled) and (is_tagged or name.lower().endswith(".csv")):
+            check_count(text.count("\n"))
+            with suppress(csv.Error):
                 rows = (next(csv.reader([line], delimiter=mark), []) for line in text.split("\n"))
-                return "\n".join(map("\t".join, rows)) if len(set(filled)) > 1 else text
-            except csv.Error:
-                break
+                return "\n".join(map("\t".join, rows))
     return text
 
 
@@ -86,8 +88,8 @@ def aligned(found: Sentences, wanted: Sentences, warn: Warn) -> Sentences:
     """The sentences in the order of the test set. Refuses any of another length."""
     if found.ids is not None and found.ids != wanted.ids:
         found = _by_id(found, wanted, warn)
-    if len(found) == 1 < len(wanted) and found.size == wanted.size:
-        warn(_("The file has no sentence breaks, so those of the test set were used."))
+    if len(found) in {1, found.size} - {len(wanted)} and found.size == wanted.size:
+        warn(_("The file does not show where sentences end, so it was cut as the test set is."))
         found = replace(found, firsts=wanted.firsts)
     if not np.array_equal(found.firsts, wanted.firsts):
         raise InputError(_misfit(found, wanted))
@@ -97,17 +99,17 @@ def aligned(found: Sentences, wanted: Sentences, warn: Warn) -> Sentences:
 
 
 def _by_id(found: Sentences, wanted: Sentences, warn: Warn) -> Sentences:
-    own, ids = list(found.ids or ()), wanted.ids
-    if ids is None:
-        start = 0 if "0" in own else 1
-        ids = [str(start + at) for at in range(len(wanted))]
-        if set(own) != set(ids):
-            warn(_("The test set has no such ids, so the sentences were taken in order."))
-            return found
-    assert found.lines is not None
-    lines = found.lines[found.firsts[:-1]].tolist()
-    records = Records(own, lines if lines[0] > 0 else None)
-    return found.only(list(pair(Entries([], own, records), ids, _MISFIT)))
+    assert found.ids is not None and found.lines is not None
+    own, lines = list(found.ids), found.lines[found.firsts[:-1]].tolist()
+    entries = Entries([], own, Records(own, lines if lines[0] > 0 else None))
+    if wanted.ids is not None:
+        return found.only(list(pair(entries, wanted.ids, _MISFIT)))
+    for start in (1, 0):
+        with suppress(InputError):
+            numbers = [str(start + at) for at in range(len(wanted))]
+            return found.only(list(pair(entries, numbers, _MISFIT)))
+    warn(_("The test set has no such ids, so the sentences were taken in order."))
+    return found
 
 
 def _misfit(found: Sentences, wanted: Sentences) -> str:
@@ -134,12 +136,11 @@ def _misfit(found: Sentences, wanted: Sentences) -> str:
 
 
 def _warn_of_tokens(found: Sentences, wanted: Sentences, warn: Warn) -> None:
-    tokens = found.tokens.split(b"\n")
-    differs = bytes(map(ne, tokens, wanted.tokens.split(b"\n")))
-    first = differs.index(True)
+    altered = found.altered(wanted)
+    first = int(altered.argmax())
     message = _(
         "{place} has {token} where the test set has another token. Altered tokens: {count} of "
         "{total}. Tags were paired by position, so check that the order is right."
     )
-    token, count = quoted([tokens[first].decode()]), differs.count(True)
+    token, count = quoted([found.tokens.split(b"\n", first + 1)[first].decode()]), altered.sum()
     warn(message.format(place=found.place(first), token=token, count=count, total=found.size))

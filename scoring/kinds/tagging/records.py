@@ -33,7 +33,7 @@ from scoring.language import gettext as _
 
 Lists = list[list[str]]
 #: A string in a printed list, with any comma after it. NumPy prints none.
-_STRING = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")\s*+,?""")
+_STRING = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?)\s*+,?""")
 _MOST_FIELDS, _LONGEST_LITERAL = 1000, 100_000
 
 
@@ -179,16 +179,18 @@ def _check_filled(found: Sentences, records: Records) -> None:
 def _grouped(
     rows: Sentences, ids: list[Any] | None, records: Records
 ) -> tuple[Sentences, list[Any] | None]:
-    """Rows of one token each as sentences, which end at a blank line or where the id changes."""
-    opens: Array = np.zeros(len(rows), bool)
-    if records.lines:
-        opens[1:] = np.diff(records.lines) > 1
-    if ids is not None and not opens.any():
-        last = None
-        for at, each in enumerate(ids):
-            opens[at], last = bool(each) and each != last, each or last
-    else:
-        ids = None
+    """Rows of one token each as sentences, which end where the id changes, or at a blank line."""
+    gaps: Array = (
+        np.diff(records.lines, prepend=records.lines[0]) > 1
+        if records.lines
+        else np.zeros(len(rows), bool)
+    )
+    opens, last = np.zeros(len(rows), bool), None
+    for at, each in enumerate(ids or ()):
+        opens[at], last = bool(each) and each != last, each or last
+    # Ids that change on every row of a sentence number its tokens.
+    if not opens.any() or (opens.all() and gaps.any()):
+        opens, ids = gaps, None
     opens[0] = True
     firsts = np.flatnonzero(opens)
     return replace(rows, firsts=np.append(firsts, len(rows))), ids and [ids[at] for at in firsts]

@@ -70,6 +70,8 @@ def _check_plain(found: Sentences, warn: Warn) -> None:
     names = found.tags.names
     if list(names) == ["_"]:
         raise InputError(_("Every tag is “_”. Fill in the tags, or name the field that has them."))
+    if all(map(str.isdecimal, names)):
+        warn(_("The tags are numbers. If the task's tags have names, give those."))
     if len(names) > 1 and marks_spans(names) and any(len(name) > 1 for name in names):
         warn(_("The tags have prefixes such as B-, but this task compares whole tags."))
 
@@ -83,5 +85,5 @@ def _warn_of_types(found: Sentences, spans: Spans, options: TaggingOptions, warn
             "The task lists {known}. Types must match letter for letter."
         )
         first = spans.starts[is_unknown[spans.types.codes].argmax()]
-        names = quoted([spans.types.names[at] for at in np.flatnonzero(is_unknown)])
+        names = quoted([spans.types.names[at] for at in np.flatnonzero(is_unknown).tolist()])
         warn(message.format(place=found.place(first), names=names, known=quoted(known, 20)))

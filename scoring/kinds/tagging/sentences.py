@@ -65,6 +65,17 @@ class Sentences:
         """One value for each token, sentence by sentence."""
         return (values[start:end] for start, end in pairwise(self.firsts.tolist()))
 
+    def altered(self, other: "Sentences") -> Array:
+        """For each token, whether the other's differs."""
+        ours, theirs = (np.frombuffer(each.tokens, np.uint8) for each in (self, other))
+        ends, other_ends = (np.flatnonzero(each == ord("\n")) + 1 for each in (ours, theirs))
+        sizes = np.diff(ends, prepend=0)
+        # Line ends are compared too, so a token of another length differs at the first of them.
+        facing = theirs.take(stretches(np.append(0, other_ends[:-1]), sizes), mode="clip")
+        altered = np.zeros(self.size, bool)
+        altered[ends.searchsorted(np.flatnonzero(ours != facing), "right")] = True
+        return altered
+
     def place(self, token: int) -> str:
         """Where to find a token, as the start of a message."""
         line = int(self.lines[token]) if self.lines is not None else 0
@@ -107,10 +118,12 @@ def firsts_of(lengths: Sequence[int] | Array) -> Array:
 
 
 def stretches(starts: Array, lengths: Array) -> Array:
-    """So many indices from each start, one stretch after another."""
-    places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
-    places += np.arange(len(places))
-    return places
+    """So many indices from each start, and at least one: one stretch after another."""
+    steps = np.ones(lengths.sum(), np.intp)
+    jumps = starts.copy()
+    jumps[1:] -= (starts + lengths - 1)[:-1]
+    steps[np.cumsum(lengths) - lengths] = jumps
+    return np.cumsum(steps, out=steps)
 
 
 def as_tokens(words: Iterable[str]) -> bytes:

@@ -73,7 +73,7 @@ def spans_of(sentences: Sentences, options: TaggingOptions) -> Spans:
     breaks[:-1] |= opens | is_first[at]
     firsts, lasts = np.flatnonzero(breaks[:-1]), np.flatnonzero(breaks[1:])
     # A stray E- does not make a file BIOES, unless the task is.
-    is_closed = closes.any() if options.prefixes == "bioes" else 2 * closes.sum() > len(firsts)
+    is_closed = 2 * closes.sum() > (0 if options.prefixes == "bioes" else (opens & ~closes).sum())
     is_unopened, is_unclosed = ~opens[firsts], ~closes[lasts] & is_closed
     invalid = np.union1d(at[firsts[is_unopened]], at[lasts[is_unclosed]])
     if options.scheme == "strict":
