@@ -78,12 +78,12 @@ def _check_plain(found: Sentences, warn: Warn) -> None:
 
 def _warn_of_types(found: Sentences, spans: Spans, options: TaggingOptions, warn: Warn) -> None:
     known = options.types.split()
-    is_unknown = ~np.isin(spans.types.names, known) if known else np.zeros(0, bool)
-    if is_unknown.any():
+    if known and (unknown := set(spans.types.names).difference(known)):
+        is_unknown = np.array([name in unknown for name in spans.types.names])
         message = _(
             "{place} has a type that the task does not list. Such types: {names}. "
             "The task lists {known}. Types must match letter for letter."
         )
         first = spans.starts[is_unknown[spans.types.codes].argmax()]
-        names = quoted([spans.types.names[at] for at in np.flatnonzero(is_unknown).tolist()])
+        names = quoted(sorted(unknown))
         warn(message.format(place=found.place(first), names=names, known=quoted(known, 20)))
