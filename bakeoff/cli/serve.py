@@ -12,7 +12,7 @@ from bakeoff.errors import Unavailable
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
-    demo: Annotated[bool, typer.Option("--demo", help="Add two small tasks with runs.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Add three small tasks with runs.")] = False,
 ) -> None:
     """Serve the site. Without REDIS_URL, score its runs too."""
     start_service()

@@ -1,5 +1,6 @@
 """From bytes to text, whatever the encoding and the line ends."""
 
+import io
 import re
 from collections.abc import Callable
 
@@ -98,10 +99,12 @@ def _line_after(text: str) -> int:
 
 def _tidy(text: str) -> str:
     if "\r" in text:
+        decoder = io.IncrementalNewlineDecoder(None, translate=True)
+        translated = decoder.decode(text, final=True)
         # Writing CRLF through a text-mode file on Windows gives CR CR LF.
-        if "\r\r\n" in text:
-            text = text.replace("\r\r\n", "\n")
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if decoder.newlines != "\r\n" and "\r\r\n" in text:
+            translated = decoder.decode(text.replace("\r\r\n", "\n"), final=True)
+        text = translated
     # Joining files leaves a byte order mark at the start of each part; DOS ends a file with Ctrl-Z.
     if "\ufeff" in text:
         text = text.replace("\ufeff", "")

@@ -140,4 +140,4 @@ def published(wmt, wnut):
             if scores := translation[pair]["references=all"].get(translator):
                 yield team, {f"{scores[name]:.2f}" for name in ("bleu", "chrf", "chrf++")}
         scores = tagging["conlleval"][tagger.removesuffix(".txt")]
-        yield team, {f"{scores[name]:.4f}" for name in ("precision", "recall", "f")}
+        yield team, {f"{scores[name]:.3f}" for name in ("precision", "recall", "f")}
