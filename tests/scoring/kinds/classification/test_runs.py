@@ -1,0 +1,134 @@
+import pytest
+
+from scoring import InputError
+from tests.scoring.kinds.classification.support import file, labels, prepare, workbook
+
+GOLD = file("id,label\nt1,pos\nt2,neg\nt3,neg\nt4,very bad\n", "gold.csv")
+ROWS = [("t4", "very bad"), ("t1", "pos"), ("t3", "pos"), ("t2", "")]
+
+
+def rows(pattern):
+    return "".join(pattern.format(*row) + "\n" for row in ROWS)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("run.txt", "pos\n\npos\nvery bad"),
+        ("run.txt", "\ufeffPOS \r\n\r\nPos\r\nvery  bad\r\n\r\n"),
+        ("run.txt", "label\npos\n\npos\nvery bad\n"),
+        ("run.csv", "pos\n\npos\nvery bad\n"),
+        ("run.csv", '"prediction"\n"pos"\n""\n"pos"\n"very bad"\n'),
+        ("run.txt", rows("{}\t{}")),
+        ("run.txt", rows("{} {}")),
+        ("run.tsv", rows("{1}\t{0}")),
+        ("run.tsv", rows("{}\t{}\t0.93")),
+        ("run.csv", rows("{},{}")),
+        ("run.csv", rows('"{}";"{}"')),
+        ("run.txt", "id\tlabel\n" + rows("{}\t{}")),
+        ("run.csv", "My run\n\ntweet_id,Category\n" + rows("{},{}")),
+        ("run.csv", "id,klasse\n" + rows("{},{}")),
+        ("run.csv", "name,label\n" + rows("{},{}")),
+        ("run.csv", "id,label,y_pred\n" + rows("{},neg,{}")),
+        ("run.csv", ",0\n0,pos\n1,\n2,pos\n3,very bad\n"),
+        ("run.jsonl", rows('{{"id": "{}", "label": "{}", "score": 0.5}}')),
+        ("run.json", '["pos", null, ["pos"], "very bad"]'),
+        ("run.json", '{"t4": "very bad", "t1": "pos", "t2": null, "t3": "pos"}'),
+        ("run.xlsx", lambda: workbook([("ID", "Label"), *ROWS])),
+        ("run.xlsx", lambda: workbook(ROWS)),
+        ("run.xlsx", lambda: workbook([["pos"], [None], ["pos"], ["very bad"]])),
+    ],
+)
+def test_every_form_gives_the_same_labels(name, text):
+    run = file(text() if callable(text) else text, name)
+    assert labels(prepare(GOLD), run) == ["pos", "", "pos", "very bad"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.0\n0.0\n2.0\n1.0\n",
+        "1.000000000000000000e+00\n0\n+2\n1\n",
+        "[1, 0, 2, 1]",
+        "2,0\n1,1\n3,2\n4,1\n",
+        "0\t1\n1\t0\n2\t2\n3\t1\n",
+        "label,predicted_class\n0,1\n0,0\n0,2\n0,1\n",
+        "__label__1\n__label__0\n__label__2\n__label__1\n",
+    ],
+)
+def test_numbers_are_labels(text):
+    assert labels(prepare([0, 1, 2, 2]), file(text)) == ["1", "0", "2", "1"]
+
+
+def test_json_booleans_are_labels():
+    assert labels(prepare(["True", "False"]), file("[false, true]")) == ["False", "True"]
+
+
+def test_a_label_that_is_spelled_like_a_header_is_no_header():
+    scorer = prepare(file("question\nanswer\nquestion\nanswer\n"))
+    assert labels(scorer, file("1,question\n2,answer\n3,answer\n4,answer\n", "run.csv")) == [
+        "question",
+        *["answer"] * 3,
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\n\nc\nb, c\n",
+        "b a\n\nc\nc|b|b\n",
+        "['a', 'b']\n[]\n['c']\n['b', 'c']\n",
+        '["a", "b"]\n[]\n["c"]\n["b", "c"]\n',
+        "1\ta;b\n2\t\n3\tc\n4\tb;c\n",
+        "1,a,b\n2\n3,c\n4,b,c\n",
+        '2,\n1,"a,b"\n3,c\n4,"b,c"\n',
+        'id,labels\n1,"a,b"\n2,\n3,c\n4,"[""b"", ""c""]"\n',
+        "id,a,b,c\n1,1,1,0\n2,0,0,0\n3,0,0,1\n4,0,1,1\n",
+    ],
+)
+def test_every_form_gives_the_same_sets_as_run_and_as_gold(text):
+    scorer = prepare([["a", "b"], [], ["c"], ["b", "c"]], multilabel=True)
+    assert labels(scorer, file(text)) == ["a, b", "", "c", "b, c"]
+    if not text.startswith(("2,", "b a")):
+        assert prepare(file(text), multilabel=True).signature == scorer.signature
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("pos\nneg\nnegg\npos\n", "Line 3 has the label “negg”, which is not allowed. Use one of"),
+        ("pos\nnan\nneg\npos\n", "leave it blank"),
+        ("0.3\n0.1\n0.9\n0.2\n", "not its probability"),
+        ("pos\nneg\nneg\n", "Lines in the file: 3. Items in the test set: 4"),
+        ("t1,pos\nt2,pos\nt2,neg\nt4,neg\n", "Line 3 repeats an id"),
+        ("t1\tpos\nt2\tpos\nt9\tneg\nt4\tneg\n", "Missing ids .1.: “t3”"),
+        (rows("{}\t{}\tneg"), "not certain which has the labels"),
+        ("id,bert,label\n" + rows("{},{},neg"), "“label”, “bert” could hold the labels"),
+        ('[["pos", "neg"], "pos", "pos", "pos"]', "Item 1 has 2 labels"),
+        ('["pos", {"a": 1}, "pos", "pos"]', "Item 2 has something other than a label"),
+    ],
+)
+def test_a_refusal_names_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        prepare(GOLD).score(file(text))
+
+
+@pytest.mark.parametrize(("header", "field"), [("", "2"), ("id\tbert\tlabel\n", "BERT")])
+def test_a_field_can_be_chosen(header, field):
+    run = file(header + rows("{}\t{}\tneg"))
+    assert labels(prepare(GOLD, fields={"run": field}), run) == ["pos", "", "pos", "very bad"]
+
+
+def test_another_case_is_refused_where_it_is_ambiguous():
+    with pytest.raises(InputError, match="Line 2 has the label “Us”"):
+        prepare(["US", "us"], classes="US,us").score(file("us\nUs\n"))
+
+
+def test_rows_of_flags_are_not_taken_for_the_classes_0_and_1():
+    with pytest.raises(InputError, match="Item 1 seems to have a 0 or a 1 for each class"):
+        prepare([[0, 2], [1]], multilabel=True).score([[1, 0, 1], [0, 1, 0]])
+
+
+def test_an_abstention_is_named():
+    (warning,) = prepare(GOLD).score(file(rows("{}\t{}"))).warnings
+    assert warning.startswith("Line 4 has no label")
