@@ -1,8 +1,8 @@
 """Leaderboard documents of the example kind, which has a metric on which lower is better."""
 
-from examples.labels.bakeoff_labels import LabelOptions, Labels
 from scoring import File, Scorer, leaderboard
 from scoring.rubric import rubric_of
+from tests.releases.plugin import LabelOptions, Labels
 
 KIND = Labels()
 RUBRIC = rubric_of(KIND)

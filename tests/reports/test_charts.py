@@ -11,7 +11,7 @@ from svglib.svglib import svg2rlg
 from bakeoff.reports import charts
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import FONT, text_width
-from examples.labels.bakeoff_labels import Labels
+from tests.releases.plugin import Labels
 from tests.reports.documents import document
 
 

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from examples.labels.bakeoff_labels import Labels
 from scoring.ranking import Contender, Order, compare_replicates
 from scoring.rubric import rubric_of
 from scoring.significance import bootstrap
+from tests.releases.plugin import Labels
 
 
 def entrant(name, score, role="run", seed=None):

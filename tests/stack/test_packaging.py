@@ -79,7 +79,7 @@ def test_the_installed_package_serves_the_demo(package, venv, tmp_path):
 
 
 def test_a_third_kind_runs_to_a_ranked_board(venv, tmp_path):
-    example = ROOT / "examples/labels"
+    example = ROOT / "tests/releases/1.0.0/labels"
     install(venv / "python", ROOT, example)
     runs = sorted((example / "task/runs").glob("*.txt"))
     with Site(tmp_path / "site") as site, serve(site, venv) as client:
