@@ -1,7 +1,11 @@
 """Reads the labels of a run, of the gold or of training data."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, filterfalse, repeat
 from typing import Any
+
+import numpy as np
 
 from scoring.errors import InputError
 from scoring.files import File
@@ -14,7 +18,7 @@ from scoring.kinds.classification.label_field import take_labels
 from scoring.kinds.classification.labelling import Labelling
 from scoring.kinds.classification.layouts import Expected
 from scoring.kinds.classification.splitting import SEPARATOR, split
-from scoring.kinds.classification.table import Table
+from scoring.kinds.classification.table import Table, holds_ids
 from scoring.language import gettext as _
 
 #: What a record has in its field of labels: one string, or a list.
@@ -22,39 +26,49 @@ Answer = str | tuple[str, ...]
 
 
 class Answers:
-    """A file's labels. Most answers recur, and each distinct one is read once."""
+    """A file's labels."""
 
     def __init__(self, file: File, role: Role, expected: Expected, warn: Warn) -> None:
         self.table = table = Table(file, expected, warn)
         self.values: list[Answer] = take_labels(table, role)
-        if not table.records.plain:
+        if not table.records.plain and set(map(type, self.values)) != {str}:
             self.values = [self._answer(value, at) for at, value in enumerate(self.values)]
+        self._role = role
+
+    @cached_property
+    def labels(self) -> dict[Answer, list[str]]:
+        """The labels in each distinct answer."""
         distinct = dict.fromkeys(self.values)
         # With no classes to go by, spaces are separators where nothing else is.
-        by_spaces = role is names.GOLD and not any(
+        by_spaces = self._role is names.GOLD and not any(
             isinstance(each, tuple) or SEPARATOR.search(each) for each in distinct
         )
-        self.labels = {each: self._labels(each, by_spaces) for each in distinct}
+        return {each: self._labels(each, by_spaces) for each in distinct}
 
     def place(self, answer: Answer) -> str:
         return self.table.records.place(self.values.index(answer))
 
     def encode(self, classes: Classes, places: Sequence[int] | None = None) -> Labelling:
         """The labels of the records at these places, or of all. Refuses one that is not allowed."""
-        codes = {}
+        values = self.values
+        if places is not None and places != range(len(values)):
+            values = [values[at] for at in places]
+        if (exact := _as_spelled(values, classes, self.table.expected.multilabel)) is not None:
+            return exact
+        codes: dict[str, int] = {}
         for answer, labels in self.labels.items():
-            found = {label: classes.find(label) for label in labels}
-            if unknown := [label for label, code in found.items() if code is None]:
-                raise InputError(_not_allowed(self.place(answer), unknown[0], classes))
-            codes[answer] = sorted({code for code in found.values() if code is not None})
-        is_whole = places is None or places == range(len(self.values))
-        values = self.values if is_whole else [self.values[at] for at in places or ()]
-        return Labelling.of(values, codes)
+            for label in filterfalse(codes.__contains__, labels):
+                if (code := classes.find(label)) is None:
+                    raise InputError(_not_allowed(self.place(answer), label, classes))
+                codes[label] = code
+        return Labelling.of_lists([self.labels[each] for each in values], codes)
 
     def _answer(self, value: Any, at: int) -> Answer:
         if isinstance(value, str):
             return value
-        members = value if isinstance(value, list) else [] if value is None else [value]
+        if value is None:
+            return ""
+        members = value if isinstance(value, list) else [value]
         if not all(isinstance(each, str | bool) for each in members):
             message = _(
                 "{place} has something other than a label where the label belongs. "
@@ -93,9 +107,9 @@ def read_run(file: File, expected: Expected, warn: Warn) -> Labelling:
     table.take_ids()
     places = table.places(expected.ids)
     run = answers.encode(expected.classes, places)
-    if table.ids is None and table.rest and not table.is_headless and file.choices.id:
+    if table.ids is None and any(map(holds_ids, table.rest)):
         message = _("No field is named {name}, so the labels were taken in the order of the file.")
-        warn(message.format(name=quoted([file.choices.id])))
+        warn(message.format(name=quoted([file.choices.id or "id"])))
     if not expected.multilabel and len(blank := (run.sizes == 0).nonzero()[0]):
         message = _(
             "{place} has no label. Such items count as abstentions, which cost recall and "
@@ -104,6 +118,27 @@ def read_run(file: File, expected: Expected, warn: Warn) -> Labelling:
         place, ids = table.records.place(places[blank[0]]), [expected.ids[at] for at in blank[:6]]
         warn(message.format(place=place, count=len(blank), ids=quoted(ids)))
     return run
+
+
+def _as_spelled(values: list[Any], classes: Classes, multilabel: bool) -> Labelling | None:
+    """The quick way, for answers that are just the classes' names, with commas between."""
+    codes = classes.codes | {"": -1}
+    try:
+        if not multilabel:
+            return Labelling.of(values, np.ones(len(values), np.int32), codes)
+        if isinstance(values[0], tuple):
+            labels = list(chain.from_iterable(map(tuple.__iter__, values)))
+            sizes = np.fromiter(map(len, values), np.int32)
+        elif "," not in "".join(classes.names):
+            labels = ",".join(values).replace(", ", ",").split(",")
+            sizes = np.fromiter(map(str.count, values, repeat(",")), np.int32) + 1
+        else:
+            return None
+        found = Labelling.of(labels, sizes, codes)
+    except (KeyError, TypeError):
+        return None
+    # A repeated label may be a row of flags.
+    return found if len(found.codes) == len(labels) - labels.count("") else None
 
 
 def _not_allowed(place: str, label: str, classes: Classes) -> str:

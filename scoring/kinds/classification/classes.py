@@ -19,7 +19,7 @@ class Classes:
 
     def __init__(self, names: Iterable[str] = ()) -> None:
         self.names = sorted(set(names), key=_order)
-        self._codes = {name: code for code, name in enumerate(self.names)}
+        self.codes = {name: code for code, name in enumerate(self.names)}
         self._alike: dict[str, list[int]] = {}
         for code, name in enumerate(self.names):
             self._alike.setdefault(_loose(name), []).append(code)
@@ -43,14 +43,15 @@ class Classes:
 
     def find(self, label: str) -> int | None:
         """The code of the class that is spelled so, or else of the only one that is alike."""
-        label = tidy(label)
-        if label in self._codes:
-            return self._codes[label]
+        if label in self.codes or (label := tidy(label)) in self.codes:
+            return self.codes[label]
         alike = self._alike.get(_loose(label), [])
         return alike[0] if len(alike) == 1 else None
 
     def lookalikes(self) -> list[str]:
-        """Some classes that differ only in letter case or in how a number is written."""
+        """Some classes that differ only in letter case, a full stop or how a number is written."""
+        if stopped := [name for name in self.names if f"{name}." in self.codes]:
+            return [stopped[0], f"{stopped[0]}."]
         codes = next((each for each in self._alike.values() if len(each) > 1), [])
         return [self.names[code] for code in codes]
 
@@ -66,6 +67,7 @@ def is_number(label: str) -> bool:
 
 
 def _loose(label: str) -> str:
+    label = unicodedata.normalize("NFKC", label)
     if is_number(label) and float(label).is_integer():
         return str(int(float(label)))
     return label.casefold()

@@ -24,6 +24,8 @@ from scoring.language import gettext as _
 from scoring.language import gettext_noop
 from scoring.scorer import about, naming
 
+_FEW = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Gold:
@@ -92,9 +94,7 @@ def load_input(input: bytes, options: Mapping[str, Any]) -> Expected:
 
 def load_gold(dataset: Dataset) -> Gold:
     records, classes = _load(dataset.gold), Classes.parse(dataset.options["classes"])
-    codes = {name: code for code, name in enumerate(classes.names)}
-    answers = [tuple(_labels(record)) for record in records]
-    labels = Labelling.of(answers, {x: [codes[name] for name in x] for x in dict.fromkeys(answers)})
+    labels = Labelling.of_lists([_labels(record) for record in records], classes.codes)
     ids, multilabel = [record["id"] for record in records], dataset.options["multilabel"]
     return Gold(ids, labels, classes, multilabel, dataset.training.decode(), dataset.input)
 
@@ -209,6 +209,8 @@ def _gold_labels(answers: Answers, ids: Sequence[str], classes: Classes) -> Labe
         )
     if len(labels) > 1 and labels.codes.min() == labels.codes.max() and not multilabel:
         table.warn(_("Every item has the same label. Check that this is the gold."))
+    if 10 * len(np.unique(labels.codes)) > 9 * max(len(labels), _FEW) and not multilabel:
+        table.warn(_("Nearly every item has a label of its own. Check that these are the labels."))
     if not multilabel and (joined := _joined(classes)):
         message = _("The label {label} was read as one class. If it is several, set “multilabel”.")
         table.warn(message.format(label=quoted([joined])))

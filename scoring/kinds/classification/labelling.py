@@ -1,15 +1,13 @@
 """The labels of every item, as codes: a run, or the gold."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from scoring.kind import Array
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,16 +18,23 @@ class Labelling:
     starts: Array
 
     @classmethod
-    def of(cls, answers: Sequence[Key], codes: Mapping[Key, Sequence[int]]) -> "Labelling":
-        """From each item's answer, and the codes of each distinct answer."""
-        numbers = {answer: number for number, answer in enumerate(codes)}
-        picks = np.fromiter(map(numbers.__getitem__, answers), np.intp, len(answers))
-        sizes = np.fromiter(map(len, codes.values()), np.intp, len(codes))
-        flat = np.fromiter(chain.from_iterable(codes.values()), np.int32)
-        starts = np.concatenate([[0], np.cumsum(sizes[picks])])
-        shifts = (np.cumsum(sizes) - sizes)[picks] - starts[:-1]
-        places = np.repeat(shifts, sizes[picks]) + np.arange(starts[-1])
-        return cls(flat[places], starts.astype(np.int32))
+    def of(cls, labels: Iterable[str], sizes: Array, codes: Mapping[str, int]) -> "Labelling":
+        """From every item's labels in turn, and how many each has. The code -1 is no label."""
+        flat = np.fromiter(map(codes.__getitem__, labels), np.int32)
+        if sizes.max() > 1:
+            width = int(flat.max()) + 2
+            cells = np.sort(np.repeat(np.arange(len(sizes)) * width + 1, sizes) + flat)
+            flat = (cells % width - 1).astype(np.int32)
+            flat[1:][cells[1:] == cells[:-1]] = -1
+        starts = _starts(sizes)
+        if (kept := flat >= 0).all():
+            return cls(flat, starts)
+        return cls(flat[kept], _starts(kept)[starts])
+
+    @classmethod
+    def of_lists(cls, items: Sequence[Sequence[str]], codes: Mapping[str, int]) -> "Labelling":
+        sizes = np.fromiter(map(len, items), np.int32, len(items))
+        return cls.of(chain.from_iterable(items), sizes, codes)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -47,3 +52,9 @@ class Labelling:
 
         ones = np.ones(len(self.codes), np.int8)
         return sparse.csr_array((ones, self.codes, self.starts), shape=(len(self), classes))
+
+
+def _starts(sizes: Array) -> Array:
+    starts = np.zeros(len(sizes) + 1, np.int32)
+    np.cumsum(sizes, out=starts[1:])
+    return starts

@@ -17,7 +17,9 @@ from scoring.kinds.classification.classes import Classes
 from scoring.language import gettext as _
 
 _TITLE_LINES = 20
-_SAMPLED = 200
+_SAMPLED = 50
+#: More repeats than this, or than a tenth of the lines, and cells are no ids.
+_MOST_REPEATS = 20
 _MOST_COLUMNS = 256
 _TABLES = (".csv", ".tsv", workbooks.SUFFIX)
 #: An object's other keys may be ids, or words that are being labelled.
@@ -129,31 +131,39 @@ def _delimiter(lines: list[str], suffix: str, expected: Expected, is_prose: bool
         is_csv = suffix == ".csv" and all("," in x and x == unquoted(x) for x in sample)
         return "\t" if "\t" in usual else "," if is_csv else None
     distinct = set(sample)
-    if 2 * sum(unquoted(line) in expected.classes for line in distinct) > len(distinct):
+    if 2 * len(distinct & expected.classes.codes.keys()) > len(distinct):
         return None
     # Most items may have no label after their id.
     for delimiter in usual or [x for x in "\t;,| " if any(x in line for line in sample)]:
-        firsts = [line.strip(" ").partition(delimiter)[0] for line in lines if line.strip()]
-        if _are_ids([*map(unquoted, firsts)], expected):
+        if _begin_with_ids(lines, delimiter, expected):
             return delimiter
         if delimiter == "\t" and usual:
             cells = {cell for line in sample for cell in line.split("\t") if cell.strip()}
-            return None if expected.multilabel and all(x in expected.classes for x in cells) else "\t"
-        is_varied = 2 * len(distinct) > len(sample) or suffix == ".csv"
-        is_split = all(delimiter in line and line == unquoted(line) for line in sample)
-        if delimiter != " " and not expected.multilabel and is_varied and is_split:
-            return delimiter
+            return (
+                None if expected.multilabel and all(x in expected.classes for x in cells) else "\t"
+            )
+        are_split = (
+            delimiter in x and x == unquoted(x) and x not in expected.classes for x in sample
+        )
+        if delimiter != " " and not expected.multilabel and all(are_split):
+            return delimiter if suffix == ".csv" or 2 * len(set(lines)) > len(lines) else None
     return None
 
 
-def _are_ids(cells: list[str], expected: Expected) -> bool:
+def _begin_with_ids(lines: list[str], delimiter: str, expected: Expected) -> bool:
     """A few may repeat, which is then refused."""
-    distinct, known = set(cells), set(expected.ids)
-    if 10 * len(distinct) < 9 * len(cells) or any(x.startswith(("[", "(")) for x in distinct):
+    firsts: set[str] = set()
+    repeats = 0
+    for line in filter(str.strip, lines):
+        first = unquoted(line.strip(" ").partition(delimiter)[0])
+        repeats += first in firsts
+        firsts.add(first)
+        if repeats > min(len(lines) // 10, _MOST_REPEATS) or first.startswith(("[", "(")):
+            return False
+    known = set(expected.ids)
+    if expected.multilabel and firsts != known and all(x in expected.classes for x in firsts):
         return False
-    if expected.multilabel and distinct != known and all(x in expected.classes for x in distinct):
-        return False
-    return all(cell in known or any(map(str.isdigit, cell)) for cell in distinct)
+    return all(cell in known or any(map(str.isdigit, cell)) for cell in firsts)
 
 
 def _columns(lines: list[str], delimiter: str, multilabel: bool) -> Records:

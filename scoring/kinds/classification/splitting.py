@@ -17,7 +17,7 @@ def split(text: str, classes: Classes, *, by_spaces: bool = False) -> list[str]:
     if listed := _BRACKETED.fullmatch(text):
         members = _MEMBER.findall("".join(listed.groups("")))
         return [label for each in members if (label := "".join(each).strip())]
-    labels = []
+    labels: list[str] = []
     for piece in filter(str.strip, SEPARATOR.split(text)):
         words = piece.split()
         is_several = piece not in classes and (by_spaces or all(x in classes for x in words))

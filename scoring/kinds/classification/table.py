@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from operator import itemgetter
 from typing import Any
 
 from scoring.errors import InputError
@@ -56,6 +58,9 @@ class Table:
         return filled_length(self._entries(None))
 
     def column(self, field: Field) -> list[Any]:
+        if len(field.spellings) == 1:
+            with suppress(KeyError):
+                return list(map(itemgetter(field.name), self.records.items))
         values = []
         for at, item in enumerate(self.records.items):
             found = [item[name] for name in field.spellings if name in item]
@@ -73,7 +78,7 @@ class Table:
         if chosen and chosen not in self.taken:
             return chosen
         if self.is_headless:
-            return next(filter(_holds_ids, self.rest), None)
+            return next(filter(holds_ids, self.rest), None)
         name = names.id_among([each.name for each in self.rest])
         return self.fields[fold(name)] if name else self._known_ids()
 
@@ -109,7 +114,7 @@ class Table:
         """A field of any name that holds the test set's own ids."""
         ids = self.expected.ids
         known = set(ids) if self.rest and list(ids) != numbered(len(ids)) else set()
-        return next((x for x in self.rest if _holds_ids(x) and known.issuperset(x.texts)), None)
+        return next((x for x in self.rest if holds_ids(x) and known.issuperset(x.texts)), None)
 
     def _fields(self) -> dict[str, Field]:
         items, spellings = self.records.items, {}
@@ -136,7 +141,7 @@ def numbered(count: int, first: int = 1) -> list[str]:
     return list(map(str, range(first, first + count)))
 
 
-def _holds_ids(field: Field) -> bool:
+def holds_ids(field: Field) -> bool:
     """A few may repeat, which is then refused. Fractions are a model's confidence."""
     texts = field.texts
     if field.is_prose or any(is_number(x) and not float(x).is_integer() for x in texts):

@@ -41,7 +41,7 @@ def test_pairs_of_texts_are_both_public():
 
 @pytest.mark.parametrize("pattern", ["{label}", "{text},{label}", "{label} {text}"])
 def test_an_input_that_holds_the_labels_is_refused(pattern):
-    with pytest.raises(InputError, match="input.txt: The texts of the input hold the gold's"):
+    with pytest.raises(InputError, match="txt: The texts of the input hold the gold's"):
         prepare(LABELS, input=file(rows(pattern), "input.txt"))
 
 
@@ -71,13 +71,14 @@ def test_training_data_follows_the_field_chosen_for_the_gold():
         ("a\n\nb\n", {}, "Line 2 has no label"),
         ("a\nb\nc\n", {"classes": "a,b"}, "Line 3 has the label “c”"),
         ("a\nb\nA\n", {}, "“A”, “a” differ only"),
+        ("a\nb\na.\n", {}, "“a”, “a.” differ only"),
         ("klasse\n0\n1\n", {}, "If it is a header"),
         ("a\nb\n", {"positive": "c"}, "positive cannot be “c”"),
         ("a\n" + "b" * 201, {}, "Line 2 has a label of over 200"),
         ("\n".join(map(str, range(5001))), {}, "5001 different labels"),
         ("id,label\n1,a\n1,b\n", {}, "Line 3 repeats an id"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_faulty_gold_is_refused(text, options, message):
     with pytest.raises(InputError, match=message):

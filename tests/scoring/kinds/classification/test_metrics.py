@@ -50,7 +50,9 @@ def test_sets_of_labels_score_as_in_scikit_learn(seed):
     draw = np.random.default_rng(seed)
     gold = draw.random((40, 6)) < [0.5, 0.3, 0.3, 0.1, 0.02, 0]
     run = gold ^ (draw.random(gold.shape) < 0.15)
-    scorer = prepare([*map(np.flatnonzero, gold)], multilabel=True, classes="0,1,2,3,4,5", positive=seed)
+    scorer = prepare(
+        [*map(np.flatnonzero, gold)], multilabel=True, classes="0,1,2,3,4,5", positive=seed
+    )
     expected = oracle(gold, run, np.flatnonzero(gold.any(axis=0)), seed)
     assert scorer.score([*map(np.flatnonzero, run)]).metrics == pytest.approx(expected)
 
@@ -67,7 +69,9 @@ def test_the_emoji_task_is_reproduced(real_data):
         rows = {name: row for name, *row in scorer.kind.analyse(run, scorer.gold)[0].rows}
         assert rows == {x: pytest.approx([*y.values()], abs=1e-9) for x, y in by_class.items()}
         assert warnings == []
-    with pytest.raises(InputError, match="Lines in the file: 10001. Items in the test set: 10000"):
+    with pytest.raises(
+        InputError, match=r"Lines in the file: 10001\. Items in the test set: 10000"
+    ):
         scorer.score(folder / "runs/team08.txt")
 
 

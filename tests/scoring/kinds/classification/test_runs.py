@@ -1,3 +1,6 @@
+import json
+import random
+
 import pytest
 
 from scoring import InputError
@@ -132,3 +135,26 @@ def test_rows_of_flags_are_not_taken_for_the_classes_0_and_1():
 def test_an_abstention_is_named():
     (warning,) = prepare(GOLD).score(file(rows("{}\t{}"))).warnings
     assert warning.startswith("Line 4 has no label")
+
+
+def test_ids_under_an_unknown_name_are_not_passed_over_in_silence():
+    (warning,) = prepare(list("ab")).score(file("row,label\n2,b\n1,a\n")).warnings
+    assert "taken in the order of the file" in warning
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_ids_and_labels_with_no_header_are_told_apart(seed):
+    draw = random.Random(seed)
+    multilabel, count = seed % 2 == 1, draw.choice([12, 80])
+    pattern, id = draw.choice(["{}", "c{}", "class {}"]), draw.choice(["{}", "doc-{}"])
+    classes = [pattern.format(each) for each in range(draw.choice([3, 200]))]
+    items = {
+        id.format(at): draw.sample(classes, draw.randint(1, 3) if multilabel else 1)
+        for at in draw.sample(range(1, count + 1), count)
+    }
+    delimiter = draw.choice("\t;")
+    text = "".join(f"{id}{delimiter}{','.join(each)}\n" for id, each in items.items())
+    clean = prepare(file(json.dumps(items)), multilabel=multilabel)
+    assert prepare(file(text), multilabel=multilabel).dataset == clean.dataset
+    shuffled = "\n".join(draw.sample(text.splitlines(), count))
+    assert clean.score(file(shuffled)).metrics["accuracy"] == 1
