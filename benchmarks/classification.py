@@ -115,7 +115,7 @@ def _grow(gold: Any, upload: bytes) -> None:
 
 def _seconds(work: Callable[[], Any]) -> float:
     times = []
-    for _ in range(7):
+    for _ in range(15):
         start = time.process_time()
         work()
         times.append(time.process_time() - start)

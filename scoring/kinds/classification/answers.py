@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, filterfalse, repeat
+from itertools import filterfalse
 from typing import Any
-
-import numpy as np
 
 from scoring.errors import InputError
 from scoring.files import File
 from scoring.files.records_fields import quoted
 from scoring.files.roles import Role
 from scoring.kind import Warn
-from scoring.kinds.classification import names
+from scoring.kinds.classification import names, quick
 from scoring.kinds.classification.classes import Classes, is_number, tidy
 from scoring.kinds.classification.label_field import take_labels
 from scoring.kinds.classification.labelling import Labelling
@@ -53,7 +51,7 @@ class Answers:
         values = self.values
         if places is not None and places != range(len(values)):
             values = [values[at] for at in places]
-        if (exact := _as_spelled(values, classes, self.table.expected.multilabel)) is not None:
+        if (exact := quick.as_spelled(values, classes, self.table.expected.multilabel)) is not None:
             return exact
         codes: dict[str, int] = {}
         for answer, labels in self.labels.items():
@@ -102,6 +100,8 @@ class Answers:
 
 
 def read_run(file: File, expected: Expected, warn: Warn) -> Labelling:
+    if (run := quick.id_and_label(file, expected)) is not None:
+        return run
     answers = Answers(file, names.RUN, expected, warn)
     table = answers.table
     table.take_ids()
@@ -118,27 +118,6 @@ def read_run(file: File, expected: Expected, warn: Warn) -> Labelling:
         place, ids = table.records.place(places[blank[0]]), [expected.ids[at] for at in blank[:6]]
         warn(message.format(place=place, count=len(blank), ids=quoted(ids)))
     return run
-
-
-def _as_spelled(values: list[Any], classes: Classes, multilabel: bool) -> Labelling | None:
-    """The quick way, for answers that are just the classes' names, with commas between."""
-    codes = classes.codes | {"": -1}
-    try:
-        if not multilabel:
-            return Labelling.of(values, np.ones(len(values), np.int32), codes)
-        if isinstance(values[0], tuple):
-            labels = list(chain.from_iterable(map(tuple.__iter__, values)))
-            sizes = np.fromiter(map(len, values), np.int32)
-        elif "," not in "".join(classes.names):
-            labels = ",".join(values).replace(", ", ",").split(",")
-            sizes = np.fromiter(map(str.count, values, repeat(",")), np.int32) + 1
-        else:
-            return None
-        found = Labelling.of(labels, sizes, codes)
-    except (KeyError, TypeError):
-        return None
-    # A repeated label may be a row of flags.
-    return found if len(found.codes) == len(labels) - labels.count("") else None
 
 
 def _not_allowed(place: str, label: str, classes: Classes) -> str:

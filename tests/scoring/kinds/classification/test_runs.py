@@ -132,6 +132,16 @@ def test_rows_of_flags_are_not_taken_for_the_classes_0_and_1():
         prepare([[0, 2], [1]], multilabel=True).score([[1, 0, 1], [0, 1, 0]])
 
 
+@pytest.mark.parametrize("header", ["id,label", "ID,Label"])
+def test_a_tidy_table_is_read_and_checked_like_any_other(header):
+    scorer, run = prepare(list("abb")), file(f"{header}\n3,a\n1,b\n2,a\n")
+    assert labels(scorer, run) == ["b", "a", "a"]
+    assert (run.found["id"], run.found["text"]) == tuple(header.split(","))
+    for rows in ("3,a,1\nb\n2,a", "1,a\n1,b\n2,a", "1,a\n2,b\n3,c"):
+        with pytest.raises(InputError, match="Line"):
+            scorer.score(file(f"{header}\n{rows}"))
+
+
 def test_an_abstention_is_named():
     (warning,) = prepare(GOLD).score(file(rows("{}\t{}"))).warnings
     assert warning.startswith("Line 4 has no label")
