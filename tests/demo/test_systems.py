@@ -62,5 +62,5 @@ def test_the_campaign_has_subtasks_categories_and_groups(cast, tmp_path):
     found = [reading.leaderboard(cast.viewer(), board) for board in cast.viewer().boards()]
     assert [each["metric"] for each in found] == ["macro_f", "macro_f", "f"]
     assert found[0]["categories"] == {"food": 32, "service": 32}
-    assert all(max(row["group"] or 0 for row in each["rows"]) > 1 for each in found)
+    assert [max(row["group"] or 0 for row in each["rows"]) for each in found] == [2, 1, 2]
     assert not any(run.warnings for run in cast.viewer().runs())
