@@ -19,6 +19,7 @@ from bakeoff import zones
 from bakeoff.errors import Forbidden, NotFound, SignInNeeded
 from bakeoff.models import (
     Acceptance,
+    Attachment,
     Board,
     Corpus,
     Entry,
@@ -212,6 +213,7 @@ class Viewer:
         return set(rows.values_list("corpus", "licence"))
 
     def require_training(self, corpus: Corpus) -> None:
+        """Training data and attachments, the addresses of links included."""
         if self.organizes:
             return
         if self.task.registration == Task.Registration.APPROVAL:
@@ -225,6 +227,14 @@ class Viewer:
         if not self.organizes and not test_set.phase.has_opened():
             raise Forbidden(_("The test input unlocks when its phase opens."))
         self.require_training(test_set.corpus)
+
+    def require_given_input(self, test_set: TestSet) -> None:
+        """The organizer's own file, which may hold more than the input."""
+        self.require_input(test_set)
+        if not self.organizes and not test_set.version.offers_input:
+            raise Forbidden(_("The organizers offer this input only in its clean form."))
+        if test_set.version.input_is_gold:
+            self.require_gold(test_set)
 
     def require_gold(self, test_set: TestSet) -> None:
         if not self.organizes and not test_set.phase.gold_released:
@@ -277,9 +287,19 @@ class Viewer:
     def corpus(self, slug: str) -> Corpus:
         return find(self.task.corpora.all(), slug=slug)
 
+    def attachment(self, corpus: str, pk: int) -> Attachment:
+        found = self.corpus(corpus)
+        self.require_training(found)
+        return find(found.attachments.select_related("file"), pk=pk)
+
     def test_sets(self) -> QuerySet[TestSet]:
         rows = TestSet.objects.filter(phase__task=self.task)
         return rows.select_related("phase__task", "corpus__subtask", "active", "pending")
+
+    def test_sets_with_files(self) -> QuerySet[TestSet]:
+        """With all that `require_given_input` reads."""
+        files = ("active__input", "active__clean_input", "active__gold")
+        return self.test_sets().select_related(*files)
 
     def test_set(self, phase: str, corpus: str) -> TestSet:
         return find(self.test_sets(), phase__slug=phase, corpus__slug=corpus)

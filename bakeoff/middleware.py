@@ -14,9 +14,8 @@ from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
-from bakeoff import detours, disk, errors
+from bakeoff import bodies, detours, disk, errors
 from scoring import InputError
-from scoring.files import limits, too_large_message
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -24,7 +23,6 @@ Handler = Callable[[HttpRequest], HttpResponse]
 ARRIVED = "bakeoff.arrived"
 #: The WSGI key under which it notes that there was no room to keep the body.
 BODY_LOST = "bakeoff.body_lost"
-_FORM_OVERHEAD = 1 << 20
 _RETRY_SECONDS = 5
 _PROBES = {"/healthz", "/metrics"}
 
@@ -90,9 +88,10 @@ class Refusals:
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
-        length = str(request.META.get("CONTENT_LENGTH") or "")
-        if length.isdecimal() and int(length) > limits().sent + _FORM_OVERHEAD:
-            return refuse(request, errors.TooLarge(too_large_message()))
+        length, route = str(request.META.get("CONTENT_LENGTH") or ""), request.resolver_match
+        size = int(length) if length.isdecimal() else 0
+        if route and (too_large := bodies.refusal(request.user, route, size)):
+            return refuse(request, too_large)
         if request.META.get(BODY_LOST):
             return refuse(request, disk.refusal())
         if request.method == "POST" and not getattr(view, "csrf_exempt", False):

@@ -3,11 +3,11 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, Storage
+from django.core.files.storage import FileSystemStorage, Storage, default_storage
 
 
 class DurableStorage(FileSystemStorage):
@@ -41,9 +41,16 @@ def _sync_folder(folder: Path) -> None:
         os.close(handle)
 
 
+def open_stream(key: str) -> IO[bytes]:
+    """A stored file, to be read in pieces. A bucket's own file would fetch it all into memory."""
+    file: Any = default_storage.open(key)
+    return file.obj.get()["Body"] if hasattr(file, "obj") else file
+
+
 def object_storage(**options: Any) -> Storage:
     """A bucket that gives up quickly when it does not answer."""
     try:
+        from boto3.s3.transfer import TransferConfig
         from botocore.config import Config
         from storages.backends.s3 import S3Storage
     except ImportError:
@@ -56,4 +63,5 @@ def object_storage(**options: Any) -> Storage:
         request_checksum_calculation="when_required",
         response_checksum_validation="when_required",
     )
-    return S3Storage(client_config=config, **options)
+    one_part_at_a_time = TransferConfig(use_threads=False)  # Each part is held in memory.
+    return S3Storage(client_config=config, transfer_config=one_part_at_a_time, **options)

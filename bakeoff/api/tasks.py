@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import FileResponse
 from ninja import File, Form, Query, Router, UploadedFile
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from bakeoff.api.auth import OPTIONAL, REQUIRED, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Page, Paging, only_file
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup.bundles import exporting, importing, sources
-from bakeoff.responses import attachment
+from bakeoff.responses import streamed
 from scoring import Metric
 
 router = Router(tags=["Tasks"], auth=OPTIONAL)
@@ -86,6 +86,10 @@ class Task(TaskSummary):
     boards: list[BoardName]
     pages: list[PageTitle]
     downloads: list[data.Download]
+    attachments: list[data.Attachment]
+    given_inputs: list[data.GivenInput] = Field(
+        description="Those that you may have now, and that differ from the clean input."
+    )
     team_id: int | None = Field(description="Your team.")
     organizes: bool
 
@@ -131,9 +135,9 @@ def list_announcements(request: Request, task: str, paging: Query[Paging]) -> Pa
 
 
 @router.get("tasks/{task}/export", openapi_extra=DOWNLOAD, auth=REQUIRED)
-def export_task(request: Request, task: str) -> HttpResponse:
+def export_task(request: Request, task: str) -> FileResponse:
     """A zip that imports again unchanged. It holds the gold."""
-    return attachment(exporting.export_task(access.task(request.auth, task)), "application/zip")
+    return streamed(exporting.export_task(access.task(request.auth, task)), "application/zip")
 
 
 def _show(viewer: Viewer) -> Task:
@@ -155,6 +159,8 @@ def _show(viewer: Viewer) -> Task:
         boards=[BoardName.on(board) for board in viewer.boards()],
         pages=[PageTitle.of(page) for page in task.pages.all()],
         downloads=data.offered(viewer),
+        attachments=data.attachments(viewer),
+        given_inputs=data.given_inputs(viewer),
         team_id=viewer.team.pk if viewer.team else None,
         organizes=viewer.organizes,
     )

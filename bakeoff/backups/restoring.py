@@ -20,7 +20,6 @@ from bakeoff.backups.layout import Manifest
 from bakeoff.domain import files
 from bakeoff.errors import Invalid
 from bakeoff.models import StoredFile, Task, User
-from scoring import File
 
 _BATCH_BYTES = 4 << 20
 # What the zip module and the parsers raise on bytes that are not what they should be.
@@ -90,7 +89,8 @@ def _stored(zipped: ZipFile, digest: str) -> Iterator[None]:
     key, is_new = StoredFile(sha256=digest).key, False
     with suppress(Exception):  # If storage is down, storing says so.
         is_new = not default_storage.exists(key)
-    files.store(File("", zipped.read(layout.file_member(digest))))
+    with zipped.open(layout.file_member(digest)) as member:
+        files.put_stream(key, member)
     try:
         yield
     except BaseException:

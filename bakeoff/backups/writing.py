@@ -1,21 +1,24 @@
 """Makes a backup of a site that is in use."""
 
+import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
+from bakeoff import storage
 from bakeoff.backups import layout
-from bakeoff.domain import files
 from bakeoff.errors import Invalid, Unavailable
 from bakeoff.models import StoredFile
+
+#: A larger file is an attachment, which is slow to compress and most likely packed already.
+_COMPRESSED_BYTES = 256 << 20
 
 
 def write(stream: IO[bytes]) -> list[str]:
@@ -28,15 +31,15 @@ def write(stream: IO[bytes]) -> list[str]:
             models = layout.models(loader.project_state(applied))
             tables = {label: _write_table(zipped, label, each) for label, each in models.items()}
             stored = models["bakeoff.storedfile"]._base_manager
-            digests = sorted(stored.values_list("sha256", flat=True).distinct())
+            sizes = dict(sorted(stored.values_list("sha256", "size").distinct()))
         # A file is stored before its row and never changes, so no snapshot is needed for these.
-        lost = {digest for digest in digests if not _write_file(zipped, digest)}
+        lost = {digest for digest, size in sizes.items() if not _write_file(zipped, digest, size)}
         manifest = layout.Manifest(
             release=version("bakeoff"),
             created_at=started,
             migrations=applied,
             tables=tables,
-            files=[digest for digest in digests if digest not in lost],
+            files=[digest for digest in sizes if digest not in lost],
         )
         zipped.writestr(layout.MANIFEST, manifest.model_dump_json(indent=1))
     return [StoredFile(sha256=digest).key for digest in sorted(lost)]
@@ -78,16 +81,24 @@ def _write_table(zipped: ZipFile, label: str, model: type[Model]) -> layout.Tabl
     return layout.TableListing(columns=columns, rows=count)
 
 
-def _write_file(zipped: ZipFile, digest: str) -> bool:
-    key = StoredFile(sha256=digest).key
+def _write_file(zipped: ZipFile, digest: str, size: int) -> bool:
+    """Whether it was there and unchanged. If not, the manifest will not list what was written."""
+    name, found = layout.file_member(digest), hashlib.sha256()
+    member = name if size <= _COMPRESSED_BYTES else ZipInfo(name)
+    with suppress(FileNotFoundError), zipped.open(member, "w", force_zip64=True) as target:
+        for block in _blocks(StoredFile(sha256=digest).key):
+            found.update(block)
+            target.write(block)
+        return found.hexdigest() == digest
+    return False
+
+
+def _blocks(key: str) -> Iterator[bytes]:
     try:
-        with default_storage.open(key) as stream:
-            data = stream.read()
+        with closing(storage.open_stream(key)) as stream:
+            while block := stream.read(1 << 20):
+                yield block
     except FileNotFoundError:
-        return False
+        raise
     except Exception as error:  # Each backend has a family of errors of its own.
         raise Unavailable(f"No backup was made, since {key} could not be read: {error}") from None
-    if files.digest(data) != digest:
-        return False
-    zipped.writestr(layout.file_member(digest), data)
-    return True

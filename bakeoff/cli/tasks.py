@@ -1,7 +1,9 @@
 """`bakeoff task`."""
 
+import shutil
 import signal
 import sys
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -39,8 +41,15 @@ def import_(
 def export(slug: str, path: Path) -> None:
     """Write a task's settings, pages and data, gold included, to a zip."""
     open_site()
+    from django.conf import settings
+
     from bakeoff import access
     from bakeoff.domain.setup.bundles import exporting
     from bakeoff.models import Task
 
-    path.write_bytes(exporting.bundle(access.find(Task.objects.all(), slug=slug)).data)
+    task = access.find(Task.objects.all(), slug=slug)
+    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as draft:  # Never leave half a bundle.
+        exporting.write(task, draft)
+        draft.seek(0)
+        with path.open("wb") as stream:
+            shutil.copyfileobj(draft, stream)

@@ -57,6 +57,12 @@ class Version(models.Model):
     baseline = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     topline = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     given_options = models.JSONField(default=dict)
+    #: The digests of the files inside `gold`.
+    gold_members = models.JSONField(default=list)
+    #: `input` is certain to tell nothing that `clean_input` does not.
+    input_is_plain = models.BooleanField(default=False)
+    #: Participants may download `input`. An organizer can change this.
+    offers_input = models.BooleanField(default=False)
 
     # As the kind cleaned them: a `scoring.Dataset`.
     clean_gold = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
@@ -83,6 +89,16 @@ class Version(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint("test_set", "number", name="version_number_unique")]
+
+    @property
+    def input_is_gold(self) -> bool:
+        golds = (self.gold.sha256, *self.gold_members)
+        return self.input is not None and self.input.sha256 in golds
+
+    @property
+    def input_differs(self) -> bool:
+        """Whether the organizer's file is anything but a second copy of the clean input."""
+        return self.input is not None and self.input.sha256 != self.clean_input.sha256
 
     @cached_property
     def rubric(self) -> Rubric:

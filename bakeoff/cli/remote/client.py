@@ -1,7 +1,8 @@
 """Calls one site's API. Whatever goes wrong is a refusal of one line."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -46,16 +47,23 @@ class Client:
         return self._json(self.send("POST", *route, **content))
 
     def send(self, method: str, *route: object, **content: Any) -> httpx.Response:
+        with self.stream(method, *route, **content) as response:
+            response.read()
+        return response
+
+    @contextmanager
+    def stream(self, method: str, *route: object, **content: Any) -> Iterator[httpx.Response]:
         """Each part of `route` is one segment of the path, whatever it holds."""
         path = "/".join(quote(str(part), safe="").replace(".", "%2E") for part in route)
         try:
-            response = self._http.request(method, f"{self.server}/api/v1/{path}", **content)
+            with self._http.stream(method, f"{self.server}/api/v1/{path}", **content) as response:
+                if not response.is_success:
+                    response.read()
+                    raise self._refusal(response)
+                yield response
         except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
             reason = _line(str(error) or type(error).__name__).rstrip(".")
             raise Unavailable(f"Cannot reach {self.server}: {reason}.") from None
-        if response.is_success:
-            return response
-        raise self._refusal(response)
 
     def _json(self, response: httpx.Response) -> dict[str, Any]:
         if body := _object(response):

@@ -4,11 +4,11 @@ from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
-from bakeoff.access import Viewer
+from bakeoff.access import Viewer, allows
 from bakeoff.domain import files
 from bakeoff.domain.writes import acting, fresh
 from bakeoff.errors import Conflict, NotFound
-from bakeoff.models import Corpus, StoredFile, Submission, TestSet
+from bakeoff.models import Attachment, Corpus, StoredFile, Submission, TestSet
 from scoring import File
 
 
@@ -30,14 +30,33 @@ def training(viewer: Viewer, corpus: Corpus) -> File:
     return _named(corpus.training, f"{corpus.slug}_training")
 
 
-def test_input(viewer: Viewer, test_set: TestSet) -> File:
-    """The input as runs are validated against it, in UTF-8.
+def attached(viewer: Viewer, attachment: Attachment) -> files.Opened:
+    viewer.require_training(attachment.corpus)
+    if attachment.file is None:
+        raise NotFound(_("“{name}” is a link, not a file.").format(name=attachment))
+    return files.opened(attachment.file)
 
-    Never the organizer's own file: that may hold more than the input, such as a column of gold.
-    """
+
+def test_input(viewer: Viewer, test_set: TestSet) -> File:
+    """The input as runs are validated against it, in UTF-8."""
     viewer.require_input(test_set)
     name = f"{test_set.corpus.slug}_{test_set.phase.slug}_input{test_set.version.rubric.suffix}"
     return File(name, files.get(test_set.version.clean_input).data)
+
+
+def lists_given_input(viewer: Viewer, test_set: TestSet) -> bool:
+    """Whether to show it beside the clean input."""
+    version = test_set.version
+    is_on_offer = version.offers_input and version.input_differs
+    return is_on_offer and allows(viewer.require_given_input, test_set)
+
+
+def given_input(viewer: Viewer, test_set: TestSet) -> File:
+    viewer.require_given_input(test_set)
+    if test_set.version.input is None:
+        raise NotFound(_("This input was derived from the gold, so there is no file to offer."))
+    stem = f"{test_set.corpus.slug}_{test_set.phase.slug}_input_as_given"
+    return _named(test_set.version.input, stem)
 
 
 def gold(viewer: Viewer, test_set: TestSet) -> File:

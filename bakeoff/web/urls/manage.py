@@ -1,6 +1,23 @@
 from django.urls import include, path
 
-from bakeoff.web.views.manage import data, notices, parts, people, release, runs, task, teams
+from bakeoff.web.views.manage import (
+    attachments,
+    data,
+    notices,
+    parts,
+    people,
+    release,
+    runs,
+    task,
+    teams,
+)
+
+_attachments = [
+    path("", attachments.index, name="attachments"),
+    path("new/", attachments.edit, name="add-attachment"),
+    path("<int:attachment>/", attachments.edit, name="edit-attachment"),
+    path("<int:attachment>/delete/", attachments.delete, name="delete-attachment"),
+]
 
 _manage = [
     path("", task.overview, name="manage"),
@@ -18,9 +35,11 @@ _manage = [
     path("setup/<slug:part>/new/", parts.edit, name="add-part"),
     path("setup/<slug:part>/<int:pk>/", parts.edit, name="edit-part"),
     path("setup/<slug:part>/<int:pk>/delete/", parts.delete, name="delete-part"),
+    path("corpora/<slug:corpus>/attachments/", include(_attachments)),
     path("data/", data.index, name="data"),
     path("data/<slug:phase>/<slug:corpus>/", data.detail, name="test-set"),
     path("data/<slug:phase>/<slug:corpus>/delete/", data.delete, name="delete-test-set"),
+    path("data/<slug:phase>/<slug:corpus>/as-given/", attachments.offer_input, name="offer-input"),
     path("correction/", data.correction, name="correction"),
     path("correction/switch/", data.switch, name="switch"),
     path("correction/discard/", data.discard, name="discard"),

@@ -7,7 +7,13 @@ _in_task = [
     path("pages/<slug:slug>/", tasks.text_page, name="page"),
     path("corpora/<slug:corpus>/licence/", downloads.licence, name="licence"),
     path("corpora/<slug:corpus>/training", downloads.training, name="training"),
+    path(
+        "corpora/<slug:corpus>/attachments/<int:attachment>", downloads.attached, name="attachment"
+    ),
     path("data/<slug:phase>/<slug:corpus>/input", downloads.test_input, name="input"),
+    path(
+        "data/<slug:phase>/<slug:corpus>/input-as-given", downloads.given_input, name="given-input"
+    ),
     path("data/<slug:phase>/<slug:corpus>/gold", downloads.gold, name="gold"),
     path("team/", teams.mine, name="my-team"),
     path("join/<slug:invitation>/", invitations.join, name="join"),

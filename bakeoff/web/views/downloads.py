@@ -1,11 +1,11 @@
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from bakeoff.access import Viewer
 from bakeoff.domain import files
 from bakeoff.domain.setup import downloads
 from bakeoff.models import Submission
-from bakeoff.responses import attachment
+from bakeoff.responses import attachment, streamed
 from bakeoff.web.shortcuts import in_task, on_run, page, refusals
 
 
@@ -35,8 +35,18 @@ def training(request: HttpRequest, viewer: Viewer, corpus: str) -> HttpResponse:
 
 
 @in_task
+def attached(request: HttpRequest, viewer: Viewer, corpus: str, attachment: int) -> FileResponse:
+    return streamed(downloads.attached(viewer, viewer.attachment(corpus, attachment)))
+
+
+@in_task
 def test_input(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
     return attachment(downloads.test_input(viewer, viewer.test_set(phase, corpus)))
+
+
+@in_task
+def given_input(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
+    return attachment(downloads.given_input(viewer, viewer.test_set(phase, corpus)))
 
 
 @in_task

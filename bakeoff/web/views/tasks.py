@@ -1,23 +1,37 @@
 from collections import defaultdict
 from typing import Any
 
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 
 from bakeoff.access import Viewer, allows, find
-from bakeoff.models import Corpus, TestSet
+from bakeoff.domain.setup import downloads
+from bakeoff.models import Attachment, Corpus, TestSet
 from bakeoff.web.shortcuts import in_task, page
+
+#: With more corpora, each is a line that opens.
+_MOST_CARDS = 6
 
 
 @in_task
 def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     test_sets = defaultdict(list)
-    for test_set in viewer.test_sets():
+    for test_set in viewer.test_sets_with_files():
         test_sets[test_set.corpus_id].append(test_set)
+    rows = viewer.task.corpora.select_related("training", "subtask").order_by("subtask", "pk")
+    attached = Prefetch("attachments", Attachment.objects.select_related("file"))
     corpora = [
         _downloads(viewer, corpus, test_sets[corpus.pk])
-        for corpus in viewer.task.corpora.select_related("training")
+        for corpus in rows.prefetch_related(attached)
     ]
-    return page(request, viewer, "tasks/overview.html", tab="overview", corpora=corpora)
+    return page(
+        request,
+        viewer,
+        "tasks/overview.html",
+        tab="overview",
+        corpora=corpora,
+        is_folded=len(corpora) > _MOST_CARDS,
+    )
 
 
 @in_task
@@ -32,7 +46,12 @@ def _downloads(viewer: Viewer, corpus: Corpus, test_sets: list[TestSet]) -> dict
         "has_licence": viewer.has_licence(corpus),
         "is_open": allows(viewer.require_training, corpus),
         "test_sets": [
-            (test_set, allows(viewer.require_input, test_set), viewer.sees_gold(test_set))
+            {
+                "phase": test_set.phase,
+                "has_input": allows(viewer.require_input, test_set),
+                "has_given": downloads.lists_given_input(viewer, test_set),
+                "has_gold": viewer.sees_gold(test_set),
+            }
             for test_set in test_sets
         ],
     }

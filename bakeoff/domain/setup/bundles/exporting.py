@@ -2,10 +2,13 @@
 
 import io
 import re
+import tempfile
 import zipfile
-from typing import Any, TypeVar
+from contextlib import ExitStack
+from typing import IO, Any, TypeVar
 
 import yaml
+from django.conf import settings
 from django.db.models import Model
 from pydantic import BaseModel
 
@@ -16,27 +19,43 @@ from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import versions
 from bakeoff.domain.setup.bundles import spec
 from bakeoff.domain.writes import record
-from bakeoff.models import Event, Phase, StoredFile, Subtask, Task, TestSet, Version
+from bakeoff.models import Corpus, Event, Phase, StoredFile, Subtask, Task, TestSet, Version
 from bakeoff.models.phase import MOST_RUNS
 from scoring import File
 from scoring.files import unpack
+from scoring.files.file import printable
 from scoring.files.records_fields import fold
 
-Members = dict[str, bytes]
+#: An attachment stays in storage until it is copied.
+Members = dict[str, bytes | StoredFile]
 S = TypeVar("S", bound=BaseModel)
 
 #: The settings of a corpus and of its data that format 1 lacks.
 _FORMAT_2 = {"fields", "options", "pattern", "overall", *versions.EXTRAS}
+_FORMAT_2 |= {"attachments", "input_as_given"}
 
 
-def export_task(viewer: Viewer) -> File:
-    """An organizer's download of the `bundle`."""
+def export_task(viewer: Viewer) -> files.Opened:
+    """An organizer's download. It waits in the data folder: the temporary one may be in memory."""
     viewer.require_organizer()
     record(viewer, Event.Action.EXPORTED, viewer.task)
-    return bundle(viewer.task)
+    with ExitStack() as unless_done:
+        stream = unless_done.enter_context(tempfile.TemporaryFile(dir=settings.DATA_DIR))
+        write(viewer.task, stream)
+        size = stream.tell()
+        stream.seek(0)
+        unless_done.pop_all()
+    return files.Opened(f"{viewer.task.slug}.zip", stream, size)
 
 
 def bundle(task: Task) -> File:
+    """What `write` writes, in memory."""
+    buffer = io.BytesIO()
+    write(task, buffer)
+    return File(f"{task.slug}.zip", buffer.getvalue())
+
+
+def write(task: Task, stream: IO[bytes]) -> None:
     """Settings, pages and data as the boards use them, with every phase at its most closed.
 
     Teams, runs, freezes and a waiting correction stay behind.
@@ -61,6 +80,7 @@ def bundle(task: Task) -> File:
                 options=c.options or None,
                 pattern=c.pattern or None,
                 overall=None if c.overall else False,
+                attachments=_attachments(members, c) or None,
             )
             for c in task.corpora.select_related("subtask")
         ],
@@ -72,13 +92,29 @@ def bundle(task: Task) -> File:
         members[spec.RELEASED_GOLD] = "".join(f"{digest}\n" for digest in released).encode()
     plain = described.model_dump(mode="json", exclude_none=True)
     text = yaml.safe_dump(plain, allow_unicode=True, sort_keys=False)
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    with zipfile.ZipFile(stream, "w") as archive:
         for name, data in ({spec.TASK_FILE: text.encode()} | members).items():
             member = zipfile.ZipInfo(name)  # Undated, so that equal tasks give equal bundles.
             member.external_attr = 0o644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return File(f"{task.slug}.zip", buffer.getvalue())
+            if isinstance(data, bytes):
+                archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+            else:
+                member.file_size = data.size  # It decides whether the entry needs 64 bits.
+                with archive.open(member, "w") as target:
+                    target.writelines(files.blocks(data))
+
+
+def _attachments(members: Members, corpus: Corpus) -> list[spec.AttachmentSpec]:
+    described = []
+    for number, each in enumerate(corpus.attachments.select_related("file"), 1):
+        path = None
+        if each.file:
+            # Unpacking takes some names for junk, and a path may be only so long.
+            name = re.sub(r"^(\._|~\$|\.+$)", "_", printable(each.file.name[-150:]))
+            path = f"attachments/{corpus.slug}/{number}/{name}"
+            members[path] = each.file
+        described.append(spec.AttachmentSpec(name=each.name, file=path, url=each.url or None))
+    return described
 
 
 def _is_split(task: Task) -> bool:
@@ -127,10 +163,12 @@ def _data(members: Members, phase: Phase) -> dict[str, dict[str, Any]]:
     for test_set in phase.test_sets.all():
         version = test_set.version
         folder = f"data/{phase.slug}/{test_set.corpus.slug}"
+        is_decided = version.offers_input != version.input_is_plain
         data[test_set.corpus.slug] = {
             "input": _add(members, f"{folder}/input", version.input),
             "gold": _add_gold(members, f"{folder}/gold", version.gold),
             "fields": _fields(version) or None,
+            "input_as_given": version.offers_input if is_decided else None,
         } | {
             role: _add(members, f"{folder}/{role}", getattr(version, role))
             for role in versions.EXTRAS

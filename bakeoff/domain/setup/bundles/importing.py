@@ -12,7 +12,16 @@ from bakeoff.access import Viewer
 from bakeoff.children import on_disk
 from bakeoff.domain import files, people
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import checklist, parts, subtasks, tasks, test_sets, versions
+from bakeoff.domain.setup import (
+    attachments,
+    checklist,
+    given_inputs,
+    parts,
+    subtasks,
+    tasks,
+    test_sets,
+    versions,
+)
 from bakeoff.domain.setup.bundles.sources import Bundle
 from bakeoff.domain.setup.bundles.spec import (
     CorpusSpec,
@@ -22,7 +31,7 @@ from bakeoff.domain.setup.bundles.spec import (
     TrackSpec,
 )
 from bakeoff.errors import Invalid
-from bakeoff.models import Corpus, Page, Phase, Subtask, Task, Track
+from bakeoff.models import Attachment, Corpus, Page, Phase, StoredFile, Subtask, Task, Track
 from scoring import File
 from scoring.files import read_text
 from scoring.scorer import naming
@@ -67,6 +76,11 @@ def import_task(
         for corpus, data in phase.data.items()
     }
     notes = [f"{'/'.join(at)}: {note}" for at, d in drafts.items() for note in d.version.notes]
+    attached = [
+        (corpora[corpus.slug], each, _stored(bundle, each.file) if each.file else None)
+        for corpus in spec.corpora
+        for each in corpus.attachments or ()
+    ]
     with transaction.atomic():
         fields = spec.model_dump(include={"title", "description", "registration"})
         viewer = tasks.create(person, first, slug=slug, **fields)
@@ -75,9 +89,11 @@ def import_task(
         _add_parts(viewer, bundle, corpora)
         for (phase_slug, corpus), each in drafts.items():
             test_sets.add(viewer, viewer.phase(phase_slug), corpora[corpus], each)
+        for row, given, file in attached:
+            new = Attachment(corpus=row)
+            attachments.save(viewer, new, name=given.name, file=file, url=given.url or "")
         for phase in spec.phases:
-            if phase.gold_released:
-                release.release(viewer, viewer.phase(phase.slug), gold_released=True)
+            _release(viewer, phase)
         added = _add_organizers(viewer, spec.organizers, alone=alone)
         if spec.published and not draft:
             tasks.publish(viewer)
@@ -117,6 +133,20 @@ def _draft(
     return draft
 
 
+def _stored(bundle: Bundle, name: str) -> StoredFile:
+    with bundle.stream(name) as stream:
+        return files.store_attachment(name, stream)
+
+
+def _release(viewer: Viewer, phase: PhaseSpec) -> None:
+    if phase.gold_released:
+        release.release(viewer, viewer.phase(phase.slug), gold_released=True)
+    for corpus, data in phase.data.items():
+        if data.input and data.input_as_given is not None:
+            test_set = viewer.test_set(phase.slug, corpus)
+            given_inputs.decide(viewer, test_set, offered=data.input_as_given)
+
+
 def _add_parts(viewer: Viewer, bundle: Bundle, corpora: Mapping[str, Corpus]) -> None:
     spec = bundle.task
     for page in spec.pages:
@@ -142,7 +172,8 @@ def _markdown(file: File) -> str:
 
 
 def _fields(part: TrackSpec | CorpusSpec | PhaseSpec) -> dict[str, object]:
-    given = part.model_dump(exclude={"data", "gold_released", "training"}, exclude_none=True)
+    apart = {"attachments", "data", "gold_released", "training"}
+    given = part.model_dump(exclude=apart, exclude_none=True)
     return given | {"name": part.name or part.slug.capitalize()}
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 import yaml
+from django.core.exceptions import ValidationError as FieldError
 from django.utils.translation import gettext as _
 from pydantic import (
     AfterValidator,
@@ -22,6 +23,7 @@ from pydantic import (
 from bakeoff import zones
 from bakeoff.domain.setup.bundles import plain
 from bakeoff.models import Subtask
+from bakeoff.models.attachment import web_address
 from bakeoff.models.phase import MOST_RUNS
 from scoring.files.file import printable
 
@@ -51,6 +53,14 @@ def _slug(text: str) -> str:
         raise ValueError(message.format(character=printable(found[0])))
     if not 0 < len(text) <= _LONGEST_SLUG:
         raise ValueError(_("a slug needs 1 to {count} characters").format(count=_LONGEST_SLUG))
+    return text
+
+
+def _link(text: str) -> str:
+    try:
+        web_address(text)
+    except FieldError:
+        raise ValueError(_("give a whole address that begins with https:// or http://")) from None
     return text
 
 
@@ -95,6 +105,18 @@ class SubtaskSpec(_Spec):
     significance: str | None = None
 
 
+class AttachmentSpec(_Spec):
+    name: Annotated[str, Field(min_length=1, max_length=100)]
+    file: str | None = None
+    url: Annotated[str, Field(max_length=2000), AfterValidator(_link)] | None = None
+
+    @model_validator(mode="after")
+    def _is_file_or_link(self) -> Self:
+        if bool(self.file) == bool(self.url):
+            raise ValueError(_("give an attachment either a “file” or a “url”"))
+        return self
+
+
 class CorpusSpec(_Spec):
     slug: Slug
     subtask: str | None = None
@@ -106,6 +128,14 @@ class CorpusSpec(_Spec):
     options: dict[str, Any] | None = None
     pattern: str | None = None
     overall: bool | None = None
+    attachments: list[AttachmentSpec] | None = None
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        names = Counter(each.name for each in self.attachments or ())
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise ValueError(_("two attachments are called “{name}”").format(name=twice[0]))
+        return self
 
 
 class DataSpec(_Spec):
@@ -115,6 +145,13 @@ class DataSpec(_Spec):
     categories: str | None = None
     baseline: str | None = None
     topline: str | None = None
+    input_as_given: bool | None = None
+
+    @model_validator(mode="after")
+    def _has_what_it_offers(self) -> Self:
+        if self.input_as_given and not self.input:
+            raise ValueError(_("“input_as_given” needs an “input”"))
+        return self
 
     @field_serializer("gold")
     def _alone_if_single(self, gold: list[str]) -> str | list[str]:

@@ -3,8 +3,9 @@
 from functools import partial
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -16,7 +17,7 @@ from bakeoff.domain.setup import checklist, corrections, subtasks, tasks
 from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
-from bakeoff.responses import attachment
+from bakeoff.responses import streamed
 from bakeoff.web import shortcuts
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.tasks import BundleForm, NewTaskForm, ScoringForm, TaskForm
@@ -30,6 +31,7 @@ from bakeoff.web.shortcuts import (
     perform,
     refusals,
 )
+from scoring.files import limits
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -45,6 +47,9 @@ def create(request: HttpRequest) -> HttpResponse:
 def import_bundle(request: HttpRequest) -> HttpResponse:
     user = access.require_task_creator(request.user)
     form = bind(request, BundleForm)
+    limit = _("Up to {size}.").format(size=filesizeformat(limits().sent))
+    field = form.fields["file"]
+    field.help_text = f"{field.help_text} {limit} {sources.large_bundle_advice()}"
     if form.is_valid():
         with refusals(form), sources.from_upload(form.cleaned_data["file"]) as bundle:
             slug = form.cleaned_data["slug"]
@@ -87,8 +92,8 @@ def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @for_organizers
-def export(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return attachment(exporting.export_task(viewer), "application/zip")
+def export(request: HttpRequest, viewer: Viewer) -> FileResponse:
+    return streamed(exporting.export_task(viewer), "application/zip")
 
 
 @for_organizers
