@@ -1,5 +1,6 @@
 """How large a request may be. The web server asks before it keeps a body, and the site after."""
 
+from collections.abc import Mapping
 from importlib import import_module
 
 from django.conf import settings
@@ -44,7 +45,7 @@ def refusal(person: access.Person, route: ResolverMatch, length: int) -> TooLarg
     return TooLarge(too_large_message())
 
 
-def is_from_organizer(route: ResolverMatch, headers: dict[str, str]) -> bool:
+def is_from_organizer(route: ResolverMatch, headers: Mapping[str, str]) -> bool:
     """Judged by the headers alone, outside any request."""
     try:
         return _is_meant(_sender(route, headers), route)
@@ -61,7 +62,7 @@ def _is_meant(person: access.Person, route: ResolverMatch) -> bool:
         return False
 
 
-def _sender(route: ResolverMatch, headers: dict[str, str]) -> access.Person:
+def _sender(route: ResolverMatch, headers: Mapping[str, str]) -> access.Person:
     if route.namespace == "api":
         token = accounts.token(headers.get("AUTHORIZATION", "").partition(" ")[2].strip())
         return token.user if token else AnonymousUser()

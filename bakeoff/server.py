@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -100,7 +100,7 @@ class _Parser(HTTPRequestParser):
         super().close()
 
 
-def _is_from_organizer(route: ResolverMatch, headers: dict[str, str]) -> bool:
+def _is_from_organizer(route: ResolverMatch, headers: Mapping[str, str]) -> bool:
     verdict = _vetting.submit(bodies.is_from_organizer, route, headers)
     try:
         return verdict.result(_VETTING_SECONDS)

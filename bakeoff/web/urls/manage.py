@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from bakeoff.web.views.manage import (
     attachments,
@@ -19,7 +19,7 @@ _attachments = [
     path("<int:attachment>/delete/", attachments.delete, name="delete-attachment"),
 ]
 
-_manage = [
+_manage: list[URLPattern | URLResolver] = [
     path("", task.overview, name="manage"),
     path("publish/", task.publish, name="publish"),
     path("preview/", task.preview, name="preview"),
