@@ -18,7 +18,7 @@ AUDIENCES = {
         account_reset_password_from_key account_reset_password_from_key_done resume
         openapi-json openapi-view api-root ^api/ read_site list_tasks read_task read_page
         list_announcements download_training download_input download_gold read_run read_leaderboard
-        compare_runs
+        compare_runs attachment given-input download_attachment download_given_input
     """,
     "accounts": """
         account change-email revoke-token delete-account account_change_password
@@ -38,7 +38,7 @@ AUDIENCES = {
         remove-organizer setup add-part edit-part delete-part data test-set delete-test-set
         correction switch discard teams approve decide grant add-member upload-for runs move
         disqualify reinstate queue retry release edit-release freeze announcements retract audit-log
-        withdraw-invitation
+        withdraw-invitation attachments add-attachment edit-attachment delete-attachment offer-input
         export_task release_results freeze_results take-back appoint unappoint appoint_run
         unappoint_run
     """,
@@ -72,6 +72,7 @@ def addresses(world, run, other):
         "track": [board.track.slug],
         "corpus": [board.corpus.slug],
         "subtask": [board.corpus.subtask.slug],
+        "attachment": [each.pk for each in board.corpus.attachments.all()] or [0],
         "slug": ["rules"],
         "page": ["rules"],
         "team": [team.pk],
@@ -99,6 +100,8 @@ def addresses(world, run, other):
         route = _LITERAL.get(name, route)
         if route.startswith("users/"):
             route = route.replace("<int:pk>", "<int:user>")
+        if name == "download_attachment":
+            route = _PARAMETER.sub(lambda found: found[0].replace("id>", "attachment>"), route)
         template = _PARAMETER.sub("{}", route)
         for chosen in itertools.product(*(values[each] for each in _PARAMETER.findall(route))):
             for query in ["", *queries.get(name, [])]:

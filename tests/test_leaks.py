@@ -15,10 +15,10 @@ from django.utils import timezone
 
 from bakeoff.domain import accounts
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import downloads, parts, subtasks, tasks, test_sets
+from bakeoff.domain.setup import attachments, downloads, parts, subtasks, tasks, test_sets
 from bakeoff.domain.submissions import uploads
 from bakeoff.domain.teams import teams
-from bakeoff.models import Evaluation, Task
+from bakeoff.models import Attachment, Evaluation, Task
 from scoring import File
 from tests import routes
 
@@ -63,6 +63,7 @@ def texts(kind):
     if kind == "segmentation":
         gold = "我们 喜欢 北京 鬱金香\n今天 下雨 了\n" * 30
         files = {"input.txt": gold.replace(" ", ""), "gold.txt": gold.replace("京", "龘", 1)}
+        files["input.txt"] = files["input.txt"].replace("\n", "\r\n")
         return files, [
             gold.replace("喜欢", "喜 欢", n).replace("下雨 ", "下雨", 7) for n in (11, 23, 17)
         ]
@@ -88,6 +89,14 @@ def plant(cast, kind, state):
         else [{"slug": "news", "licence": "Research only"}],
         pages=[{"slug": "rules", "title": "Rules", "file": "rules.md"}],
     )
+    kit = File("Plantedkit.txt", b"Plantedbytes")
+    for name, given in {
+        "Kit": {"file": kit},
+        "More": {"url": "https://example.org/Plantedlink"},
+    }.items():
+        attachments.save(
+            world.viewer(), Attachment(corpus=world.board().corpus), name=name, **given
+        )
     names = {"name": "Plantedteam", "affiliation": "Plantedplace", "description": "Plantedsystem"}
     teams.edit(world.viewer(world.alice), world.alpha, **names)
     for user in (world.alice, world.bob):
@@ -109,6 +118,7 @@ def plant(cast, kind, state):
         {
             "gold": [GOLD_WORD[kind], "Plantedcategory"],
             "input": [INPUT_WORD[kind]],
+            "attached": ["Plantedkit", "Plantedbytes", "Plantedlink"],
             "score": spellings(run.evaluation.metrics[metric.name], metric.digits),
             "board": [
                 *spellings(baseline.metrics[metric.name], metric.digits),
@@ -151,12 +161,14 @@ def spellings(score, digits):
 def allowed(person, state):
     """The sorts of secret that this person may see: the release rules, written a second time."""
     if person == "organizer":
-        return {"gold", "input", "score", "board", "rival's score", "names", "private", "trace"}
+        data = {"gold", "input", "attached"}
+        return data | {"score", "board", "rival's score", "names", "private", "trace"}
     if state.stage == "draft":
         return {"names", "private"} if person == "own team" else set()
     has_licence, is_public = person in ("own team", "rival"), state.results == "public"
     rules = {
         "gold": has_licence and state.gold,
+        "attached": has_licence,
         "input": has_licence and state.stage != "upcoming",
         "score": is_public or (state.results == "team" and person == "own team"),
         "rival's score": is_public or (state.results == "team" and person == "rival"),

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 import scoring
 from bakeoff.children import on_disk, previews
+from bakeoff.children.given import holds_only, member_digests
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.errors import Invalid
 from scoring import File, Metric, Scorer
@@ -49,6 +50,8 @@ class Examined:
     #: Each item's category as JSON, and the number of items in each.
     categories: FileOnDisk | None
     category_sizes: Mapping[str, int]
+    gold_members: list[str]
+    input_is_plain: bool
 
 
 def members(archive: AnyFile, folder: Path) -> list[FileOnDisk]:
@@ -101,6 +104,8 @@ def examine(
         if names
         else None,
         category_sizes=sizes(names),
+        gold_members=member_digests(loaded["gold"]),
+        input_is_plain="input" in loaded and holds_only(loaded["input"], data.input),
     )
 
 

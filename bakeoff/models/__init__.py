@@ -1,5 +1,6 @@
 """Fields and constraints, one module per noun. Every write happens in `bakeoff.domain`."""
 
+from bakeoff.models.attachment import Attachment
 from bakeoff.models.board import Board, Ranking
 from bakeoff.models.build import Build
 from bakeoff.models.corpus import Acceptance, Corpus
@@ -22,6 +23,7 @@ from bakeoff.models.worker import Server, Worker
 __all__ = [
     "Acceptance",
     "Announcement",
+    "Attachment",
     "Board",
     "Build",
     "Corpus",

@@ -74,6 +74,19 @@ def single(file: File) -> File:
     raise InputError(_("The file is packed too many times over. Unpack it and send the text file."))
 
 
+def zip_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """The files that `unpack` would give, for a caller that reads them one at a time."""
+    named = {name: entry for entry in archive.infolist() if _is_wanted(name := _zip_name(entry))}
+    for name, entry in named.items():
+        _check_zip_entry(name, entry)
+    return named
+
+
+def too_many_members_message() -> str:
+    message = _("The archive holds more files than the limit of {limit}. Send fewer.")
+    return message.format(limit=limits().members)
+
+
 class _Budget:
     """What may still be unpacked from one upload."""
 
@@ -91,8 +104,7 @@ class _Budget:
     def count(self, *, members: int = 0, entries: int = 0) -> None:
         most = self.limits.members
         if members > most or entries > max(most, 100) * _ENTRIES_PER_MEMBER:
-            message = _("The archive holds more files than the limit of {limit}. Send fewer.")
-            raise InputError(message.format(limit=most))
+            raise InputError(too_many_members_message())
 
 
 def _open(file: File, budget: _Budget) -> list[File] | None:

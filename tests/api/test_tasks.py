@@ -18,7 +18,7 @@ def test_a_visitor_reads_a_task_with_its_pages_and_announcements(world):
 def test_an_export_imports_again_under_a_new_slug(world):
     organizer, alice = Caller(world.organizer), Caller(world.alice)
     refusal(alice.get("tasks/cws/export"), 403)
-    bundle = organizer.get("tasks/cws/export").content
+    bundle = organizer.get("tasks/cws/export").getvalue()
     refusal(alice.form("tasks", bundle, "cws.zip", slug="mine"), 403)
     assert "already" in refusal(organizer.form("tasks", bundle, "cws.zip"), 422)
     assert "task.yaml" in refusal(organizer.form("tasks", "words", "cws.zip"), 422)

@@ -148,7 +148,7 @@ def test_an_exported_task_imports_unchanged_under_a_new_slug(cast, folder):
     viewer = Viewer(cast.organizer, first)
     parts.save_part(viewer, Page(), slug="empty", title="null", body="")
     parts.save_part(viewer, Page(), slug="html", title="Yes: no", body="<html> is text here")
-    bundle = sources.from_archive(exporting.export_task(viewer))
+    bundle = sources.from_archive(exporting.bundle(viewer.task))
     second = importing.import_task(cast.organizer, bundle, slug="cws-2028").task
     expected = contents(first)
     expected["task.yaml"] = expected["task.yaml"].replace(b"cws-2027", b"cws-2028")

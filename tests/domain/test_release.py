@@ -195,5 +195,5 @@ def test_a_quota_over_a_million_is_refused_and_an_old_one_exports(world):
     with pytest.raises(Invalid, match="1000000"):
         parts.save_phase(world.viewer(), world.phase, runs_total=1_000_001)
     Phase.objects.update(runs_total=2_000_000)
-    export = signed_in(world.organizer).get("/tasks/cws/manage/export").content
+    export = signed_in(world.organizer).get("/tasks/cws/manage/export").getvalue()
     assert b"runs_total: 1000000" in zipfile.ZipFile(io.BytesIO(export)).read("task.yaml")

@@ -93,7 +93,7 @@ def test_the_scoring_form_comes_from_the_kind(organizer, cast):
 
 
 def test_an_export_comes_back_as_a_draft_under_a_new_name(organizer, world):
-    bundle = SimpleUploadedFile("cws.zip", organizer.get(MANAGE + "export").content)
+    bundle = SimpleUploadedFile("cws.zip", organizer.get(MANAGE + "export").getvalue())
     response = organizer.post("/new-task/bundle/", {"file": bundle, "slug": "next"})
     assert response.url == "/tasks/next/manage/"
     assert not Task.objects.get(slug="next").published
@@ -101,7 +101,7 @@ def test_an_export_comes_back_as_a_draft_under_a_new_name(organizer, world):
 
 def test_a_bundle_imported_in_the_browser_makes_nobody_else_an_organizer(organizer, world):
     world.task.organizers.add(world.carol)
-    bundle = SimpleUploadedFile("cws.zip", organizer.get(MANAGE + "export").content)
+    bundle = SimpleUploadedFile("cws.zip", organizer.get(MANAGE + "export").getvalue())
     response = organizer.post("/new-task/bundle/", {"file": bundle, "slug": "next"}, follow=True)
     assert "names “carol” as an organizer" in response.text
     assert list(Task.objects.get(slug="next").organizers.all()) == [world.organizer]

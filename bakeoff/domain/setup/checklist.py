@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from bakeoff import zones
+from bakeoff.domain.setup import attachments, given_inputs
 from bakeoff.errors import Unavailable
 from bakeoff.models import Phase, Submission, Task, TestSet, Version
 from scoring import InputError
@@ -29,7 +30,8 @@ def missing(task: Task) -> list[str]:
 
 
 def warnings(task: Task) -> list[str]:
-    checks = (_scoring, _shared_gold, _known_gold, _past_dates, _second_accounts, _gaps)
+    leaks = (_shared_gold, _known_gold, attachments.warnings, given_inputs.warnings)
+    checks = (_scoring, *leaks, _past_dates, _second_accounts, _gaps)
     return list(dict.fromkeys(warning for check in checks for warning in check(task)))
 
 

@@ -15,6 +15,7 @@ from bakeoff.children import data, on_disk
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.domain import checks, files
 from bakeoff.domain.evaluation import evaluations
+from bakeoff.domain.setup import given_inputs
 from bakeoff.domain.writes import text
 from bakeoff.models import Corpus, StoredFile, TestSet, Version
 from scoring.files.file import Choices
@@ -55,10 +56,11 @@ class Draft:
 
 
 def identity(version: Version) -> str:
-    """Its signature, and the files that bear on its boards without changing a run's score."""
+    """Its signature, and the files that it shows or hands out without changing a run's score."""
     others = {name: getattr(version, name) for name in ("clean_categories", *data.REFERENCES)}
     read = (f"{name}:{x.sha256}:{x.choices.get('text', '')}" for name, x in others.items() if x)
-    return "|".join([version.signature, *read])
+    given = [version.input.sha256] if version.input and version.input_differs else []
+    return "|".join([version.signature, *read, *given])
 
 
 def own_files(version: Version) -> dict[str, Any]:
@@ -99,6 +101,8 @@ def draft(
         version = Version(
             **{role: kept(source, role) for role, source in sources.items()},
             given_options=dict(options),
+            gold_members=found.gold_members,
+            input_is_plain=found.input_is_plain,
             clean_gold=files.store(found.gold),
             clean_input=files.store(found.input),
             clean_training=files.store(found.training),
@@ -122,6 +126,7 @@ def store(test_set: TestSet, draft: Draft) -> Version:
         files.saved(getattr(version, name))
     version.test_set = test_set
     version.gold_exposed |= test_set.phase.gold_released and test_set.active_id is None
+    version.offers_input = given_inputs.by_default(version, test_set.active)
     version.number = 1 + (test_set.versions.aggregate(last=Max("number"))["last"] or 0)
     version.save()
     evaluations.enqueue_version(version, draft.roles, is_rescore=test_set.active_id is not None)

@@ -39,7 +39,7 @@ _PARTS = {
 @for_organizers
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     is_correcting = corrections.pending(viewer.task).exists()
-    scored = viewer.task.subtasks.prefetch_related("corpora__training")
+    scored = viewer.task.subtasks.prefetch_related("corpora__training", "corpora__attachments")
     return page(request, viewer, "manage/setup.html", is_correcting=is_correcting, subtasks=scored)
 
 
