@@ -19,6 +19,8 @@ from bakeoff.children.process import ChildFailed, Crashed, OutOfMemory, TooSlow
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import datasets, evaluations
 from bakeoff.domain.leaderboards import claims, computing
+from bakeoff.domain.leaderboards.overall import computing as overall
+from bakeoff.domain.leaderboards.overall import scopes
 from bakeoff.errors import Invalid, Unavailable
 from bakeoff.jobs.slot import GivenUp, Slot, renewing
 from bakeoff.models import Evaluation
@@ -57,6 +59,7 @@ def rank(slot: Slot, board_id: int) -> bool:
             is_ranked = computing.rank(board_id)
         if is_ranked:  # Otherwise the lease is the pause before the next try, as after a failure.
             claims.release(board)
+            overall.keep_up(scopes.around(board_id))
     return board is not None
 
 

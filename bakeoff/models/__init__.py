@@ -9,6 +9,7 @@ from bakeoff.models.event import Event
 from bakeoff.models.file import StoredFile
 from bakeoff.models.grant import Grant
 from bakeoff.models.invitation import Invitation
+from bakeoff.models.overall import OverallRanking
 from bakeoff.models.phase import Phase
 from bakeoff.models.submission import Submission
 from bakeoff.models.subtask import Subtask
@@ -31,6 +32,7 @@ __all__ = [
     "Grant",
     "Invitation",
     "Membership",
+    "OverallRanking",
     "Page",
     "Phase",
     "Ranking",

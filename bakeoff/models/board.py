@@ -1,5 +1,5 @@
 from copy import copy
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import models
 from django.urls import reverse
@@ -66,7 +66,7 @@ class Board(Job):
         """Task, phase, track and corpus, as routes take them."""
         return [self.phase.task.slug, self.phase.slug, self.track.slug, self.corpus.slug]
 
-    def current_terms(self) -> dict[str, str]:
+    def current_terms(self) -> dict[str, Any]:
         """What a ranking made now would state about itself."""
         if self.phase.is_frozen:
             return self.terms
@@ -79,6 +79,7 @@ class Board(Job):
             "track": self.track.name,
             "track_kind": self.track.kind,
             "corpus": self.corpus.name,
+            "overall": self.corpus.overall,
         }
 
     @property
@@ -98,6 +99,11 @@ class Board(Job):
         subtask = copy(self.corpus.subtask)
         subtask.name = self.current_terms().get("subtask", subtask.name)
         return subtask
+
+    @property
+    def counts_overall(self) -> bool:
+        """Whether its corpus is in the overall ranking. In release 1, every corpus was."""
+        return self.terms.get("overall", True) if self.phase.is_frozen else self.corpus.overall
 
     @property
     def rubric(self) -> Rubric:

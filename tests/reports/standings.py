@@ -2,8 +2,10 @@
 
 from itertools import count
 
+from bakeoff.domain.leaderboards.overall import scopes
 from bakeoff.models import Board, Corpus, Phase, Subtask, Task, TestSet, Track, Version
-from bakeoff.reports.tables.overview import RankedBoard, Standings
+from bakeoff.reports.tables.overview import RankedBoard, RankedOverall, Standings
+from scoring import overall
 from scoring.registry import get_kind
 from scoring.rubric import rubric_of
 
@@ -15,6 +17,7 @@ def make(boards, metric="f", rubric=RUBRIC):
     """`boards` maps "track/corpus" to scores by team, best first. Roles are named in lower case."""
     task = Task(slug="task", title="Task")
     subtask = Subtask(pk=next(_ids), task=task, slug="main", name="Main", kind_name="segmentation")
+    subtask.ranking_metric = metric
     phase = Phase(task=task, slug="test", name="Test")
     tracks, corpora, made = {}, {}, []
     for place, scores in boards.items():
@@ -27,7 +30,22 @@ def make(boards, metric="f", rubric=RUBRIC):
             phase=phase, corpus=corpus, active=Version(definitions=rubric.model_dump())
         )
         made.append(RankedBoard(Board(track=track, test_set=test_set), document(scores, metric)))
-    return Standings(phase, made)
+    return Standings(phase, made, [across(s, made) for s in scopes.among(e.board for e in made)])
+
+
+def across(scope, made):
+    """The untested overall ranking of a scope's boards."""
+    slugs, entrants = [board.corpus.slug for board in scope.boards], {}
+    for ranked in (each for each in made if each.board.track == scope.first.track):
+        for row in ranked.document["rows"]:
+            name = row.get("team", row["name"])
+            new = overall.Entrant(name, dict.fromkeys(slugs), row["role"], {"team": name})
+            score = row["metrics"][scope.metric.name]
+            entrants.setdefault(name, new).scores[ranked.board.corpus.slug] = score
+    corpora = [{"slug": slug, "name": slug.upper(), "entered": True} for slug in slugs]
+    names = {"phase": "Test", "track": scope.first.track.name}
+    ranking = overall.ranking(scope.metric, [*entrants.values()], {}, slugs)
+    return RankedOverall(scope, ranking | {"runs": "primary", "corpora": corpora, "names": names})
 
 
 def document(scores, metric):

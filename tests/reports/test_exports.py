@@ -49,8 +49,8 @@ def test_no_cell_is_a_formula_whichever_separator_excel_expects(name):
 
 def test_csv_gives_the_labels_of_bands_a_column():
     standings = make({"open/pku": {"A": 0.5, "B": 0.4}, "open/msr": {"B": 0.6}})
-    rows = sheet(spreadsheet.table(overall.table(standings.boards, standings.metric)).encode())
-    assert [(r["Standing"], r["Team"]) for r in rows] == [("", "B"), ("Incomplete teams", "A")]
+    rows = sheet(spreadsheet.table(overall.table(standings.overall[0])).encode())
+    assert [(r["Standing"], r["Team"]) for r in rows] == [("", "B"), ("Incomplete", "A")]
 
 
 @given(NAMES)

@@ -68,7 +68,7 @@ def test_a_highlight_is_won_by_the_best_on_that_metric_and_ties_are_told():
 
 def test_the_overall_ranking_is_by_mean_and_equal_means_share_a_rank():
     rows = texts(tables(make(TASK))["overall/closed"])
-    assert [(row["Rank"], row["Team"], row["Mean"]) for row in rows] == [
+    assert [(row["Rank"], row["Team"], row["Mean F"]) for row in rows] == [
         ("", "Topline", "0.985"),
         ("1", "C", "0.945"),
         ("2", "A", "0.935"),
@@ -79,8 +79,11 @@ def test_the_overall_ranking_is_by_mean_and_equal_means_share_a_rank():
 
 def test_a_team_that_skips_a_corpus_stands_apart_however_good():
     table = tables(make(TASK))["overall/open"]
-    assert texts(table)[-1] == {"Rank": "", "Team": "A", "PKU": "0.972", "MSR": "–", "Mean": "–"}
-    assert (table.bands[-1].label, len(table.bands[-1].rows)) == ("Incomplete teams", 1)
+    assert texts(table)[-1] == {"Rank": "", "Team": "A", "Mean F": "–", "Lacks": "MSR"} | {
+        "PKU": "0.972",
+        "MSR": "–",
+    }
+    assert (table.bands[-1].label, len(table.bands[-1].rows)) == ("Incomplete", 1)
 
 
 def test_a_previous_best_is_beaten_only_at_the_precision_shown():
@@ -98,6 +101,51 @@ def test_scores_that_are_not_shares_have_no_error_rate():
     assert list(row.values()) == ["PKU", "30.000", "31.500", "1", "1"]
 
 
+def test_scores_out_of_100_have_an_error_rate():
+    bleu = Metric("bleu", "BLEU", "", digits=1, perfect=100)
+    standings = make(
+        {"open/pku": {"A": 49.1}}, "bleu", RUBRIC.model_copy(update={"metrics": (bleu,)})
+    )
+    table = tables(standings, pku=40)["previous-edition"]
+    assert [*texts(table)[0].values()] == [
+        "PKU",
+        "40.0",
+        "49.1",
+        "1",
+        "1",
+        "60.0%",
+        "50.9%",
+        "15.2%",
+    ]
+    assert "1 − BLEU / 100" in table.note
+
+
+def test_many_corpora_are_printed_in_tables_of_their_own():
+    made = tables(
+        make({f"open/c{n}": {"A": 0.9} | ({"B": 0.8} if n < 5 else {}) for n in range(25)})
+    )
+    assert [[*row.values()] for row in texts(made["overall/open"])] == [
+        ["1", "A", "0.900", ""],
+        ["", "B", "–", "20 of 25 corpora"],
+    ]
+    parts = [texts(made[f"overall/open/corpora-{n}"])[0] for n in (1, 2, 3)]
+    assert [label for part in parts for label in [*part][2:]] == [f"C{n}" for n in range(25)]
+
+
+def test_each_corpus_tells_of_its_own_baseline_metrics_and_signatures():
+    standings = make({f"open/c{n}": {"A": 0.9, "baseline": {"f": 0.5, "x": 1}} for n in range(5)})
+    standings.boards[1].board.test_set.active.definitions |= {
+        "methods": RUBRIC.methods | {"baseline": "It was supplied."},
+        "signatures": {"BLEU": "tok:zh"},
+        "metrics": [*RUBRIC.metrics, Metric("x", "Extra", "")],
+    }
+    told = f"On C1: It was supplied. On the other corpora: {RUBRIC.methods['baseline']}"
+    table = tables(standings)["baseline"]
+    assert told in methods.paragraph(standings) and table.note == told
+    assert "Extra" in texts(table)[1]
+    assert [each.others for each in methods.signatures(standings)[:2]] == [[], [("BLEU", "tok:zh")]]
+
+
 def test_every_table_follows_a_metric_on_which_less_is_better(errors):
     made = tables(errors, pku=0.2)
     first = texts(made["scores"])[0]
@@ -107,7 +155,7 @@ def test_every_table_follows_a_metric_on_which_less_is_better(errors):
         "0.090",
     )
     assert column(made["open-closed"], "Gain") == ["+0.050"]
-    assert column(made["overall/closed"], "Team") == ["A", "B"]
+    assert column(made["overall/closed"], "Team") == ["A", "B", "Topline"]
     assert bold(made["boards/closed/pku"]) == ["0.100"]
     (row,) = texts(made["previous-edition"])
     assert list(row.values()) == ["PKU", "0.200", "0.050", "3", "2", "75.0%"]

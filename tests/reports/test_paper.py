@@ -15,8 +15,10 @@ from bakeoff.domain.teams import teams
 from bakeoff.jobs import building, waiting
 from bakeoff.reports.exports import latex
 from bakeoff.reports.paper import figures, manuscript, pdf
+from bakeoff.reports.paper.chapters import Chapter
 from bakeoff.reports.tables import overview
 from bakeoff.reports.tables.overview import boards, overall
+from tests import campaign
 from tests.reports.standings import make
 from tests.world import GOOD, POOR, variant
 
@@ -65,8 +67,9 @@ def squeezed(text):
 
 
 def typeset_tables(folder, standings, tables, edit=str, plots=()):
+    chapter = Chapter("", "methods.tex", [overview.Section("", "All", tables)], plots)
     sources = {f"tables/{table.name}.tex": latex.table(table) for table in tables}
-    sources["main.tex"] = manuscript.main(standings, [overview.Section("", "All", tables)], plots)
+    sources["main.tex"] = manuscript.main(standings, [chapter])
     sources["fonts.tex"] = edit(manuscript.fonts("".join(sources.values())))
     for name, text in (sources | {"methods.tex": "", "systems.tex": ""}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -98,7 +101,7 @@ def test_long_tables_break_across_pages_and_wide_ones_fit(tmp_path):
     scores = {f"Team{n:03}" + "W" * 90 * (n == 5): 1 - n / 200 for n in range(120)}
     standings = make({f"open/corpus{n}": scores for n in range(12)})
     short = make({f"closed/corpus{n}": dict.fromkeys(NAMES, 0.5) for n in range(14)})
-    tables = [overall.table(each.boards, each.metric) for each in (standings, short)]
+    tables = [overall.table(each.overall[0]) for each in (standings, short)]
     pages = typeset_tables(tmp_path, standings, tables).split("\f")
     with_teams = [page for page in pages if "Team0" in page or "Team1" in page]
     assert len(with_teams) > 1 and all("CORPUS11" in page for page in with_teams)
@@ -114,9 +117,9 @@ def test_long_tables_break_across_pages_and_wide_ones_fit(tmp_path):
     ],
 )
 def test_the_paper_compiles_without_the_cjk_package_and_its_fonts(tmp_path, absent, printed):
-    standings = make({"open/北京": {"A 北京 \U00013000": 0.5}, "open/msr": {}})
+    standings = make({"open/pku": {"A 北京 \U00013000": 0.5}, "open/msr": {}})
     with translation.override("zh-hans"):
-        table = overall.table(standings.boards, standings.metric)
+        table = overall.table(standings.overall[0])
         text = typeset_tables(tmp_path, standings, [table], lambda s: re.sub(absent, "Absent", s))
     assert f"A{printed}[U+13000]" in squeezed(text)
 
@@ -199,3 +202,25 @@ def test_the_paper_of_a_crowded_board_compiles(tmp_path):
     (tmp_path / f"{figure.path}.pdf").write_bytes(figure.pdf)
     text = typeset_tables(tmp_path, standings, [boards.table(standing)], plots=[figure])
     assert "Team299北京" in squeezed(text) and "Figure 1" in text
+
+
+@needs_latex
+def test_two_subtasks_make_one_paper_with_a_section_each(cast, tmp_path):
+    world = campaign.start(cast)
+    campaign.enter(world, world.alice, news=2, web=4)
+    campaign.enter(world, world.bob, news=30, web=36)
+    world.submit(world.bob, campaign.SUMMARY.replace("new ", ""), corpus="press")
+    archive = download(world, news=0.9, press=0.5)
+    names = archive.namelist()
+    assert len(set(names)) == len(names)
+    assert {
+        "methods/gist.tex",
+        "tables/gist/previous-edition.csv",
+        "tables/words/previous-edition.csv",
+        "tables/words/overall/closed.tex",
+        "figures/closed/overall-words-intervals.pdf",
+    } <= set(names)
+    archive.extractall(tmp_path)
+    words, gist = squeezed(typeset(tmp_path)).split("2Gist2.1Methods")
+    assert "Overallranking" in words and "binomial" in words and "ROUGE" not in words
+    assert "ROUGE" in gist and "binomial" not in gist and "3Systems" in gist

@@ -6,6 +6,7 @@ import pytest
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import subtasks
 from bakeoff.domain.teams import teams
+from tests import campaign
 from tests.world import GOOD, PERFECT, PHASE, POOR, variant
 
 RESULTS = "/tasks/cws/results/"
@@ -117,3 +118,26 @@ def test_an_export_follows_the_choice_of_runs_and_method(client, world):
     assert "paired bootstrap" in client.get(EXPORT + "tex?significance=bootstrap").text
     assert client.get(EXPORT + "csv?runs=some").status_code == 422
     assert client.get(EXPORT + "xlsx").status_code == 404
+
+
+def test_the_page_shows_one_subtask_and_keeps_the_previous_scores_of_the_others(client, cast):
+    world = campaign.start(cast)
+    world.submit(world.alice, campaign.SUMMARY, corpus="press")
+    page = client.get(RESULTS, {"previous-news": "0.9", "previous-press": "0.5"}).text
+    assert "Press · " in page and "ROUGE" in page and "OOV" not in page
+    assert '<input type="hidden" name="previous-news" value="0.9"' in page
+    assert "paper.zip?previous-news=0.9&amp;previous-press=0.5" in page
+    campaign.enter(world, world.alice, news=2, web=4)
+    page = client.get(RESULTS, {"subtask": "words"}).text
+    assert "/overall/test/closed/words/" in page and "95% interval" in page and "ROUGE" not in page
+    assert client.get(RESULTS, {"subtask": "other"}).status_code == 404
+
+
+def test_one_subtask_is_never_named_and_many_corpora_are_folded(client, cast):
+    slugs = [f"c{number}" for number in range(7)]
+    data = {slug: {"gold": "gold.txt"} for slug in slugs}
+    world = cast.start({"data": data}, corpora=[{"slug": slug} for slug in slugs])
+    world.submit(world.alice, GOOD, corpus="c3")
+    page = client.get(RESULTS).text
+    assert "subtask" not in page.lower() and "<summary>Signatures" in page
+    assert '"/tasks/cws/leaderboards/test/closed/c3/"' in page and "6 of 7 corpora" in page

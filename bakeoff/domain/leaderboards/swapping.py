@@ -16,6 +16,8 @@ from django.utils import timezone
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import computing
 from bakeoff.domain.leaderboards.computing import Outcome, Plan
+from bakeoff.domain.leaderboards.overall import computing as overall
+from bakeoff.domain.leaderboards.overall import scopes
 from bakeoff.domain.writes import acting
 from bakeoff.errors import Refusal
 from bakeoff.models import Entry, Evaluation
@@ -36,7 +38,8 @@ def ranked_ahead(viewer: Viewer, plan: Callable[[], Sequence[Plan]]) -> Iterator
     """An act under the task's lock, with the outcomes of its plans, which it has to store.
 
     `plan` reads afresh and plans every board of the test sets concerned, or refuses the act. It is
-    called both before the lock and under it, and only a refusal under the lock counts.
+    called both before the lock and under it, and only a refusal under the lock counts. The overall
+    rankings follow once the lock is let go.
     """
     preconditions = list(viewer.preconditions)
     ready: dict[int, _Ready] = {}
@@ -47,9 +50,12 @@ def ranked_ahead(viewer: Viewer, plan: Callable[[], Sequence[Plan]]) -> Iterator
             wanted = _stamped(plan())
             if not tries_left or all(_stands(each, stamp, ready) for each, stamp in wanted):
                 yield [each.outcome for each in _catch_up(wanted, ready).values()]
-                return
+                break
             transaction.set_rollback(True)  # Leaves the form unspent.
         viewer.preconditions[:] = preconditions
+    phases = {each.board.phase.pk for each, _stamp in wanted}
+    for scope in scopes.among(viewer.boards().filter(test_set__phase__in=phases)):
+        overall.keep_up(scope)
 
 
 def _stands(plan: Plan, stamp: object, ready: Mapping[int, _Ready]) -> bool:

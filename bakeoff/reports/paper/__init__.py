@@ -10,9 +10,8 @@ from django.template.loader import render_to_string
 from bakeoff.access import Viewer
 from bakeoff.children.child import fetch
 from bakeoff.reports.exports import latex, markdown, spreadsheet
-from bakeoff.reports.paper import figures, manuscript, systems
+from bakeoff.reports.paper import chapters, manuscript, systems
 from bakeoff.reports.recipe import Recipe
-from bakeoff.reports.tables import overview
 from bakeoff.reports.tables.overview import Standings
 
 #: Drawing a board, or one run of it, takes less time than scoring this many bytes.
@@ -45,14 +44,16 @@ def _write(materials: _Materials, path: Path) -> None:
 def _members(
     standings: Standings, entrants: list[systems.Entrant], earlier: Mapping[str, float]
 ) -> Iterator[tuple[str, str | bytes]]:
-    sections = overview.sections(standings, earlier)
-    tables = [table for section in sections for table in section.tables]
-    plots = [figure for ranked in standings.boards for figure in figures.of_board(ranked)]
+    subtasks = standings.by_subtask
+    written = [chapters.of_subtask(each, earlier, alone=len(subtasks) == 1) for each in subtasks]
+    tables = [table for chapter in written for table in chapter.tables]
+    plots = [figure for chapter in written for figure in chapter.figures]
 
     sources = {f"tables/{table.name}.tex": latex.table(table) for table in tables}
-    sources["methods.tex"] = manuscript.methods(standings)
+    for chapter, subtask in zip(written, subtasks, strict=True):
+        sources[chapter.methods] = manuscript.methods(subtask)
     sources["systems.tex"] = manuscript.descriptions(entrants)
-    sources["main.tex"] = manuscript.main(standings, sections, plots)
+    sources["main.tex"] = manuscript.main(standings, written)
     sources["fonts.tex"] = manuscript.fonts("".join(sources.values()))
     yield from sources.items()
 

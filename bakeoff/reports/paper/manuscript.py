@@ -8,24 +8,19 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from bakeoff.reports.exports.latex import escape
+from bakeoff.reports.paper.chapters import Chapter
 from bakeoff.reports.paper.figures import Figure
 from bakeoff.reports.paper.systems import Entrant
-from bakeoff.reports.tables.overview import Section, Standings
+from bakeoff.reports.tables.overview import Standings
 from bakeoff.reports.tables.overview import methods as wording
 
 _CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 
 
-def main(standings: Standings, sections: Sequence[Section], figures: Sequence[Figure]) -> str:
+def main(standings: Standings, chapters: Sequence[Chapter]) -> str:
     phase = standings.phase
     state = _("{phase}: official results") if phase.is_frozen else _("{phase}: provisional results")
-    body = [_section(_("Methods")), r"\input{methods.tex}"]
-    for section in sections:
-        body.append(_section(section.title))
-        body += [rf"\input{{tables/{table.name}.tex}}" for table in section.tables]
-    if figures:
-        body += [_section(_("Plots")), *map(_figure, figures)]
-    body.append(r"\input{systems.tex}")
+    body = [*map(_chapter, chapters), r"\input{systems.tex}"]
     context = {
         "title": escape(phase.task.title),
         "subtitle": escape(state.format(phase=standings.name)),
@@ -48,10 +43,11 @@ def fonts(text: str) -> str:
 
 
 def methods(standings: Standings) -> str:
-    signatures = [
-        rf"\item[{{{escape(corpus)}}}] \texttt{{{escape(signature)}}}"
-        for corpus, signature in wording.signatures(standings)
-    ]
+    signatures = []
+    for corpus, own, others in wording.signatures(standings):
+        lines = [rf"\item[{{{escape(corpus)}}}] \texttt{{{escape(own)}}}"]
+        lines += [rf"{escape(label)}: \texttt{{{escape(text)}}}" for label, text in others]
+        signatures.append("\\newline\n".join(lines))
     listed = [r"\begin{description}\raggedright\small", *signatures, r"\end{description}"]
     return "\n".join([escape(wording.paragraph(standings)), *listed]) + "\n"
 
@@ -83,8 +79,21 @@ def _paragraphs(text: str) -> list[str]:
     return [escape(part) for part in re.split(r"\n\s*\n|\n(?=\s*(?:[-*+]|\d+\.) )", text)]
 
 
-def _section(title: str) -> str:
-    return f"\n\\section{{{escape(title)}}}"
+def _chapter(chapter: Chapter) -> str:
+    """A section with subsections or, for a phase's only subtask, just sections."""
+    level = "subsection" if chapter.title else "section"
+    lines = [_section(chapter.title)] if chapter.title else []
+    lines += [_section(_("Methods"), level), rf"\input{{{chapter.methods}}}"]
+    for section in chapter.sections:
+        lines.append(_section(section.title, level))
+        lines += [rf"\input{{tables/{table.name}.tex}}" for table in section.tables]
+    if chapter.figures:
+        lines += [_section(_("Plots"), level), *map(_figure, chapter.figures)]
+    return "\n".join(lines)
+
+
+def _section(title: str, level: str = "section") -> str:
+    return f"\n\\{level}{{{escape(title)}}}"
 
 
 def _figure(figure: Figure) -> str:

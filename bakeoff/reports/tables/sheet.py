@@ -38,6 +38,8 @@ class Column:
     next_sort: str = ""
     #: "ascending" or "descending", if it orders such a table.
     order: str = ""
+    #: Where its heading leads.
+    url: str = ""
 
     @cached_property
     def style(self) -> str:
@@ -76,6 +78,8 @@ class Sheet:
     banded_by: str = ""
     #: Task, phase, track and corpus, if this is a board's table.
     board: Sequence[str] = ()
+    #: Task, phase, track and subtask, if this is an overall ranking's.
+    overall: Sequence[str] = ()
 
     @property
     def rows(self) -> list[Line]:

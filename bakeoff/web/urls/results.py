@@ -1,6 +1,8 @@
 from django.urls import path
 
-from bakeoff.web.views import results
+from bakeoff.web.views import overall, results
+
+_OVERALL = "tasks/<slug:task>/overall/<slug:phase>/<slug:track>/<slug:subtask>/"
 
 urlpatterns = [
     path("tasks/<slug:task>/results/", results.latest, name="results"),
@@ -12,4 +14,6 @@ urlpatterns = [
         results.export,
         name="board-export",
     ),
+    path(_OVERALL, overall.detail, name="overall"),
+    path(_OVERALL + "export.<slug:format>", overall.export, name="overall-export"),
 ]

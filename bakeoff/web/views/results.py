@@ -6,7 +6,7 @@ from django import forms
 from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
-from bakeoff.access import Viewer
+from bakeoff.access import Viewer, not_found
 from bakeoff.domain.leaderboards import reading
 from bakeoff.errors import Invalid, NotFound
 from bakeoff.jobs import building, waiting
@@ -18,6 +18,8 @@ from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page
 
 _RUNS_PER_TABLE = 30
+#: With more corpora than this, the page folds its long parts and links to the boards.
+_FEW_CORPORA = 6
 _PAPER_SECONDS = 300
 
 
@@ -28,24 +30,31 @@ class PreviousEditionForm(forms.Form):
 
     def __init__(self, standings: Standings, query: QueryDict) -> None:
         super().__init__(query)
-        least, most = (0, 1) if previous.is_share(standings) else (None, None)
-        outside = _("Give a score between 0 and 1. For 96.1 per cent, type 0.961.")
-        invalid = _("Give a number, such as 0.961.")
-        errors = {"min_value": outside, "max_value": outside, "invalid": invalid}
-        for corpus in standings.by_corpus:
-            self.fields[corpus.slug] = forms.FloatField(
-                label=corpus.name,
-                required=False,
-                min_value=least,
-                max_value=most,
-                error_messages=errors,
-            )
+        for subtask in standings.by_subtask:
+            perfect = previous.ceiling(subtask)
+            for corpus in subtask.by_corpus:
+                self.fields[corpus.slug] = _score_field(corpus.name, perfect)
 
     @property
     def scores(self) -> dict[str, float]:
         """Those that were given and are valid."""
         self.is_valid()
         return {slug: value for slug, value in self.cleaned_data.items() if value is not None}
+
+
+def _score_field(label: str, perfect: float | None) -> forms.FloatField:
+    if perfect in (None, 1):
+        outside = _("Give a score between 0 and 1. For 96.1 per cent, type 0.961.")
+        invalid = _("Give a number, such as 0.961.")
+    else:
+        outside = invalid = _("Give a score between 0 and {most}.").format(most=f"{perfect:g}")
+    return forms.FloatField(
+        label=label,
+        required=False,
+        min_value=0 if perfect else None,
+        max_value=perfect,
+        error_messages={"min_value": outside, "max_value": outside, "invalid": invalid},
+    )
 
 
 @in_task
@@ -97,23 +106,38 @@ def _visible_phases(viewer: Viewer) -> list[Phase]:
     return [phase for phase in viewer.task.phases.all() if viewer.sees_board(phase)]
 
 
-def _show(request: HttpRequest, viewer: Viewer, standings: Standings) -> HttpResponse:
-    context = {"tab": "results", "phases": _visible_phases(viewer), "phase": standings.phase}
-    context["name"] = standings.name
-    if not standings.boards:
+def _show(request: HttpRequest, viewer: Viewer, whole: Standings) -> HttpResponse:
+    """One subtask at a time. The previous edition's scores, like the paper, are of them all."""
+    context = {"tab": "results", "phases": _visible_phases(viewer), "phase": whole.phase}
+    context["name"] = whole.name
+    if not whole.boards:
         return page(request, viewer, "results/phase.html", **context)
-    form = PreviousEditionForm(standings, request.GET)
-    sections = overview.sections(standings, {}, _RUNS_PER_TABLE)
+    standings = _chosen(whole, request.GET.get("subtask", ""))
+    form = PreviousEditionForm(whole, request.GET)
+    shown = {corpus.slug for corpus in standings.by_corpus}
+    given = {form.add_prefix(slug): score for slug, score in form.scores.items()}
     context |= {
         "standings": standings,
-        "sections": sections,
+        "has_paper": bool(whole.runs),
+        "subtasks": [each.subtask for each in whole.by_subtask],
+        "folded": len(shown) > _FEW_CORPORA,
+        "sections": overview.sections(standings, {}, _RUNS_PER_TABLE),
         "updating": any(each.document["updating"] for each in standings.boards),
         "metric_label": _(standings.metric.label),
         "formats": exports.LABELS.items(),
-        "form": form,
+        "fields": [field for field in form if field.name in shown],
+        "kept": [form[slug] for slug in form.scores if slug not in shown],
         "progress": previous.table(standings, form.scores),
-        "query": urlencode({form.add_prefix(slug): v for slug, v in form.scores.items()}),
+        "query": urlencode(given),
         "methods": methods.paragraph(standings),
         "signatures": methods.signatures(standings),
     }
     return page(request, viewer, "results/phase.html", **context)
+
+
+def _chosen(whole: Standings, slug: str) -> Standings:
+    """The subtask that is asked for, or else the first that has runs."""
+    fitting = [each for each in whole.by_subtask if slug in ("", each.subtask.slug)]
+    if not fitting:
+        raise not_found()
+    return max(fitting, key=lambda each: bool(each.runs))

@@ -1,4 +1,4 @@
-"""What an overview paper reports of a phase, as tables of plain data."""
+"""What an overview paper reports of a subtask in a phase, as tables of plain data."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from django.utils.translation import pgettext
 
 from bakeoff.reports.tables.board_rows import scores
 from bakeoff.reports.tables.overview import boards, corpora, overall, previous, summaries
-from bakeoff.reports.tables.overview.standings import RankedBoard, Standings
+from bakeoff.reports.tables.overview.standings import RankedBoard, RankedOverall, Standings
 from bakeoff.reports.tables.sheet import Sheet
 
-__all__ = ["RankedBoard", "Section", "Standings", "sections"]
+__all__ = ["RankedBoard", "RankedOverall", "Section", "Standings", "sections"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Section:
 def sections(
     standings: Standings, earlier: Mapping[str, float], limit: int | None = None
 ) -> list[Section]:
-    """The tables that have something to say, by topic.
+    """One subtask's tables that have something to say, by topic.
 
     `earlier` holds a previous edition's best scores by corpus; `limit` shortens long boards.
     """
@@ -36,8 +36,12 @@ def sections(
         summaries.open_against_closed(standings),
         *(summaries.highlight(standings, m) for m in highlights if scores(standings.runs, m)),
     ]
-    tracks = standings.by_track.values()
-    rankings = [overall.table(each, standings.metric) for each in tracks if len(each) > 1]
+    rankings = [
+        table
+        for each in standings.overall
+        if each.runs
+        for table in ([overall.shortened(each, limit)] if limit else overall.for_print(each))
+    ]
     entered = [each for same in standings.by_corpus.values() for each in same if each.runs]
     data = [corpora.statistics(standings)]
     data += [corpora.reference(standings, role) for role in ("baseline", "topline")]

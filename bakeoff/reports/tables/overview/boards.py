@@ -60,14 +60,13 @@ def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
         *_scores(ranked),
         fields.group(),
         fields.rank_range().but(detail=all(best == worst for best, worst in spans)),
-        _end(_("Interval from"), 0, metric),
-        _end(_("Interval to"), 1, metric),
+        *ends(metric),
         fields.beats_baseline(metric).but(label=_("Beats the baseline"), description=""),
         fields.stored("received_at", words(_("Received"))).but(detail=True),
-        _constant(_("Signature"), document["signature"]),
+        constant(_("Signature"), document["signature"]),
         # Where all runs are primary, or none is, the mark tells a reader nothing.
         fields.answer("primary", _("Primary")).but(detail=document["runs"] != Ranking.Runs.ALL),
-        *map(_constant, (_("Phase"), _("Track"), _("Corpus")), map(str, ranked.place)),
+        *map(constant, (_("Phase"), _("Track"), _("Corpus")), map(str, ranked.place)),
     ]
 
 
@@ -81,7 +80,7 @@ def _scores(ranked: RankedBoard) -> list[Field]:
         if by_margins and (margin := rubric.margins.get(metric.name)):
             shown[margin] = fields.score(rubric.metric(margin))
         elif metric == ranked.metric and not by_margins:
-            shown["interval"] = _span(metric)
+            shown["interval"] = span(metric)
     rest = (metric for metric in rubric.metrics if metric.name not in shown)
     return [*shown.values(), *(fields.score(metric).but(detail=True) for metric in rest)]
 
@@ -90,22 +89,27 @@ def _run(row: Row) -> Cell:
     return Cell(row["name"], url=reverse("run", args=[row["id"]])) if "id" in row else BLANK
 
 
-def _span(metric: Metric) -> Field:
+def span(metric: Metric) -> Field:
     """The interval, as narrow as it can be written."""
 
     def cell(row: Row) -> Cell:
-        ends = [numbers.score(end, metric) for end in row["interval"] or ()]
-        return Cell(numbers.DASH.join(ends)) if ends else MISSING
+        texts = [numbers.score(end, metric) for end in row["interval"] or ()]
+        return Cell(numbers.DASH.join(texts)) if texts else MISSING
 
     column = Column(_("95% interval"), _("The bootstrap interval of the score before it."))
     return Field(column, cell)
 
 
+def ends(metric: Metric) -> list[Field]:
+    """The interval, for a spreadsheet."""
+    return [_end(_("Interval from"), 0, metric), _end(_("Interval to"), 1, metric)]
+
+
 def _end(label: str, at: int, metric: Metric) -> Field:
     return fields.stored(
-        "interval", Column(label, detail=True), lambda ends: score(ends[at], metric)
+        "interval", Column(label, detail=True), lambda both: score(both[at], metric)
     )
 
 
-def _constant(label: str, text: str) -> Field:
+def constant(label: str, text: str) -> Field:
     return Field(words(label), lambda row: Cell(text)).but(detail=True)

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from bakeoff.reports.tables.board_rows import role_name, shown_metrics
+from bakeoff.reports.tables.overview import methods
 from bakeoff.reports.tables.overview.standings import Standings
 from bakeoff.reports.tables.sheet import (
     Band,
@@ -42,8 +43,7 @@ def reference(standings: Standings, role: str) -> Sheet:
         if (found := max((each.reference(role) for each in boards), key=len))
     ]
     columns = [words(_("Corpus")), *map(heading, metrics)]
-    method = standings.rubric.methods.get(role)
-    return Sheet(role, role_name(role), columns, [Band(rows)], _(method) if method else "")
+    return Sheet(role, role_name(role), columns, [Band(rows)], methods.on_topic(standings, role))
 
 
 def _digits(values: list[float | None]) -> int:

@@ -1,18 +1,23 @@
 """A phase's boards as one viewer may see them: all that the overview is computed from."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.leaderboards.overall import reading as overall_reading
+from bakeoff.domain.leaderboards.overall import scopes
 from bakeoff.domain.leaderboards.reading import Leaderboard
-from bakeoff.models import Board, Corpus, Phase, Track
+from bakeoff.models import Board, Corpus, Phase, Subtask, Track
 from bakeoff.models.board import Place
 from bakeoff.reports.tables import board_rows
 from scoring import Metric
 from scoring.document import Row
 from scoring.rubric import Rubric
+
+K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -44,30 +49,82 @@ class RankedBoard:
 
 
 @dataclass(frozen=True)
+class RankedOverall:
+    """An overall ranking's boards, with its document."""
+
+    scope: scopes.Scope
+    document: overall_reading.Overall
+
+    @cached_property
+    def metric(self) -> Metric:
+        return overall_reading.mean_metric(self.scope)
+
+    @cached_property
+    def runs(self) -> list[Row]:
+        """Its teams or systems."""
+        return board_rows.runs(self.document)
+
+    @property
+    def by_system(self) -> bool:
+        return not board_rows.is_primary(self.document)
+
+
+@dataclass(frozen=True)
 class Standings:
+    """Of a phase, or of one of its subtasks. Only the latter has one rubric and one metric."""
+
     phase: Phase
     boards: list[RankedBoard]
+    overall: list[RankedOverall] = field(default_factory=list)
 
     @classmethod
     def read(cls, viewer: Viewer, phase: Phase) -> "Standings":
         viewer.require_board(phase)
-        boards = viewer.boards().filter(test_set__phase=phase)
+        boards = list(viewer.boards().filter(test_set__phase=phase))
         return cls(
-            phase, [RankedBoard(board, reading.leaderboard(viewer, board)) for board in boards]
+            phase,
+            [RankedBoard(board, reading.leaderboard(viewer, board)) for board in boards],
+            [
+                RankedOverall(scope, overall_reading.leaderboard(viewer, scope))
+                for scope in scopes.among(boards)
+            ],
         )
+
+    @cached_property
+    def by_subtask(self) -> list["Standings"]:
+        return [
+            Standings(
+                self.phase,
+                [each for each in self.boards if each.board.corpus.subtask_id == pk],
+                [each for each in self.overall if each.scope.first.corpus.subtask_id == pk],
+            )
+            for pk in sorted({each.board.corpus.subtask_id for each in self.boards})
+        ]
+
+    @property
+    def subtask(self) -> Subtask:
+        return self.leading.board.subtask
 
     @property
     def name(self) -> str:
         """The phase's, as its boards show it."""
         return (self.leading.place.phase if self.boards else self.phase).name
 
-    @property
+    @cached_property
     def rubric(self) -> Rubric:
-        return self.leading.rubric
+        """The leading board's, with the metrics that other corpora's own options add."""
+        rubrics = [each.rubric for each in (self.leading, *self.boards)]
+        metrics: dict[str, Metric] = {}
+        for metric in (each for rubric in rubrics for each in rubric.metrics):
+            metrics.setdefault(metric.name, metric)
+        highlights = dict.fromkeys(name for rubric in rubrics for name in rubric.highlights)
+        return rubrics[0].model_copy(
+            update={"metrics": (*metrics.values(),), "highlights": (*highlights,)}
+        )
 
     @cached_property
     def leading(self) -> RankedBoard:
-        """The board whose metric and method speak for the phase: one that has been ranked."""
+        """The board whose metric and method speak for the subtask: one that has been ranked."""
         return max(self.boards, key=lambda each: bool(each.document["rows"]))
 
     @property
@@ -76,13 +133,11 @@ class Standings:
 
     @cached_property
     def by_track(self) -> dict[Track, list[RankedBoard]]:
-        tracks = dict.fromkeys(each.place.track for each in self.boards)
-        return {track: [s for s in self.boards if s.place.track == track] for track in tracks}
+        return _grouped(self.boards, lambda each: each.place.track)
 
     @cached_property
     def by_corpus(self) -> dict[Corpus, list[RankedBoard]]:
-        corpora = dict.fromkeys(each.place.corpus for each in self.boards)
-        return {corpus: [s for s in self.boards if s.place.corpus == corpus] for corpus in corpora}
+        return _grouped(self.boards, lambda each: each.place.corpus)
 
     @property
     def runs(self) -> list[Row]:
@@ -91,6 +146,15 @@ class Standings:
     @property
     def team_count(self) -> int:
         return len({team_of(run) for run in self.runs})
+
+
+def _grouped(
+    boards: Iterable[RankedBoard], key: Callable[[RankedBoard], K]
+) -> dict[K, list[RankedBoard]]:
+    groups: dict[K, list[RankedBoard]] = {}
+    for each in boards:
+        groups.setdefault(key(each), []).append(each)
+    return groups
 
 
 def runs_of(boards: Iterable[RankedBoard]) -> list[Row]:
