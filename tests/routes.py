@@ -12,7 +12,7 @@ from bakeoff.domain.teams import invitations
 AUDIENCES = {
     "anyone": """
         home task page licence training input gold boards board compare analysis board-export
-        board-errors
+        board-errors overall overall-export read_overall
         results phase-results paper run healthz metrics set_language account_signup account_login
         account_logout account_inactive account_reset_password account_reset_password_done
         account_reset_password_from_key account_reset_password_from_key_done resume
@@ -92,6 +92,8 @@ def addresses(world, run, other):
     queries = {
         "board": [*views, *categories, "?sort=team"],
         "read_leaderboard": [*views, *categories],
+        **dict.fromkeys(["overall", "overall-export", "read_overall"], views[:1]),
+        "board-export": categories,
         "compare": [f"?a={run.pk}", f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
         "compare_runs": [f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
         "audit-log": ["?licences"],

@@ -24,6 +24,8 @@ from tests import routes
 
 GOLD_WORD = {"segmentation": "龘", "summarization": "zyzzyva"}
 INPUT_WORD = {"segmentation": "鬱", "summarization": "quokka"}
+#: The second has the same data and runs, so that an overall mean is a planted score.
+CORPORA = ["news", "web"]
 PEOPLE = ["visitor", "rival", "own team", "another task's organizer", "organizer"]
 
 
@@ -78,15 +80,14 @@ def texts(kind):
 def plant(cast, kind, state):
     """Alpha is the "own team". Returns its run, Beta's, and the secrets by their sort."""
     files, (ours, theirs, later) = texts(kind)
-    categorized = {"categories": "few.txt"} if kind == "summarization" else {}
+    training = {"training": "train.txt"} if kind == "segmentation" else {}
+    data = {slug: {"input": "input.txt", "gold": "gold.txt"} for slug in CORPORA}
+    data["news"] |= {"categories": "few.txt"} if kind == "summarization" else {}
     world = cast.start(
-        {"results": state.results, "anonymous": state.anonymous}
-        | {"data": {"news": {"input": "input.txt", "gold": "gold.txt"} | categorized}},
+        {"results": state.results, "anonymous": state.anonymous, "data": data},
         files | {"rules.md": "Be fair.", "few.txt": "Plantedcategory\n" * 2 + "\n" * 5},
         kind=kind,
-        corpora=[{"slug": "news", "training": "train.txt", "licence": "Research only"}]
-        if kind == "segmentation"
-        else [{"slug": "news", "licence": "Research only"}],
+        corpora=[{"slug": slug, "licence": "Research only"} | training for slug in CORPORA],
         pages=[{"slug": "rules", "title": "Rules", "file": "rules.md"}],
     )
     kit = File("Plantedkit.txt", b"Plantedbytes")
@@ -99,8 +100,10 @@ def plant(cast, kind, state):
         )
     names = {"name": "Plantedteam", "affiliation": "Plantedplace", "description": "Plantedsystem"}
     teams.edit(world.viewer(world.alice), world.alpha, **names)
-    for user in (world.alice, world.bob):
-        downloads.accept_licence(world.viewer(user), world.board().corpus)
+    for user, text in [(world.alice, ours), (world.bob, theirs)]:
+        for corpus in world.task.corpora.all():
+            downloads.accept_licence(world.viewer(user), corpus)
+        world.upload(user, text, corpus="web", name="Plantedrun" if user == world.alice else "")
     file, details = File("Plantedfile.txt", ours.encode()), {"resources": "Plantedresources"}
     run = uploads.submit(
         world.viewer(world.alice), world.board(), file, name="Plantedrun", **details

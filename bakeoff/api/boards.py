@@ -34,6 +34,10 @@ def read_leaderboard(
     document = reading.leaderboard(
         viewer, board, runs=runs.value, method=significance, category=category
     )
+    return with_etag(request, document)
+
+
+def with_etag(request: Request, document: object) -> HttpResponseBase:
     # The rows come from our own ranking. Validating a thousand would take longer than all else.
     response = HttpResponse(to_json(document), content_type="application/json")
     # A digest of the very body cannot go stale, nor be shared by viewers who see different things.

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("bakeoff", "0012_subtasks_required"),
+        ("bakeoff", "0013_overall"),
     ]
 
     operations = [

@@ -6,9 +6,9 @@ from bakeoff.domain.setup.bundles import exporting, importing, sources, spec
 from bakeoff.errors import Conflict, Invalid
 from bakeoff.models import Corpus, Subtask, Task
 from scoring import File, InputError
-from tests import campaign as campaigns
 from tests.api.calls import Caller, answer
-from tests.campaign import REFERENCES, SUMMARIES
+from tests.domain import patterned
+from tests.domain.patterned import REFERENCES, SUMMARIES
 from tests.web.tabs import Tab, signed_in, words
 from tests.world import GOOD, POOR
 
@@ -17,7 +17,7 @@ MANAGE = "/tasks/cws/manage/"
 
 @pytest.fixture
 def campaign(cast):
-    world = campaigns.start(cast)
+    world = patterned.start(cast)
     world.submit(world.alice, GOOD)
     world.submit(world.alice, SUMMARIES, corpus="wire")
     return world

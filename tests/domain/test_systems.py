@@ -7,16 +7,16 @@ from bakeoff.domain.submissions import primaries, runs, systems
 from bakeoff.domain.teams import grants
 from bakeoff.errors import Forbidden
 from bakeoff.models import Corpus, Submission
-from tests import campaign as campaigns
 from tests.api.calls import Caller, answer, refusal, zipped
-from tests.campaign import SUMMARIES
+from tests.domain import patterned
+from tests.domain.patterned import SUMMARIES
 from tests.web.tabs import Tab, signed_in, words
 from tests.world import GOOD, POOR, variant
 
 
 @pytest.fixture
 def campaign(cast):
-    return campaigns.start(cast)
+    return patterned.start(cast)
 
 
 def send(world, texts, status=202, **fields):

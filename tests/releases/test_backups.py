@@ -66,6 +66,17 @@ def test_every_board_results_and_run_page_opens(restored, release):
     assert {page: status for page, status in statuses.items() if status != 200} == {}
 
 
+def test_a_frozen_overall_ranking_has_the_frozen_scores_and_every_corpus(restored, release):
+    views = pinned_answers(release)["boards"]["frozen/test/closed/news"]
+    old = views["runs=primary"]["organizer"]["json"]
+    new = restored.organizer.get("/api/v1/tasks/frozen/overall/test/closed/main").json()
+    assert {row["team"]: row["corpora"] for row in new["rows"] if row["role"] == "run"} == {
+        row["team"]: {"news": row["metrics"][old["metric"]], "cooking": None}
+        for row in old["rows"]
+        if row["role"] == "run"
+    }
+
+
 def test_the_corrected_boards_lose_only_what_was_wrong(restored, release):
     def rows(answer):
         return {row.get("team", row["role"]): row["metrics"] for row in answer["json"]["rows"]}

@@ -1,3 +1,6 @@
+import csv
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -81,6 +84,10 @@ def test_the_page_switches_between_categories_and_draws_their_heat_map(world):
     even = client.get(page, {"category": "even"})
     assert words(even).index("Alpha") < words(even).index("Beta")
     assert "/compare/" not in even.text and "csv?category=even" in even.text
+    exported = client.get(re.search(r'href="([^"]*csv\?category=even)"', even.text)[1])
+    assert "primary-even.csv" in exported["Content-Disposition"]
+    rows = {row["Team"]: row for row in csv.DictReader(exported.text.splitlines())}
+    assert (rows["Alpha"]["Category"], float(rows["Alpha"]["F"])) == ("even", 1)
 
 
 def test_new_categories_are_a_correction_and_frozen_ones_stay(world):

@@ -51,7 +51,7 @@ def leaderboard(
     phase = board.phase
     viewer.require_board(phase)
     version = version_of(board, runs)
-    _require_one_of("runs", runs, Ranking.Runs.values)
+    require_one_of("runs", runs, Ranking.Runs.values)
     method = method and method_of(board, method)
     categories = viewer.categories(board.test_set) if runs == Ranking.Runs.PRIMARY else {}
     if category and runs != Ranking.Runs.PRIMARY:
@@ -73,7 +73,7 @@ def leaderboard(
             row["anonymous"] = not (sees_all or viewer.sees_names(phase, row["team_id"]))
             if row["anonymous"]:
                 assert row["team_id"] is not None  # Every entry has a team.
-                alias = _aliases(phase, row["team_id"], row["id"])
+                alias = aliases(phase, row["team_id"], row["id"])
                 row.update({"team": alias.team, "name": alias.run, "team_id": None})
     if categories:
         document["categories"] = categories
@@ -99,7 +99,7 @@ def version_of(board: Board, runs: str) -> Version:
 def method_of(board: Board, asked: str) -> str:
     """The significance method that is asked for, or else the board's own."""
     if asked and asked != board.method:
-        _require_one_of("significance", asked, board.rubric.significance)
+        require_one_of("significance", asked, board.rubric.significance)
     return asked or board.method
 
 
@@ -114,15 +114,15 @@ def names(viewer: Viewer, run: Submission) -> Names:
     """What this viewer may call a run and its team."""
     if viewer.sees_names(run.board.phase, run.entry.team_id):
         return Names(run.entry.team_name, run.name)
-    return _aliases(run.board.phase, run.entry.team_id, run.pk)
+    return aliases(run.board.phase, run.entry.team_id, run.pk)
 
 
-def _require_one_of(name: str, value: str, known: Sequence[str]) -> None:
+def require_one_of(name: str, value: str, known: Sequence[str]) -> None:
     if value not in known:
         message = _("“{name}” must be one of: {known}.")
         raise Invalid(message.format(name=name, known=", ".join(known)))
 
 
-def _aliases(phase: Phase, team_id: int, run_id: int) -> Names:
+def aliases(phase: Phase, team_id: int, run_id: int) -> Names:
     code = base64.b32encode(hmac.digest(phase.salt.encode(), b"%d" % team_id, "sha256"))
     return Names(f"Team {code[:6].decode()}", f"#{run_id}")

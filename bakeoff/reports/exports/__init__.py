@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from bakeoff.errors import NotFound
@@ -26,7 +27,8 @@ _WRITERS = {"csv": spreadsheet.table, "md": markdown.table, "tex": latex.table}
 
 def board(ranked: RankedBoard, format: str) -> File:
     """The whole board in one of the formats of `MEDIA_TYPES`, with its signature."""
-    stem = "-".join([*ranked.board.slugs, ranked.document["runs"]])
+    view = [ranked.document["runs"], slugify(ranked.document.get("category", ""), True)]
+    stem = "-".join([*ranked.board.slugs, *filter(None, view)])
     return _file(stem, format, ranked.document, lambda: [boards.table(ranked, alone=True)])
 
 
@@ -54,7 +56,8 @@ def _file(stem: str, format: str, document: Document, tables: Callable[[], list[
     elif format in _WRITERS:
         first, *rest = tables()
         signed = _("Signature: {signature}").format(signature=document["signature"])
-        first = replace(first, note=f"{first.note} {signed}")
+        others = (f"{label}: {each}" for label, each in document.get("signatures", {}).items())
+        first = replace(first, note=" ".join([first.note, signed, *others]))
         text = "\n".join(map(_WRITERS[format], [first, *rest]))
     else:
         message = _("There is no such format. End the address with one of: {formats}.")

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.leaderboards.overall import scopes
 from bakeoff.models import Board, Ranking, Submission
 from bakeoff.reports import charts, exports
 from bakeoff.reports.comparison import matrix
@@ -117,11 +118,14 @@ def frame(
         return [(name(b), reverse(route, args=b.slugs) + query, b == board) for b in nearest]
 
     own = [each for each in boards if each.corpus.subtask_id == board.corpus.subtask_id]
+    corpora = choices(own, lambda b: b.corpus.pk, lambda b: b.place.corpus)
+    if route == "board" and (scope := scopes.beside(board, own)):
+        corpora.insert(0, (_("Overall"), scope.get_absolute_url(), False))
     switches = [
         (_("Phase"), choices(boards, lambda b: b.phase.pk, lambda b: b.place.phase)),
         (_("Track"), choices(boards, lambda b: b.track.pk, lambda b: b.place.track)),
         (_("Subtask"), choices(boards, lambda b: b.corpus.subtask_id, lambda b: b.subtask)),
-        (_("Corpus"), choices(own, lambda b: b.corpus.pk, lambda b: b.place.corpus)),
+        (_("Corpus"), corpora),
     ]
     return {"tab": "boards", "board": board, "switches": [s for s in switches if len(s[1]) > 1]}
 

@@ -97,8 +97,9 @@ def export(
 ) -> HttpResponse:
     board = viewer.board(phase, track, corpus)
     runs = request.GET.get("runs") or Ranking.Runs.PRIMARY.value
-    method = request.GET.get("significance", "")
-    ranked = RankedBoard(board, reading.leaderboard(viewer, board, runs=runs, method=method))
+    method, category = (request.GET.get(name, "") for name in ("significance", "category"))
+    document = reading.leaderboard(viewer, board, runs=runs, method=method, category=category)
+    ranked = RankedBoard(board, document)
     return attachment(exports.board(ranked, format), exports.MEDIA_TYPES[format])
 
 

@@ -31,6 +31,8 @@ def table(ranked: RankedBoard, limit: int | None = None, *, alone: bool = False)
         title.insert(0, ranked.place.phase.name)
     if runs != Ranking.Runs.PRIMARY:
         title.append(_("All runs") if runs == Ranking.Runs.ALL else _("Post-evaluation runs"))
+    if category := ranked.document.get("category"):
+        title.append(category)
     note = methods.of_board(ranked)
     if len(kept) < len(ranked.runs):
         cut = _("These are the best {shown} of {count} runs; the leaderboard has them all.")
@@ -67,6 +69,7 @@ def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
         # Where all runs are primary, or none is, the mark tells a reader nothing.
         fields.answer("primary", _("Primary")).but(detail=document["runs"] != Ranking.Runs.ALL),
         *map(constant, (_("Phase"), _("Track"), _("Corpus")), map(str, ranked.place)),
+        *([constant(_("Category"), document["category"])] if "category" in document else []),
     ]
 
 
