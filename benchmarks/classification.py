@@ -5,8 +5,6 @@ its fastest form, and makes one call for each kind of mean. Times are CPU time, 
 """
 
 import csv
-import time
-import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,9 +15,11 @@ from scipy import sparse
 from sklearn.metrics import accuracy_score, f1_score, precision_recall_fscore_support
 
 import scoring
+from benchmarks._timing import best_times, peak_memory
 
 ITEMS = 10_000
 CLASSES = 1000
+TRIES = 15
 
 
 def run(data: Path) -> None:
@@ -98,25 +98,12 @@ def _compare(
     metrics = ours().metrics
     for metric, value in theirs().items():
         np.testing.assert_allclose(metrics[metric], value, atol=1e-12, err_msg=metric)
-    own, peer = _seconds(ours), _seconds(theirs)
+    own, peer = best_times(TRIES, ours, theirs)
     print(f"  {name:44}{1000 * own:7.1f} ms{1000 * peer:11.1f} ms{peer / own:7.1f}x")
 
 
 def _grow(gold: Any, upload: bytes) -> None:
     scorer = scoring.prepare("classification", gold.tolist())
     work = partial(scorer.score, scoring.File("run.txt", upload))
-    seconds = _seconds(work)
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1] / 2**20
-    tracemalloc.stop()
+    [seconds], peak = best_times(TRIES, work), peak_memory(work) / 2**20
     print(f"  {len(gold):>7,} items: {1000 * seconds:.1f} ms of CPU, peak {peak:.1f} MiB")
-
-
-def _seconds(work: Callable[[], Any]) -> float:
-    times = []
-    for _ in range(15):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)

@@ -1,16 +1,11 @@
 """How fast a segmentation run is scored, beside two other scorers, and how that cost grows."""
 
-import math
-import time
-import tracemalloc
-from collections.abc import Callable
 from pathlib import Path
 
 from seqeval.metrics import f1_score
 
+from benchmarks._timing import GROWTH, best_times, print_growth
 from scoring import File, Scorer, prepare
-
-_GROWTH = 10
 
 
 class SpanScorer:
@@ -57,26 +52,6 @@ def _sentences(data: bytes) -> list[list[str]]:
     return [words for line in data.decode("utf-8-sig").split("\n") if (words := line.split())]
 
 
-def _best_times(rounds: int, *jobs: Callable[[], object]) -> list[float]:
-    """Each job's least CPU time. Jobs take turns, so that a busy spell slows them alike."""
-    best = [math.inf] * len(jobs)
-    for _ in range(rounds):
-        for index, job in enumerate(jobs):
-            start = time.process_time()
-            job()
-            best[index] = min(best[index], time.process_time() - start)
-    return best
-
-
-def _peak_memory(job: Callable[[], object]) -> int:
-    tracemalloc.start()
-    try:
-        job()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-
-
 def _read(data: Path, name: str, times: int = 1) -> File:
     return File(name, ((data / name).read_bytes() + b"\n") * times)
 
@@ -103,8 +78,8 @@ def _against_others(scorer: Scorer, file: File) -> None:
     scores = [job() or 0 for job in jobs]
     if max(scores) - min(scores) > 1e-12:
         raise SystemExit(f"The scorers disagree: {scores}")
-    ours, detecting, plain = _best_times(40, *jobs[:3])
-    [library] = _best_times(5, jobs[3])
+    ours, detecting, plain = best_times(40, *jobs[:3])
+    [library] = best_times(5, jobs[3])
     print(f"Segmentation: jieba on PKU, from bytes against prepared gold, F {scores[0]:.4f} by all")
     print(f"  Bakeoff       {ours * 1000:8.1f} ms, or {detecting * 1000:.1f} to detect UTF-8 too")
     for name, seconds, target in (("set of spans", plain, 5), ("seqeval", library, 50)):
@@ -112,21 +87,9 @@ def _against_others(scorer: Scorer, file: File) -> None:
         print(f"  {name:13} {seconds * 1000:8.1f} ms  {ratios} (target {target}x)")
 
 
-def _growth(small: Callable[[], object], large: Callable[[], object]) -> None:
-    seconds = _best_times(15, small, large)
-    memory = [_peak_memory(small), _peak_memory(large)]
-    print(f"  At {_GROWTH} times the corpus (target: about {_GROWTH}x at most)")
-    for name, (before, after), unit, scale in (
-        ("time", seconds, "ms", 1000),
-        ("peak memory", memory, "MiB", 2**-20),
-    ):
-        figures = f"{before * scale:8.1f} to {after * scale:.1f} {unit}"
-        print(f"  {name:13} {figures}  {after / before:.1f}x")
-
-
 def run(data: Path) -> None:
     """Print the figures. `data` is the folder that holds icwb2/ and icwb2-runs/."""
     scorer, file = _pku(data)
     _against_others(scorer, file)
-    large_scorer, large_file = _pku(data, _GROWTH)
-    _growth(lambda: scorer.score(file), lambda: large_scorer.score(large_file))
+    large_scorer, large_file = _pku(data, GROWTH)
+    print_growth(lambda: scorer.score(file), lambda: large_scorer.score(large_file))

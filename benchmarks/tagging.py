@@ -4,7 +4,7 @@ from pathlib import Path
 
 from seqeval.metrics import accuracy_score, classification_report, f1_score
 
-from benchmarks.segmentation import _GROWTH, _best_times, _growth
+from benchmarks._timing import GROWTH, best_times, print_growth
 from scoring import File, Scorer, prepare
 
 _TARGET = 20
@@ -53,13 +53,13 @@ def _against_seqeval(scorer: Scorer, seqeval: SeqevalScorer, file: File) -> None
     scores = [job() or 0 for job in jobs]
     if max(scores) - min(scores) > 1e-12:
         raise SystemExit(f"The scorers disagree: {scores}")
-    ours, detecting = _best_times(40, *jobs[:2])
+    ours, detecting = best_times(40, *jobs[:2])
     print(f"Tagging: W-NUT {file.name}, from bytes against prepared gold, F {scores[0]:.4f} by all")
     print(
         f"  Bakeoff          {ours * 1000:8.1f} ms, or {detecting * 1000:.1f} to detect UTF-8 too"
     )
     names = ("seqeval, F alone", "seqeval, report")
-    for name, seconds in zip(names, _best_times(5, *jobs[2:]), strict=True):
+    for name, seconds in zip(names, best_times(5, *jobs[2:]), strict=True):
         ratios = f"{seconds / ours:6.1f}x, or {seconds / detecting:.1f}x"
         print(f"  {name:16} {seconds * 1000:8.1f} ms  {ratios} (target {_TARGET}x)")
 
@@ -70,6 +70,6 @@ def run(data: Path) -> None:
     # The winner, and the run that alters tokens.
     for name in ("runs/uh_ritual", "runs/mic-cis.txt"):
         _against_seqeval(scorer, seqeval, _read(data, name))
-    file, large_file = _read(data, "runs/uh_ritual"), _read(data, "runs/uh_ritual", _GROWTH)
-    large_scorer = _wnut(data, _GROWTH)
-    _growth(lambda: scorer.score(file), lambda: large_scorer.score(large_file))
+    file, large_file = _read(data, "runs/uh_ritual"), _read(data, "runs/uh_ritual", GROWTH)
+    large_scorer = _wnut(data, GROWTH)
+    print_growth(lambda: scorer.score(file), lambda: large_scorer.score(large_file))

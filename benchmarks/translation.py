@@ -1,12 +1,9 @@
 """BLEU, chrF and chrF++ for one upload, against sacreBLEU with its references cached.
 
 Both sides start from the file's bytes, compute all three metrics, and have never seen the run:
-the tokenizers' caches are emptied before each try. Imports are not timed, on either side.
+the tokenizers' caches are emptied after each try. Imports are not timed, on either side.
 """
 
-import time
-import tracemalloc
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +12,7 @@ import numpy as np
 from sacrebleu import BLEU, CHRF
 
 import scoring
+from benchmarks._timing import best_times, peak_memory
 from scoring.kinds.translation.tokens import forget
 
 RUNS = 2
@@ -39,16 +37,6 @@ def _lines(data: bytes) -> list[str]:
     return data.decode().removesuffix("\n").split("\n")
 
 
-def _time(work: Callable[[], Any], before: Callable[[], None] = lambda: None) -> tuple[float, Any]:
-    seconds = []
-    for _ in range(TRIES):
-        before()
-        start = time.process_time()
-        result = work()
-        seconds.append(time.process_time() - start)
-    return min(seconds), result
-
-
 def _compare(pair: str, golds: list[Path], uploads: list[scoring.File]) -> None:
     scorer = scoring.prepare("translation", golds)
     references = [_lines(path.read_bytes()) for path in golds]
@@ -57,16 +45,19 @@ def _compare(pair: str, golds: list[Path], uploads: list[scoring.File]) -> None:
 
     def sacrebleu(upload: scoring.File) -> list[float]:
         lines = _lines(upload.data)
-        return [peer.corpus_score(lines, None).score for peer in peers]
+        scores = [peer.corpus_score(lines, None).score for peer in peers]
+        forget(bleu.tokenizer)
+        return scores
 
-    ours = theirs = 0.0
+    def bakeoff(upload: scoring.File) -> list[Any]:
+        metrics = scorer.score(upload).metrics
+        return [metrics[name] for name in ("bleu", "chrf", "chrfpp")]
+
+    times = []
     for upload in uploads:
-        seconds, expected = _time(partial(sacrebleu, upload), partial(forget, bleu.tokenizer))
-        theirs += seconds / len(uploads)
-        seconds, result = _time(partial(scorer.score, upload), partial(forget, bleu.tokenizer))
-        ours += seconds / len(uploads)
-        scores = [result.metrics[name] for name in ("bleu", "chrf", "chrfpp")]
-        np.testing.assert_allclose(scores, expected, rtol=0, atol=1e-9)
+        np.testing.assert_allclose(bakeoff(upload), sacrebleu(upload), rtol=0, atol=1e-9)
+        times.append(best_times(TRIES, partial(bakeoff, upload), partial(sacrebleu, upload)))
+    ours, theirs = np.mean(times, axis=0)
     print(
         f"  {pair}, nrefs {len(golds)}: sacreBLEU {theirs:.3f} s, Bakeoff {ours:.3f} s, "
         f"{theirs / ours:.1f}x, with the same scores"
@@ -81,13 +72,11 @@ def _repeated(path: Path, times: int) -> scoring.File:
 
 
 def _grow(golds: list[scoring.File], upload: scoring.File) -> None:
-    preparing, scorer = _time(lambda: scoring.prepare("translation", golds))
-    seconds, result = _time(lambda: scorer.score(upload))
-    tracemalloc.start()
-    scoring.prepare("translation", golds).score(upload)
-    peak = tracemalloc.get_traced_memory()[1] / 2**20
-    tracemalloc.stop()
+    prepare = partial(scoring.prepare, "translation", golds)
+    score = partial(prepare().score, upload)
+    preparing, seconds = best_times(TRIES, prepare, score)
+    peak = peak_memory(lambda: prepare().score(upload)) / 2**20
     print(
-        f"  {len(result.statistics):>7,} segments: {preparing:.2f} s to prepare, "
+        f"  {len(_lines(upload.data)):>7,} segments: {preparing:.2f} s to prepare, "
         f"{seconds:.3f} s an upload, peak {peak:.0f} MiB"
     )
