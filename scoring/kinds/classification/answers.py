@@ -107,9 +107,7 @@ def read_run(file: File, expected: Expected, warn: Warn) -> Labelling:
     table.take_ids()
     places = table.places(expected.ids)
     run = answers.encode(expected.classes, places)
-    if table.ids is None and any(map(holds_ids, table.rest)):
-        message = _("No field is named {name}, so the labels were taken in the order of the file.")
-        warn(message.format(name=quoted([file.choices.id or "id"])))
+    table.warn_of_order([each for each in table.rest if holds_ids(each) or each.is_prose])
     if not expected.multilabel and len(blank := (run.sizes == 0).nonzero()[0]):
         message = _(
             "{place} has no label. Such items count as abstentions, which cost recall and "

@@ -19,10 +19,12 @@ from scoring.kinds.classification.labelling import Labelling
 from scoring.kinds.classification.layouts import Expected
 from scoring.kinds.classification.options import ClassificationOptions
 from scoring.kinds.classification.splitting import split
-from scoring.kinds.classification.table import Table, numbered
+from scoring.kinds.classification.table import Table
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
 from scoring.scorer import about, naming
+from scoring.texts import stored
+from scoring.texts.parallel import numbers
 
 _FEW = 20
 
@@ -65,13 +67,15 @@ def clean(
             commonest = _commonest(seen.encode(classes), classes)
     with naming(input or gold):
         table, texts = _public(answers.table, input, warn)
-    ids = table.ids or answers.table.ids or numbered(max(table.length, answers.table.length))
+    ids = table.ids or answers.table.ids or numbers(max(table.length, answers.table.length))
     with naming(gold):
         labels = _gold_labels(answers, ids, classes)
     with naming(input or gold):
         places = table.places(ids)
         texts = {name: [column[at] for at in places] for name, column in texts.items()}
         inputs.refuse_labels(texts, labels, classes)
+    if input:
+        answers.table.warn_of_order()
     inputs.warn_of_clues(ids, labels, classes, warn)
     public = (
         {"id": id} | {name: column[at] for name, column in texts.items()}
@@ -80,7 +84,7 @@ def clean(
     hidden = ([classes.names[code] for code in labels[at]] for at in range(len(ids)))
     resolved = {"classes": str(classes), "positive": _positive(given.positive, classes)}
     return Dataset(
-        _dump(public),
+        stored.dump(public),
         dump_labels(ids, hidden, given.multilabel),
         commonest.encode(),
         given.model_dump() | resolved,
@@ -88,22 +92,19 @@ def clean(
 
 
 def load_input(input: bytes, options: Mapping[str, Any]) -> Expected:
-    ids = [record["id"] for record in _load(input)]
+    ids = stored.load_ids(input)
     return Expected(Classes.parse(options["classes"]), options["multilabel"], ids)
 
 
 def load_gold(dataset: Dataset) -> Gold:
-    records, classes = _load(dataset.gold), Classes.parse(dataset.options["classes"])
+    records, classes = stored.load(dataset.gold), Classes.parse(dataset.options["classes"])
     labels = Labelling.of_lists([_labels(record) for record in records], classes.codes)
     ids, multilabel = [record["id"] for record in records], dataset.options["multilabel"]
     return Gold(ids, labels, classes, multilabel, dataset.training.decode(), dataset.input)
 
 
 def preview(dataset: Dataset, count: int) -> list[dict[str, str]]:
-    public, hidden = (
-        map(json.loads, filter(None, each.split(b"\n", count)[:count]))
-        for each in (dataset.input, dataset.gold)
-    )
+    public, hidden = (stored.load(each, count) for each in (dataset.input, dataset.gold))
     return [
         {
             gettext_noop("Id"): item["id"],
@@ -115,7 +116,7 @@ def preview(dataset: Dataset, count: int) -> list[dict[str, str]]:
 
 
 def dump_labels(ids: Sequence[str], labels: Iterable[list[str]], multilabel: bool) -> bytes:
-    return _dump(
+    return stored.dump(
         {"id": id, "labels": each} if multilabel else {"id": id, "label": each[0]}
         for id, each in zip(ids, labels, strict=True)
     )
@@ -248,14 +249,3 @@ def _labels(record: dict[str, Any]) -> list[str]:
 
 def _text(record: dict[str, str]) -> str:
     return "\n".join(text for name, text in record.items() if name != "id")
-
-
-def _dump(records: Iterable[Mapping[str, Any]]) -> bytes:
-    lines = map(json.JSONEncoder(ensure_ascii=False).encode, records)
-    # Python's splitlines, in a participant's script, would cut a record at these.
-    escapes = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    return "".join(f"{line}\n" for line in lines).translate(escapes).encode()
-
-
-def _load(data: bytes) -> list[dict[str, Any]]:
-    return json.loads(b"[%s]" % data.rstrip().replace(b"\n", b","))

@@ -1,14 +1,17 @@
 """The public side of a test set: each item's texts, and nothing that gives its label away."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from scoring.errors import InputError
 from scoring.files import choosing, roles
 from scoring.files.choosing import Field
 from scoring.files.records_fields import fold, quoted
-from scoring.kind import Warn
+from scoring.kind import Array, Warn
 from scoring.kinds.classification import names
 from scoring.kinds.classification.classes import Classes
 from scoring.kinds.classification.labelling import Labelling
@@ -20,7 +23,8 @@ from scoring.language import gettext as _
 Texts = dict[str, list[str]]
 
 _CELL_END = re.compile(r"[\s,;|:]+")
-_SAMPLED = 500
+_ID_PART_END = re.compile(r"[_/\\.-]|(?<=[^\W\d_])(?=\d)")
+_SAMPLED, _CELLS = 500, 8
 #: Fewer items than this may lie in the order of their labels by chance.
 _FEW = 30
 
@@ -59,12 +63,9 @@ def derived_texts(table: Table) -> Texts:
 
 
 def refuse_labels(texts: Texts, gold: Labelling, classes: Classes) -> None:
-    """Refuse a field that is, begins with or ends in the item's own label."""
-    items = range(0, len(gold), len(gold) // _SAMPLED + 1)
-    labelled = [at for at in items if gold[at]]
+    """Refuse a field that shows the items' own labels, or only spells them another way."""
     for column in texts.values():
-        shown = sum(_shows(column[at], gold[at], classes) for at in labelled)
-        if 10 * shown > 9 * len(labelled):
+        if _shows(column, gold, classes) or _renames(column, gold):
             raise InputError(
                 _(
                     "The texts of the input hold the gold's labels, and participants can "
@@ -79,20 +80,41 @@ def warn_of_clues(ids: Sequence[str], gold: Labelling, classes: Classes, warn: W
     used = len(set(gold.codes.tolist()))
     if len(gold) < _FEW or used < 2:
         return
-    changes = (gold.codes[1:] != gold.codes[:-1]).sum()
-    if changes < used <= len(gold) // 3:
+    if is_sorted := _is_sorted(gold.codes, used):
         warn(_("The items are sorted by label, which gives the labels away. Shuffle them."))
-    items = range(0, len(gold), len(gold) // _SAMPLED + 1)
-    if all(_shows(re.sub(r"[_/.-]", " ", ids[at]), gold[at], classes) for at in items):
+    order = sorted(range(len(ids)), key=lambda at: (len(ids[at]), ids[at]))
+    by_id = np.array([code for at in order for code in gold[at]])
+    parts = [_ID_PART_END.sub(" ", each) for each in ids]
+    if (_is_sorted(by_id, used) and not is_sorted) or _shows(parts, gold, classes):
         warn(_("The ids hold the labels, and participants can see the ids. Give other ids."))
 
 
-def _shows(text: str, codes: list[int], classes: Classes) -> bool:
+def _is_sorted(codes: Array, classes: int) -> bool:
+    return bool((codes[1:] != codes[:-1]).sum() < classes <= len(codes) // 3)
+
+
+def _renames(texts: Sequence[str], gold: Labelling) -> bool:
+    distinct = len(set(texts))
+    if len(gold) < _FEW or not 1 < distinct <= len(gold) // 3:
+        return False
+    labels = [tuple(gold[at]) for at in range(len(gold))]
+    return distinct == len(set(labels)) == len(set(zip(texts, labels, strict=True)))
+
+
+def _shows(texts: Sequence[str], gold: Labelling, classes: Classes) -> bool:
+    """Whether nearly every text has its label in the same place."""
+    items = [at for at in range(0, len(gold), len(gold) // _SAMPLED + 1) if gold[at]]
+    places = Counter(place for at in items for place in _places(texts[at], gold[at], classes))
+    return 10 * max(places.values(), default=0) > 9 * len(items)
+
+
+def _places(text: str, codes: list[int], classes: Classes) -> set[int]:
+    """Which of its first cells or words are one of these labels. Either end of it counts as 0."""
     text = text.strip()
-    cells = [text, *split(text[:1000], classes)]
-    words = _CELL_END.split(text[:1000])[:1] + _CELL_END.split(text[-1000:])[-1:]
-    ends = (*cells[:2], cells[-1], *words)
-    return any(classes.find(each.strip('"').removeprefix("__label__")) in codes for each in ends)
+    cells, words = split(text[:1000], classes), _CELL_END.split(text[:1000])
+    ends = (text, *cells[-1:], _CELL_END.split(text[-1000:])[-1])
+    parts = [*enumerate(cells[:_CELLS]), *enumerate(words[:_CELLS]), *((0, x) for x in ends)]
+    return {at for at, x in parts if classes.find(x.strip('"').removeprefix("__label__")) in codes}
 
 
 def _text_fields(table: Table) -> list[Field]:

@@ -41,11 +41,12 @@ def _unspoken(table: Table) -> list[Field]:
 
 
 def _by_name(table: Table, role: Role) -> Field:
-    others = _unspoken(table)
-    claims = {each.name: claim for each in table.rest if (claim := role.claim(each.name))}
-    if not claims:
-        # Other kinds' runs name their answers "text", and so does their advice.
-        found = others or [each for each in table.rest if fold(each.name) == "text"]
+    # Other kinds' runs name their answers "text", and so does their advice.
+    texts = [each for each in table.rest if fold(each.name) == "text"]
+    others = _unspoken(table) + [each for each in texts if _fits(each, table)]
+    tiers = {each.name: claim.tier for each in table.rest if (claim := role.claim(each.name))}
+    if not tiers:
+        found = others or texts
         if len(found) > 1:
             found = [each for each in found if _fits(each, table)]
         # Beside other fields, one that is named as gold is not the run's own answer.
@@ -54,17 +55,19 @@ def _by_name(table: Table, role: Role) -> Field:
         message = _("No field is known to hold the labels: the file has {names}.")
         listed = quoted([each.name for each in table.rest], 30)
         raise choosing.refusal(message.format(names=listed), role, table.fields)
-    tier = min(claim.tier for claim in claims.values())
-    best = [table.fields[fold(name)] for name, claim in claims.items() if claim.tier == tier]
-    if role is names.RUN and tier:
+    tier = min(tiers.values())
+    best = [table.fields[fold(name)] for name in tiers if tiers[name] == tier]
+    unnamed: list[Field] = []
+    if role is names.RUN and (tier or fold(best[0].name) == "output"):
         # Beside a system's answers under some other name, "label" is a copy of the gold.
-        unnamed = (x for x in others if x not in best and not _is_gold(x.name))
-        best += [each for each in unnamed if _fits(each, table)]
+        unnamed = [x for x in others if not _is_gold(x.name) and tiers.get(x.name) != tier]
+        best += [x for x in unnamed if (tier or x.name not in tiers) and _fits(x, table)]
     if len(best) > 1 and not table.file.choices.is_accepted:
         message = _("Any of the fields {names} could hold the labels.")
         listed = quoted([each.name for each in best], 30)
         raise choosing.refusal(message.format(names=listed), role, table.fields)
-    if unread := [name for name in claims if name != best[0].name]:
+    doubtful = [x.name for x in unnamed if not names.is_remark(x.name) and not table.are_ids(x)]
+    if unread := [name for name in dict.fromkeys([*tiers, *doubtful]) if name != best[0].name]:
         message = _("The labels were taken from the field {name}, not from {others}.")
         table.warn(message.format(name=quoted([best[0].name]), others=quoted(unread, 20)))
     return best[0]

@@ -15,6 +15,7 @@ from scoring.kind import Warn
 from scoring.kinds.classification import names
 from scoring.kinds.classification.classes import Classes
 from scoring.language import gettext as _
+from scoring.texts.parallel import numbers
 
 _TITLE_LINES = 20
 _SAMPLED = 50
@@ -24,6 +25,8 @@ _MOST_COLUMNS = 256
 _TABLES = (".csv", ".tsv", workbooks.SUFFIX)
 #: An object's other keys may be ids, or words that are being labelled.
 _JSON_FIELDS = {"label", "labels", "prediction", "predictions", "pred", "preds", "gold", "text"}
+#: What pandas and R write above an index and one column with no name.
+_BARE_HEADERS = (["", "0"], ["", "x"])
 _FASTTEXT = "__label__"
 _CELL_END = re.compile(r"[\t,;|]")
 _BARE_LIST = re.compile(r"\s*+\[(?:\s*+\[|[^\[\]]*+\]\s*+\Z|null\b)")
@@ -58,12 +61,12 @@ def read_layout(file: File, expected: Expected, warn: Warn, *, is_prose: bool = 
         if table := records_csv.read(text, form, {fold(each) for each in header if each}):
             return Records(*table)
     first = at + 1 if len(header) == 1 else 0
-    lines, numbers = lines[first:], list(range(first + 1, len(lines) + 1))
+    lines, places = lines[first:], list(range(first + 1, len(lines) + 1))
     if not header and (delimiter := _delimiter(lines, suffix, expected, is_prose)):
         return _columns(lines, delimiter, expected.multilabel and not is_prose)
     if '"' in text and not is_strict:
         lines = list(map(unquoted, lines))
-    return Records(lines, numbers, plain=True)
+    return Records(lines, places, plain=True)
 
 
 def unquoted(cell: str) -> str:
@@ -168,11 +171,9 @@ def _begin_with_ids(lines: list[str], delimiter: str, expected: Expected) -> boo
 
 def _columns(lines: list[str], delimiter: str, multilabel: bool) -> Records:
     rows = {line: row for line, row in _rows(lines, delimiter) if any(map(str.strip, row))}
-    if next(iter(rows.values()), None) == [
-        "",
-        "0",
-    ]:  # A data frame's header, for an unnamed column.
-        rows = {line: row[1:] for line, row in islice(rows.items(), 1, None)}
+    header = next(iter(rows.values()), None)
+    if header in _BARE_HEADERS:
+        del rows[next(iter(rows))]
     widths = {len(row) for row in rows.values()}
     if multilabel and len(widths - {1}) > 1 and _is_ragged_list(list(rows.values())):
         rows = {line: [row[0], "\t".join(row[1:])] for line, row in rows.items()}
@@ -185,8 +186,8 @@ def _columns(lines: list[str], delimiter: str, multilabel: bool) -> Records:
                 "that names the columns, such as “id” and “label”."
             )
             raise InputError(message.format(line=line, found=len(row)))
-    numbers = [str(number + 1) for number in range(width)]
-    return Records([dict(zip(numbers, [*row, ""], strict=False)) for row in rows.values()], [*rows])
+    fields = ["", "label"] if header in _BARE_HEADERS else numbers(width)
+    return Records([dict(zip(fields, [*row, ""], strict=False)) for row in rows.values()], [*rows])
 
 
 def _is_ragged_list(rows: list[list[str]]) -> bool:

@@ -48,7 +48,15 @@ def is_known(name: str) -> bool:
     """Whether a header might have this cell."""
     words = _words(name)
     is_compound = " " not in name and len(name) < 40 and len(words) > 1
-    return fold(name) in HEADERS or (is_compound and words <= HEADERS | {"true", "hat", "y"})
+    is_id = "id" in words and fold(name).endswith("id")
+    is_made_of_known = words <= HEADERS | {"true", "hat", "y"}
+    return fold(name) in HEADERS or (is_compound and (is_id or is_made_of_known))
+
+
+def is_remark(name: str) -> bool:
+    """Whether it tells about the label beside it, as a confidence does, and is no prediction."""
+    words = _words(name)
+    return not words.isdisjoint(_ABOUT.split()) and words.isdisjoint(_OF_RUN.split())
 
 
 def is_text(name: str) -> bool:

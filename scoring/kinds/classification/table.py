@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
@@ -18,6 +19,7 @@ from scoring.kinds.classification.classes import MAX_CLASSES, is_number
 from scoring.kinds.classification.layouts import Expected, read_layout
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
+from scoring.texts.parallel import numbers
 
 _MISFIT = Misfit(
     lines=gettext_noop(
@@ -80,7 +82,19 @@ class Table:
         if self.is_headless:
             return next(filter(holds_ids, self.rest), None)
         name = names.id_among([each.name for each in self.rest])
-        return self.fields[fold(name)] if name else self._known_ids()
+        if name is None:
+            return self._known_ids([*self.rest, *self._index])
+        named = self.fields[fold(name)]
+        if fold(name) in ("index", "idx") and self._counts_rows(named):
+            name = names.id_among([each.name for each in self.rest if each is not named])
+            other = self.fields[fold(name)] if name else named
+            if self.are_ids(other):
+                return other
+        return named
+
+    def are_ids(self, field: Field) -> bool:
+        """Whether it holds the test set's ids."""
+        return holds_ids(field) and self._expected_ids.issuperset(field.texts)
 
     def take_ids(self) -> None:
         """Find the ids, if there are any, among the fields that are left."""
@@ -102,19 +116,41 @@ class Table:
 
     def places(self, ids: Sequence[str]) -> Sequence[int]:
         """For each of the test set's items, the place of its record."""
-        if self.ids and self.ids == numbered(len(ids), 0) and list(ids) == numbered(len(ids)):
+        if self.ids and self.ids == _from_zero(len(ids)) and list(ids) == numbers(len(ids)):
             self.warn(_("The ids count from 0, not 1, so the records were taken in order."))
             return range(len(ids))
         return pair(self._entries(self.ids), ids, _MISFIT)
 
+    def warn_of_order(self, clues: Sequence[Field] = ()) -> None:
+        """Say that order paired the records, if these fields or an index might tell otherwise."""
+        if self.ids is None and (clues or self._index):
+            message = _(
+                "No field is named {name}, so the labels were taken in the order of the file."
+            )
+            self.warn(message.format(name=quoted([self.file.choices.id or "id"])))
+
+    @cached_property
+    def _expected_ids(self) -> set[str]:
+        return set(self.expected.ids)
+
+    @property
+    def _index(self) -> list[Field]:
+        """A data frame's column with no name, unless it only counts the rows."""
+        field = self.fields.get("")
+        return [field] if field and holds_ids(field) and not self._counts_rows(field) else []
+
+    def _counts_rows(self, field: Field) -> bool:
+        cells = [item.get(field.name) for item in self.records.items]
+        return cells in (_from_zero(len(cells)), numbers(len(cells)))
+
     def _entries(self, ids: list[str] | None) -> Entries:
         return Entries([[]] * len(self.records.items), ids, self.records)
 
-    def _known_ids(self) -> Field | None:
+    def _known_ids(self, fields: Sequence[Field]) -> Field | None:
         """A field of any name that holds the test set's own ids."""
         ids = self.expected.ids
-        known = set(ids) if self.rest and list(ids) != numbered(len(ids)) else set()
-        return next((x for x in self.rest if holds_ids(x) and known.issuperset(x.texts)), None)
+        has_own = fields and list(ids) != numbers(len(ids))
+        return next(filter(self.are_ids, fields), None) if has_own else None
 
     def _fields(self) -> dict[str, Field]:
         items, spellings = self.records.items, {}
@@ -137,8 +173,8 @@ class Table:
         return fields
 
 
-def numbered(count: int, first: int = 1) -> list[str]:
-    return list(map(str, range(first, first + count)))
+def _from_zero(count: int) -> list[str]:
+    return list(map(str, range(count)))
 
 
 def holds_ids(field: Field) -> bool:

@@ -83,3 +83,24 @@ def test_training_data_follows_the_field_chosen_for_the_gold():
 def test_faulty_gold_is_refused(text, options, message):
     with pytest.raises(InputError, match=message):
         prepare(file(text, "gold.txt"), **options)
+
+
+@pytest.mark.parametrize("text", ["m{n},{label},so it goes", "{n} {label} so it goes", "{alias}"])
+def test_an_input_that_shows_the_labels_anywhere_is_refused(text):
+    gold = LABELS * 10
+    texts = [text.format(n=n, label=x, alias=x[::-1]) for n, x in enumerate(gold)]
+    with pytest.raises(InputError, match="hold the gold's labels"):
+        prepare(gold, input=texts)
+
+
+@pytest.mark.parametrize(
+    ("id", "tells"),
+    [("test/{label}/{n}.txt", True), ("{label}{n}", True), ("{sorted}", True), ("m{n}", False)],
+)
+def test_ids_that_give_the_labels_away_are_noted(id, tells):
+    lines = (
+        f"{id.format(n=n, label=x, sorted=n + 100 * (x == 'pos'))},{x}\n"
+        for n, x in enumerate(LABELS * 10)
+    )
+    notes = prepare(file("id,label\n" + "".join(lines), "gold.csv")).notes
+    assert any("The ids hold the labels" in note for note in notes) == tells

@@ -168,3 +168,44 @@ def test_ids_and_labels_with_no_header_are_told_apart(seed):
     assert prepare(file(text), multilabel=multilabel).dataset == clean.dataset
     shuffled = "\n".join(draw.sample(text.splitlines(), count))
     assert clean.score(file(shuffled)).metrics["accuracy"] == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [(",label", "{},{}"), (",0", "{},{}"), ('"","x"', '"{}","{}"'), ("TweetId,Verdict", "{},{}")],
+)
+def test_a_data_frames_index_or_an_id_of_any_name_pairs_the_rows(header, row):
+    run = file(f"{header}\n{rows(row)}", "run.csv")
+    assert labels(prepare(GOLD), run) == ["pos", "", "pos", "very bad"]
+
+
+def test_a_header_with_an_unknown_id_is_no_item():
+    run = file("PassengerId,Survived\n2,1\n3,1\n1,0\n", "run.csv")
+    assert labels(prepare([0, 1, 0]), run) == ["0", "1", "1"]
+
+
+def test_row_numbers_yield_to_the_ids_beside_them():
+    run = file("index,tweet_id,prediction\n0,2,b\n1,3,a\n2,1,a\n", "run.csv")
+    assert labels(prepare(["a", "b", "b"]), run) == ["a", "b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "warnings"),
+    [
+        (",label\n0,a\n1,b\n2,a\n", []),
+        ("label,score\na,0.9\nb,0.8\na,0.7\n", []),
+        (",label\n2,a\n0,b\n1,a\n", ["in the order of the file"]),
+        ("text,label\nso good,a\nso bad,b\nso so,a\n", ["in the order of the file"]),
+        ("id,label,bert\n1,a,0\n2,b,0\n3,a,0\n", ["not from “bert”"]),
+    ],
+)
+def test_a_doubt_about_the_order_or_the_field_is_named(text, warnings):
+    result = prepare(["a", "b", "b"]).score(file(text, "run.csv"))
+    assert result.metrics["accuracy"] == pytest.approx(2 / 3)
+    assert all(part in each for part, each in zip(warnings, result.warnings, strict=True))
+
+
+@pytest.mark.parametrize("header", ["gold,text", "label,text", "output,response"])
+def test_a_copy_of_the_gold_is_not_scored_as_the_run(header):
+    with pytest.raises(InputError, match="--field run=NAME"):
+        prepare(["a", "b"]).score(file(f"{header}\na,b\nb,b\n", "run.csv"))
