@@ -1,5 +1,6 @@
 """Many texts as one array of token numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ def spread(starts: Array, lengths: Array) -> Array:
     return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
 
 
-def offsets(lengths: Array) -> Array:
+def offsets(lengths: Array | Sequence[int]) -> Array:
     """Where each of these lengths begins when they lie end to end, then where the last ends."""
     return np.concatenate([[0], np.cumsum(lengths)])
 

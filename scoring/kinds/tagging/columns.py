@@ -20,19 +20,19 @@ from scoring.kinds.tagging.sentences import (
     Sentences,
     Tags,
     as_tokens,
-    firsts_of,
     stretches,
 )
 from scoring.kinds.tagging.spans import marks_spans, parse
 from scoring.kinds.tagging.table import Table
 from scoring.language import gettext as _
+from scoring.texts.arrays import offsets
 
 _CONLLU = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _COMMENT = re.compile(r"#+ ?[\w.:-]+ ?= |# (?:newdoc|newpar|id )")
 _ID = re.compile(r"# ?(?:sent_id ?= ?(.+)|id (?:= )?(\S+))")
 _WORD_NUMBER = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
 _SCORE = re.compile(r"-?\d*\.\d+(?:e-?\d+)?")
-_SAMPLED, _MOST_COLUMNS = 200, 30
+_SAMPLED, _TELLING, _MOST_COLUMNS = 200, 20, 30
 
 
 def read_columns(
@@ -44,6 +44,9 @@ def read_columns(
     if _has_sentence_lines(table, like):
         return _by_line(table, role)
     width = _usual_width(table.widths)
+    if role is TOKENS and width == 1 and table.widths.max() > 1 and "\t" not in text:
+        # Some tokens hold a space.
+        return _sentences(table, as_tokens(map(table.line, range(len(table)))), Tags.of([]), ids)
     is_numbered = width > (1 if role is TOKENS else 2) and _is_numbered(table)
     is_conllu = is_numbered and width == len(_CONLLU)
     _check_widths(table, width)
@@ -66,6 +69,10 @@ def read_columns(
         tags = table.tags(table.cells + chosen)
         if chosen != is_numbered:
             tokens = table.joined(table.cells + is_numbered)
+    return _sentences(table, tokens, tags, ids)
+
+
+def _sentences(table: Table, tokens: bytes, tags: Tags, ids: list[str]) -> Sentences:
     firsts = np.append(np.flatnonzero(table.opens), len(table))
     is_named = len(set(ids)) == len(ids) == len(firsts) - 1
     return Sentences(firsts, tokens, tags, ids if is_named else None, table.lines)
@@ -122,12 +129,12 @@ def _check_widths(table: Table, width: int) -> None:
 
 
 def _is_numbered(table: Table) -> bool:
-    """Whether the first column counts the tokens of each sentence."""
+    """Whether the first column counts tokens or sentences. A few tokens may all be numbers."""
     cells = table.texts(table.cells[:_SAMPLED])
     if not all(map(_WORD_NUMBER.fullmatch, cells)):
         return False
     openers = (cell for cell, opens in zip(cells, table.opens, strict=False) if opens)
-    return all(cell in ("0", "1") or not cell.isdecimal() for cell in openers)
+    return len(cells) >= _TELLING or all(x in ("0", "1") or not x.isdecimal() for x in openers)
 
 
 def _fields(table: Table, columns: Mapping[str, int]) -> dict[str, Field]:
@@ -195,7 +202,7 @@ def _is_block(table: Table, like: Sentences) -> bool:
 
 def _by_line(table: Table, role: Role) -> Sentences:
     """A line holds a sentence's tokens, its tags, or both as token/TAG."""
-    firsts = firsts_of(table.widths)
+    firsts = offsets(table.widths)
     cells = stretches(table.cells, table.widths)
     lines, texts = np.repeat(table.lines, table.widths), table.texts(cells)
     parts = [text.rpartition("/") for text in texts]

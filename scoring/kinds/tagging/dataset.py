@@ -18,7 +18,7 @@ from scoring.kinds.tagging.spans import Spans, marks_spans, spans_of, warn_of_tr
 from scoring.language import gettext as _
 from scoring.scorer import about, naming
 
-_LISTED_TYPES = 200
+_LISTED_TYPES, _SAMPLED = 200, 1000
 #: With fewer tokens than this, that most tags differ says nothing.
 _TELLING_TOKENS = 30
 
@@ -37,6 +37,8 @@ def clean(
     with naming(gold):
         options = _resolved(answers, options, about(gold, warn))
         spans = _entities(answers, options, about(gold, warn))
+    with naming(input or gold):
+        _refuse_tags_in_tokens(answers)
     known: dict[str, str] = {}
     if not answers.tokens:
         about(gold, warn)(
@@ -63,8 +65,11 @@ def _is_word(text: str) -> bool:
 def _with_input(
     gold: Sentences, file: File, field: str, options: TaggingOptions, warn: Warn
 ) -> Sentences:
-    """The gold's tags on the input's tokens."""
-    text = aligned(read(file, roles.TOKENS, options, warn, gold), gold, warn)
+    """The gold's tags on the input's tokens, in the input's order."""
+    given = read(file, roles.TOKENS, options, warn, gold)
+    if gold.ids is None and len(given) == len(gold):
+        gold = replace(gold, ids=given.ids)
+    text = aligned(given, gold, warn)
     if _holds_tags(file, field, gold, options):
         raise InputError(
             _(
@@ -73,7 +78,30 @@ def _with_input(
             )
         )
     refuse_tokens(gold, text)
-    return replace(gold, tokens=text.tokens, ids=gold.ids or text.ids)
+    gold = replace(gold, tokens=text.tokens)
+    if not given.ids or not text.ids or given.ids == text.ids:
+        return gold
+    places = {each: at for at, each in enumerate(text.ids)}
+    return gold.only([places[each] for each in given.ids])
+
+
+def _refuse_tags_in_tokens(gold: Sentences) -> None:
+    words = gold.tokens.split(b"\n", _SAMPLED)[:-1]
+    pairs = zip(words, gold.tags.written(slice(_SAMPLED)), strict=False)
+    shown = sum(tag in _parts(word.decode(), len(tag)) for word, tag in pairs)
+    if 10 * shown > 9 * len(words):
+        raise InputError(
+            _(
+                "The tokens hold their tags, and participants can download the tokens. "
+                "Put each token alone in the first column, and its tag in the last."
+            )
+        )
+
+
+def _parts(word: str, size: int) -> list[str]:
+    """Its first and its last so many characters, where a mark sets them off."""
+    ends = (word[:size], word[size : size + 1]), (word[-size:], word[-size - 1 : -size])
+    return [part for part, mark in ends if not mark.isalnum()]
 
 
 def _holds_tags(file: File, field: str, gold: Sentences, options: TaggingOptions) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.files import File, read_text
+from scoring.files import File, read_text, workbooks
 from scoring.files.entries import Entries
 from scoring.files.pairing import Misfit, pair
 from scoring.files.records import Records, read_records
@@ -46,11 +46,12 @@ def read(
     text = read_text(file, warn)
     choices = file.choices
     sought = _NAMES | {fold(each) for each in (choices.text, choices.usual) if each[:1].isalpha()}
+    headers = sought | {*roles.SENTENCE_IDS, fold(choices.id)} - {""}
     head = text[:_HEAD].split("\n", _HEAD_LINES)[:_HEAD_LINES]
     if _JSON.match(text, 0, 16 * _HEAD) or file.name.lower().endswith((".json", ".jsonl")):
         records = read_records(text, "file.json", sought)
-    elif header := _header(head, sought | {*roles.SENTENCE_IDS, fold(choices.id)} - {""}):
-        is_spaced = not re.search("[\t,;|]", header)
+    elif header := _header(head, headers) or _lone_header(head[0], file.name, role):
+        is_spaced = " " in header and not re.search("[\t,;|]", header)
         table = re.sub(" +", "\t", text) if is_spaced else text
         records = read_records(table, file.name if "\t" in header else "file.csv", sought)
     else:
@@ -68,6 +69,13 @@ def _header(head: list[str], names: Collection[str]) -> str | None:
         if len(known) > 1 and 2 * len(known) >= len(cells) - 2 and not line.startswith("#"):
             return line
     return None
+
+
+def _lone_header(line: str, name: str, role: Role) -> str | None:
+    """That of a table with just a column of tags, and perhaps a data frame's index."""
+    is_table = name.lower().endswith((".csv", ".tsv", workbooks.SUFFIX))
+    is_named = role is not roles.TOKENS and fold(line.strip('",;\t')) in role.names
+    return line if is_table and is_named and not line.isupper() else None
 
 
 def _with_tabs(text: str, head: list[str], name: str) -> str:
@@ -90,7 +98,7 @@ def aligned(found: Sentences, wanted: Sentences, warn: Warn) -> Sentences:
         found = _by_id(found, wanted, warn)
     if len(found) in {1, found.size} - {len(wanted)} and found.size == wanted.size:
         warn(_("The file does not show where sentences end, so it was cut as the test set is."))
-        found = replace(found, firsts=wanted.firsts)
+        found = replace(found, firsts=wanted.firsts, ids=None)
     if not np.array_equal(found.firsts, wanted.firsts):
         raise InputError(_misfit(found, wanted))
     if found.tokens and wanted.tokens and found.tokens != wanted.tokens:

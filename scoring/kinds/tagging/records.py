@@ -19,17 +19,18 @@ from scoring.files.records import Records
 from scoring.files.records_fields import fold, quoted
 from scoring.files.roles import Role
 from scoring.kind import Array, Warn
-from scoring.kinds.tagging.roles import SENTENCE_IDS, TOKENS
+from scoring.kinds.tagging.roles import GOLD, RUN, SENTENCE_IDS, TOKENS
 from scoring.kinds.tagging.sentences import (
     DOCSTART,
     NO_TOKEN,
     Sentences,
     Tags,
     as_tokens,
-    firsts_of,
     tidy,
 )
+from scoring.kinds.tagging.spans import parse
 from scoring.language import gettext as _
+from scoring.texts.arrays import offsets
 
 Lists = list[list[str]]
 #: A string in a printed list, with any comma after it. NumPy prints none.
@@ -56,7 +57,7 @@ def from_records(records: Records, file: File, role: Role, warn: Warn) -> Senten
     sizes = [len(each) for each in lists or words or ()]
     lines = records.lines or [-number for number in range(1, len(sizes) + 1)]
     found = Sentences(
-        firsts_of(sizes),
+        offsets(sizes),
         as_tokens(tidy(str(each)) or NO_TOKEN for each in chain.from_iterable(words or ())),
         Tags.of(list(chain.from_iterable(lists))),
         lines=np.repeat(lines, sizes),
@@ -77,10 +78,8 @@ def _columns(
     [chosen] = choosing.choose(fields, role, choices)
     file.found["text"] = chosen.name
     rest = {name: each for name, each in fields.items() if each is not chosen}
-    rivals = [each.name for each in rest.values() if each.claim(role)]
-    if rivals and role is not TOKENS and fold(choices.text or choices.usual) != fold(chosen.name):
-        message = _("The tags were taken from the field {name}, not from {others}.")
-        warn(message.format(name=quoted([chosen.name]), others=quoted(rivals)))
+    if role is not TOKENS and fold(choices.text or choices.usual) != fold(chosen.name):
+        _check_unread(chosen, fields, role, choices, warn)
     words, ids = None, records.keys
     if (tokens := _token_field(rest)) and role is not TOKENS:
         words = _column(records, tokens)
@@ -98,6 +97,37 @@ def _columns(
         pairs = zip(_lists(words, records), _lists(values, records), strict=True)
         words = words if all(len(one) == len(other) for one, other in pairs) else None
     return values, words, ids
+
+
+def _check_unread(
+    chosen: Field, fields: Mapping[str, Field], role: Role, choices: Choices, warn: Warn
+) -> None:
+    """Beside a system's tags under some other name, “tags” is a copy of the gold."""
+    tokens, own = _token_field(fields), _strings(chosen)
+    rest = [each for each in fields.values() if each is not chosen and each is not tokens]
+    alike = [each for each in rest if _are_alike(_strings(each), own)]
+    rivals = [each.name for each in alike if not each.claim(role) and not _is_sure(each, GOLD)]
+    if rivals and role is RUN and not _is_sure(chosen, RUN) and not choices.is_accepted:
+        message = _("Any of the fields {names} could hold the labels.")
+        raise choosing.refusal(message.format(names=quoted([chosen.name, *rivals])), role, fields)
+    unread = [x.name for x in rest if x.claim(role) or x in alike or isinstance(x.sample[0], list)]
+    if unread:
+        message = _("The tags were taken from the field {name}, not from {others}.")
+        warn(message.format(name=quoted([chosen.name]), others=quoted(unread)))
+
+
+def _is_sure(field: Field, role: Role) -> bool:
+    """Whether its name says whose tags it holds."""
+    return (claim := field.claim(role)) is not None and claim.tier == 0
+
+
+def _strings(field: Field) -> list[str]:
+    return [word.strip("[]'\",") for text in field.texts for word in text.split()]
+
+
+def _are_alike(strings: list[str], tags: list[str]) -> bool:
+    known = {tag for tag in tags if not tag.isdecimal()}
+    return 2 * sum(x in known or (len(x) > 1 and bool(parse(x))) for x in strings) > len(strings)
 
 
 def _fields(records: Records) -> dict[str, Field]:

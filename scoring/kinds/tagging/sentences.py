@@ -10,6 +10,7 @@ import numpy as np
 
 from scoring.kind import Array
 from scoring.language import gettext as _
+from scoring.texts.arrays import offsets
 
 #: Stands for a token that is blank or not known.
 NO_TOKEN = "_"
@@ -85,7 +86,7 @@ class Sentences:
 
     def only(self, order: list[int]) -> "Sentences":
         """These sentences, in this order."""
-        firsts = firsts_of(self.lengths[order])
+        firsts = offsets(self.lengths[order])
         taken = stretches(self.firsts[order], self.lengths[order])
         words = self.words()
         return Sentences(
@@ -110,11 +111,7 @@ class Sentences:
             ids = [block.pop(0).removeprefix(_ID_LINE) for block in blocks]
         words = list(chain.from_iterable(blocks))
         tokens = b"" if set(words) == {NO_TOKEN} else as_tokens(words)
-        return cls(firsts_of([len(block) for block in blocks]), tokens, Tags.of([]), ids)
-
-
-def firsts_of(lengths: Sequence[int] | Array) -> Array:
-    return np.append(0, np.cumsum(lengths, dtype=np.intp))
+        return cls(offsets([len(block) for block in blocks]), tokens, Tags.of([]), ids)
 
 
 def stretches(starts: Array, lengths: Array) -> Array:

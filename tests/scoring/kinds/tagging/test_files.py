@@ -212,3 +212,46 @@ def test_damaged_files_are_read_or_refused():
                 assert perfect.metrics[own.kind.ranking_metric] == 1
     assert scores
     assert all(0 <= each <= 1 for each in scores)
+
+
+@pytest.mark.parametrize("name", ["bert", "y_hat", "true_predictions"])
+def test_a_copy_of_the_gold_is_not_scored_as_the_run(name):
+    run = file(records(tokens=TOKENS, ner_tags=GOLD, **{name: RUN}))
+    assert f"“ner_tags”, “{name}”" in refusal(prepared().score, run)
+    assert prepared(fields={"run": name}).score(run).metrics["correct"] == 2
+
+
+@pytest.mark.parametrize(("header", "row"), [("tags", '"{1}"'), (",tags", '{},"{}"')])
+def test_a_data_frame_with_just_tags_is_read(header, row):
+    text = "\n".join([header, *(row.format(*each) for each in enumerate(RUN))])
+    assert prepared().score(file(text, "run.csv")).metrics["correct"] == 2
+
+
+def test_sentences_follow_the_input_and_categories_the_gold():
+    gold = file(records(id="abc", tags=GOLD))
+    input = file(records(id="cba", tokens=TOKENS[::-1]))
+    result = prepare("tagging", gold, input=input, categories=["x", "y", "z"]).score(RUN[::-1])
+    assert [each.metrics["f"] for each in result.categories.values()] == [0.5, 0, 2 / 3]
+
+
+def test_gold_with_no_ids_follows_the_input_whatever_its_ids():
+    scorer = prepare("tagging", GOLD, input=file(records(id=[3, 2, 1], tokens=TOKENS)))
+    assert scorer.gold.words[0] == "Ada"
+    assert scorer.score(file(records(id=[1, 2, 3], tags=RUN[::-1]))).metrics["correct"] == 2
+
+
+def test_tokens_that_hold_their_tags_are_not_published():
+    assert "tokens hold their tags" in refusal(prepared, columns(GOLD, "{tag} {token} {tag}"))
+    input = file(columns(GOLD, "{token}|{tag}"))
+    assert "tokens hold their tags" in refusal(prepare, "tagging", GOLD, input=input)
+
+
+def test_the_numbers_of_sentences_are_no_tokens():
+    gold = columns(GOLD * 2, "{sentence}\t{token}\t{tag}", tokens=TOKENS * 2)
+    assert prepared(gold).gold.words[:2] == ["Ada", "Byron"]
+
+
+def test_the_clean_input_reads_back_with_spaces_in_its_tokens():
+    input = prepared("in\tO\nNew York\tB-LOC\nnow\tO\n\nYes\tO\n").dataset.input
+    again = prepare("tagging", [["O", "B-LOC", "O"], ["O"]], input=file(input.decode()))
+    assert again.dataset.input == input
