@@ -150,13 +150,26 @@ def _sources(
     column: Column, references: list[list[str]], ids: Sequence[str], warn: Warn
 ) -> list[str]:
     sources = [" ".join(texts) for texts in column.texts]
-    if are_copies(sources, references):
-        with naming(column.file):
+    with naming(column.file):
+        if are_copies(sources, references):
             raise InputError(
                 _(
                     "The sources are the same as the references, and participants can download "
                     "the sources. Give the text to be translated, or no input at all."
                 )
             )
+        if 2 * sum(map(_holds_any, sources, references)) > len(sources):
+            raise InputError(
+                _(
+                    "The sources hold their references, and participants can download the "
+                    "sources. Give only the text to be translated."
+                )
+            )
     warn_of_empty_sources(column, sources, ids, warn)
     return sources
+
+
+def _holds_any(source: str, references: Sequence[str]) -> bool:
+    """As in “source ||| reference”, or a row of a table that was read as one text."""
+    ends = source.strip('"')
+    return any(text and (ends.startswith(text) or ends.endswith(text)) for text in references)

@@ -31,14 +31,15 @@ MISFIT = Misfit(
 )
 
 _TRANSLATION = "translation translations translated mt"
+#: “translation” is as often the reference, so it is no surer than any other name of an output.
 RUN = Role(
     "run",
     [
         Tier(
-            f"{roles.RUN.tiers[0].names} {_TRANSLATION} translationtext translatedtext",
-            f"{roles.RUN.tiers[0].words} {_TRANSLATION}",
+            f"{roles.RUN.tiers[0].names} {_TRANSLATION} translationtext translatedtext output",
+            f"{roles.RUN.tiers[0].words} {_TRANSLATION} output outputs response completion",
         ),
-        Tier("output", "output outputs response completion answer result"),
+        Tier("", "answer result"),
         Tier("text texts", "text texts"),
     ],
     others=roles.RUN.others,
@@ -49,7 +50,7 @@ _NAMES = {*IDS, *RUN.names, *roles.RUN.names, *roles.GOLD.names, *roles.INPUT.na
 _TITLE_LINES, _HEADER_WIDTH = 20, 10_000
 _DELIMITER = re.compile(r"[,;|\t]")
 _PROSE = re.compile(r"[,;|] |[.!?]$")
-_MARKUP = re.compile(r"\s*+<(?:\?xml\s|(?:mteval|dataset|(?:src|ref|tst)set|tmx|xliff)[\s>])")
+_MARKUP = re.compile(r"\s*+<(?:\?xml|mteval|dataset|(?:src|ref|tst)set|tmx|xliff|seg)[\s>]")
 _BREAKS = re.compile(r"[\r\n]+")
 
 

@@ -153,3 +153,22 @@ def test_doubts_about_runs_and_references_are_warnings(texts, message):
     (note,) = prepare(lines(*texts)).notes
     assert message in warning
     assert message in note
+
+
+@pytest.mark.parametrize("name", ["output", "response"])
+def test_a_reference_named_translation_is_not_scored_as_the_run(name):
+    run = table(f"translation {name}", TEXTS, SOURCES)
+    with pytest.raises(FieldNeeded):
+        prepare(TEXTS).score(run)
+    assert read(prepare(TEXTS, fields={"run": name}), run)[0] == SOURCES
+
+
+@pytest.mark.parametrize("line", ["{} ||| {}", '"{}","{}"', "{1};{0}"])
+def test_sources_that_hold_their_references_are_not_published(line):
+    with pytest.raises(InputError, match="sources hold their references"):
+        prepare(TEXTS, lines(*map(line.format, SOURCES, TEXTS)))
+
+
+def test_bare_sgml_segments_are_not_scored_with_their_markup():
+    with pytest.raises(InputError, match="XML or SGML"):
+        prepare(TEXTS).score(lines(*(f'<seg id="1">{text}</seg>' for text in TEXTS)))
