@@ -1,17 +1,18 @@
 """Items' categories, such as a domain or a language, and the rows of each."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from scoring.errors import InputError
+from scoring.errors import FieldNeeded, InputError
 from scoring.files import File, read_text
 from scoring.files.entries import read_entries
 from scoring.files.file import printable, shortened
 from scoring.files.pairing import Misfit, pair
 from scoring.files.records import read_records
-from scoring.files.records_fields import IDS, fold, quoted
+from scoring.files.records_fields import IDS, check_count, fold, quoted
 from scoring.files.roles import Role, Tier
 from scoring.kind import Array, Warn
 from scoring.language import gettext as _
@@ -21,8 +22,18 @@ from scoring.language import gettext_noop
 FEW_ITEMS = 30
 MOST_CATEGORIES = 100
 _LONGEST_NAME = 100
+_TITLE_LINES = 20
+#: Persian words and some emoji hold these.
+_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
+_DELIMITERS = "\t,;|"
+_DELIMITER = re.compile(f"[{_DELIMITERS}]")
+_QUOTED = re.compile(rf'"((?:[^"]++|"")*+)"(?=[{_DELIMITERS}]|$)')
 
-_ROLE = Role("category", [Tier("category categories"), Tier("domain genre language slice")], "")
+_ROLE = Role(
+    "category",
+    [Tier("category categories"), Tier("domain genre language phenomenon slice")],
+    others="",
+)
 _MISFIT = Misfit(
     lines=gettext_noop(
         "Lines in the file: {found}. Items in the test set: {count}. Give one category a line, "
@@ -40,14 +51,14 @@ def read_categories(
     file: File, ids: Sequence[str], in_gold: Callable[[], Sequence[str]], warn: Warn
 ) -> list[str]:
     """The category of each of these ids; "" for none. `in_gold` gives them in the gold's order."""
-    text = read_text(file, warn)
+    doubts: list[str] = []
+    text = read_text(file, doubts.append)
     if _is_records(text, file.name):
-        names, own_ids = _from_records(file, ids)
+        names, own_ids = _from_records(file, ids, warn)
     else:
-        names, own_ids = _from_lines(text, len(ids)), False
-        if "\t" in text and len(ids) > 1 and set(names) == set(ids):
-            message = _("The lines start with the items' ids. Add the header “id”, “category”.")
-            raise InputError(message)
+        names, own_ids = _from_lines(text, file.name, ids), False
+        for doubt in doubts:
+            warn(doubt)
     if not own_ids:
         by_id = dict(zip(in_gold(), names, strict=True))
         names = [by_id[each] for each in ids]
@@ -69,16 +80,26 @@ def members(names: Sequence[str]) -> dict[str, Array]:
 
 def _is_records(text: str, name: str) -> bool:
     """Lines may have more fields after a tab, so a table is one only by its header."""
-    first = text.lstrip().partition("\n")[0]
-    if first.startswith(("{", "[")):
+    text = text.lstrip()
+    if text.startswith(("{", "[")):
         return not read_records(text, name, _ROLE.names).plain
-    cells = {fold(cell.strip('" ')) for cell in first.translate({44: 9, 59: 9}).split("\t")}
-    return len(cells) > 1 and not cells.isdisjoint({*_ROLE.names, *IDS})
+    for at, line in enumerate(text.split("\n", _TITLE_LINES)[:_TITLE_LINES]):
+        written = _DELIMITER.split(line)
+        cells = {fold(cell.strip('" ')) for cell in written}
+        signs = [not cells.isdisjoint(names) for names in (_ROLE.names, IDS)]
+        # A category may be spelled like a field's name, as Indonesian's “id” is.
+        if len(cells) > 1 and (all(signs) or (any(signs) and not at)):
+            return all(signs) or f"\n{written[0]}\t" not in text
+    return False
 
 
-def _from_records(file: File, ids: Sequence[str]) -> tuple[list[str], bool]:
+def _from_records(file: File, ids: Sequence[str], warn: Warn) -> tuple[list[str], bool]:
     """The names, and whether they were found by id."""
-    entries = read_entries(file, _ROLE, lambda _unread_fields: None)
+    try:
+        entries = read_entries(file, _ROLE, warn)
+    except FieldNeeded as error:
+        message = _("The file has the fields {names}. Name just one of them “category”.")
+        raise InputError(message.format(names=quoted(list(error.rows), 30))) from None
     for at, texts in enumerate(entries.texts):
         if len(texts) > 1:
             message = _("{place} has several categories. Give each item one.")
@@ -86,17 +107,29 @@ def _from_records(file: File, ids: Sequence[str]) -> tuple[list[str], bool]:
     return [entries.texts[at][0] for at in pair(entries, ids, _MISFIT)], entries.ids is not None
 
 
-def _from_lines(text: str, count: int) -> list[str]:
+def _from_lines(text: str, name: str, ids: Sequence[str]) -> list[str]:
     """Blank lines stand for items with no category, unless the others alone are enough."""
-    lines = text.removesuffix("\n").split("\n")
-    if fold(lines[0]) in _ROLE.names and sum(bool(line.strip()) for line in lines) > count:
+    check_count(text.count("\n"))
+    lines, count = text.removesuffix("\n").split("\n"), len(ids)
+    delimiters = _DELIMITERS if name.lower().endswith(".csv") else "\t"
+    first = _first_cell(lines[0], delimiters)
+    if fold(first) in _ROLE.names and len(lines) > count and lines.count(lines[0]) == 1:
         del lines[0]
     filled = [line for line in lines if line.strip()]
     if len(filled) == count:
         lines = filled
     elif len(lines) < count or any(line.strip() for line in lines[count:]):
         raise InputError(_(_MISFIT.lines).format(found=len(lines), count=count))
-    return [line.partition("\t")[0] for line in lines[:count]]
+    starts = {_first_cell(line, _DELIMITERS) for line in filled if _DELIMITER.search(line)}
+    if count > 1 and starts in (set(ids), set(map(str, range(count)))):
+        raise InputError(_("The lines start with the items' ids. Add the header “id”, “category”."))
+    return [_first_cell(line, delimiters) for line in lines[:count]]
+
+
+def _first_cell(line: str, delimiters: str) -> str:
+    if in_quotes := _QUOTED.match(line):
+        return in_quotes[1].replace('""', '"')
+    return re.split(f"[{delimiters}]", line, maxsplit=1)[0]
 
 
 def _check(names: Sequence[str], warn: Warn) -> None:
@@ -108,7 +141,7 @@ def _check(names: Sequence[str], warn: Warn) -> None:
         )
         raise InputError(message.format(count=len(distinct), limit=MOST_CATEGORIES))
     for name in distinct:
-        if len(name) > _LONGEST_NAME or not name.isprintable():
+        if len(name) > _LONGEST_NAME or not name.translate(_JOINERS).isprintable():
             message = _("The category “{name}” must be plain text of up to {limit} characters.")
             raise InputError(message.format(name=printable(shortened(name)), limit=_LONGEST_NAME))
     folded = [name.casefold() for name in distinct]

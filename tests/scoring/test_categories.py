@@ -32,6 +32,9 @@ def records(key, **texts):
         ("a.csv", "id,category\n3,news\n1,news\n2,web talk\n"),
         ("a.tsv", "doc\tDomain\nx\tnews\ny\tweb talk\ny\tnews\n"),
         ("a.json", '{"2": "web talk", "1": "news", "3": "news"}'),
+        ("a.csv", '"category"\n"news"\n"web talk"\n"news"\n'),
+        ("a.csv", "news,doc 1\nweb talk,doc 2\nnews,doc 2\n"),
+        ("a.csv", "Our test set\n\nid,category\n3,news\n1,news\n2,web talk\n"),
         ("a.json", '["news", "web talk", "news"]'),
     ],
 )
@@ -52,6 +55,8 @@ def test_lines_follow_the_gold_even_where_the_input_has_another_order():
         ("a\nb\nc\nd\n", "Lines in the file: 4"),
         ("id,category\n1,a\n2,b\n4,c\n", "Missing ids"),
         ("1\tnews\n2\tweb\n3\tnews\n", "start with the items' ids"),
+        ("0,news\n1,web\n2,news\n", "start with the items' ids"),
+        ("id,topic\n1,a\n2,b\n3,c\n", "Name just one of them “category”"),
         ('[["a", "b"], "a", "b"]', "Item 1 has several"),
         (f"a\nb\n{'c' * 101}\n", "up to 100 characters"),
     ],
@@ -59,6 +64,23 @@ def test_lines_follow_the_gold_even_where_the_input_has_another_order():
 def test_a_file_that_does_not_fit_is_refused_with_its_name_and_the_cause(text, cause):
     with pytest.raises(InputError, match=rf"kinds\.txt: .*{cause}"):
         categories(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("category\nnews\n\nweb\n", ["news", "", "web"]),
+        ("id\tdoc 1\nen\tdoc 2\nid\tdoc 3\n", ["id", "en", "id"]),
+        ("a\u200cb\nc\nc\n", ["a\u200cb", "c", "c"]),
+    ],
+)
+def test_headers_and_names_are_told_apart(text, names):
+    assert categories(text) == names
+
+
+def test_records_that_were_taken_in_order_are_noted():
+    file = File("kinds.csv", b"item,category\n3,a\n1,b\n2,a\n")
+    assert "order of the file" in scoring.prepare("summarization", GOLD, categories=file).notes[0]
 
 
 def test_doubts_are_noted():
