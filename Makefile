@@ -14,7 +14,8 @@ demo: .venv/base
 SERVER_TESTS := tests/stack tests/browser tests/releases
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses auto --dist worksteal $(addprefix --ignore=,$(SERVER_TESTS)) $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(addprefix --ignore=,$(SERVER_TESTS)) \
+		$(if $(THOROUGH),,-m "not thorough") $(ARGS)
 
 test-servers: .venv/dev
 	$(BIN)/pytest $(SERVER_TESTS) $(ARGS)

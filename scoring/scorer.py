@@ -10,8 +10,9 @@ from typing import Any
 
 from scoring.categories import members, read_categories
 from scoring.errors import FaultyKind, FieldNeeded, InputError
-from scoring.files import File, single, unpack
+from scoring.files import File, read_text, single, unpack
 from scoring.files.file import Choices
+from scoring.files.records import read_records
 from scoring.kind import AnyKind, Array, Dataset, Metrics, Warn, measured
 from scoring.language import gettext as _
 from scoring.registry import configure, get_kind, parse_options
@@ -163,7 +164,9 @@ def prepare(
                 return ids
             with suppress(InputError):  # Some gold cannot be read without its input.
                 own = _item_ids(scorer_of(None, trainings, []))
-                return own if set(own) == set(ids) else ids
+                # Gold with no ids is in the input's order, even if the input's ids are 1, 2, 3.
+                is_named = list(own) != _numbers(len(own)) or any(map(_has_ids, golds))
+                return own if is_named and set(own) == set(ids) else ids
             return ids
 
         is_file = isinstance(categories, File | str | PathLike)
@@ -179,7 +182,18 @@ def _item_ids(scorer: Scorer) -> Sequence[str]:
     kind, gold = scorer.kind, scorer.gold
     if (ids := kind.item_ids(gold)) is not None:
         return ids
-    return [str(at + 1) for at in range(kind.count(kind.perfect_run(gold), gold).shape[0])]
+    return _numbers(kind.count(kind.perfect_run(gold), gold).shape[0])
+
+
+def _numbers(count: int) -> list[str]:
+    return [str(at + 1) for at in range(count)]
+
+
+def _has_ids(gold: File) -> bool:
+    """Whether gold that has been read gave its ids in a field, as keys, or in comments."""
+    text = read_text(gold)
+    is_keyed = text.lstrip().startswith("{") and read_records(text, gold.name, ()).keys
+    return bool("id" in gold.found or is_keyed or "# sent_id" in text)
 
 
 def _parallel(gold: Any) -> list[Source]:
@@ -243,6 +257,5 @@ def _as_file(kind: AnyKind, source: Source, name: str) -> File:
 
 
 def _as_json(names: Any) -> File:
-    return File(
-        "categories.json", json.dumps(list(names)).encode(), choices=Choices(encoding="utf-8")
-    )
+    listed = json.dumps(list(names), default=str)
+    return File("categories.json", listed.encode(), choices=Choices(encoding="utf-8"))

@@ -58,6 +58,8 @@ STATES = [
 ]
 CASES = [("segmentation", state) for state in STATES]
 CASES += [("summarization", STATES[at]) for at in (2, 4, 6, 7)]
+#: A draft, a frozen phase, and a running one with each rule on results.
+QUICK = [CASES[at] for at in (0, 2, 11, 14, 16)]
 
 
 def texts(kind):
@@ -234,7 +236,11 @@ def test_every_route_is_covered():
     assert {name for name, _route in routes.patterns()} == set(routes.AUDIENCE)
 
 
-@pytest.mark.parametrize(("kind", "state"), CASES, ids=str)
+@pytest.mark.parametrize(
+    ("kind", "state"),
+    [pytest.param(*each, marks=[] if each in QUICK else pytest.mark.thorough) for each in CASES],
+    ids=str,
+)
 def test_nobody_sees_more_or_less_than_the_rules_allow(cast, kind, state):
     run, other, secrets = plant(cast, kind, state)
     failed = cast.viewer().runs().get(current__state="failed")

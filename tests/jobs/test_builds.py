@@ -19,7 +19,7 @@ from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
 from bakeoff.jobs import building, waiting
 from bakeoff.jobs.slot import Slot
-from bakeoff.models import Build, Task
+from bakeoff.models import Build, Subtask
 from bakeoff.reports.comparison import errors
 from scoring.analysis import Example, Examples
 from tests.world import GOOD, POOR, variant
@@ -100,7 +100,7 @@ def test_an_analysis_is_made_again_when_its_kinds_code_changes(
         (tmp_path / f"{name}.py").write_text(source)
         importlib.invalidate_caches()
         importlib.import_module(name)
-        monkeypatch.setattr(Task, "kind", type("Plugged", (kind,), {"__module__": name})())
+        monkeypatch.setattr(Subtask, "kind", type("Plugged", (kind,), {"__module__": name})())
         assert "Kinds of error" in client.get(ANALYSIS).text
         assert Build.objects.count() == count
 
