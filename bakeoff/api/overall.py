@@ -21,5 +21,5 @@ def read_overall(
 ) -> HttpResponseBase:
     """Teams by their mean over the corpora, or with `runs=all` systems. It has an ETag too."""
     viewer = access.task(request.auth, task)
-    scope = scopes.find(viewer, phase, track, subtask)
+    scope = scopes.find(viewer, phase, track, subtask, fewest=1)
     return with_etag(request, reading.leaderboard(viewer, scope, runs=runs))

@@ -245,16 +245,20 @@ def _swap(task: Task, test_sets: list[TestSet], outcomes: list[Outcome]) -> None
 
 def _adopt_proposals(task: Task) -> None:
     waiting = pending(task)
-    ready = task.corpora.exclude(pk__in=waiting.values("corpus"))
-    for name in ("training", "options"):
-        proposal = f"proposed_{name}"
-        ready.filter(**{f"{proposal}__isnull": False}).update(**{name: F(proposal), proposal: None})
     proposing = task.subtasks.filter(proposed_scoring__isnull=False)
     for subtask in proposing.exclude(pk__in=waiting.values("corpus__subtask")):
         task.subtasks.filter(pk=subtask.pk).update(
             **subtask.intended.scoring, proposed_scoring=None
         )
         upkeep.rank_again(test_set__corpus__subtask=subtask)
+    ready = task.corpora.exclude(pk__in=waiting.values("corpus"))
+    ready.exclude(proposed_training=None).update(
+        training=F("proposed_training"), proposed_training=None
+    )
+    # They were checked over the subtask's proposed options, which may yet be discarded.
+    ready.filter(proposed_options__isnull=False).exclude(subtask__in=proposing).update(
+        options=F("proposed_options"), proposed_options=None
+    )
 
 
 def _require_waiting(task: Task) -> list[TestSet]:

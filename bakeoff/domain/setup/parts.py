@@ -67,10 +67,10 @@ def save_corpus(
     subtask = changes.setdefault("subtask", corpus.subtask if corpus.pk else viewer.task.main)
     proposals: dict[str, Any] = {}
     own = corpus.intended.options if corpus.pk else {}
-    if (
-        options := subtasks.overriding(subtask.intended, own if options is None else options)
-    ) != own:
-        proposals["options"] = options
+    if options is not None or subtask.pk != corpus.subtask_id:
+        checked = subtasks.overriding(subtask.intended, own if options is None else options)
+        if checked != own:
+            proposals["options"] = checked
     if training is not None:
         checks.run(partial(data.require_one_text, training), on_disk.size(training))
         stored, before = files.store(training), corpus.proposed_training or corpus.training

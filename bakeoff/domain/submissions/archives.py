@@ -53,10 +53,15 @@ def submit(
         if track:
             boards = boards.filter(track=find(viewer.task.tracks.all(), slug=track))
         directory = Directory(list(boards), is_track_given=bool(track))
-        upload = replace(upload, system=name or uploads.name_of(archive))
+        upload = replace(upload, system=name or _name_of(archive))
         with checks.unpacked(archive) as members:
             in_order = sorted(members, key=lambda member: member.name)
             return _accept_all(upload, directory, in_order, name, affirmed=affirmed)
+
+
+def _name_of(archive: AnyFile) -> str:
+    stem = uploads.name_of(archive)
+    return stem.removesuffix(".tar") or stem
 
 
 def _accept_all(

@@ -72,7 +72,7 @@ class Directory:
     def _of_corpora(self, path: PurePosixPath) -> list[Board]:
         """Once the track is known, a corpus's own short name will do for a pattern."""
         found = [board for board in self.boards if _fits(path, board.corpus.pattern.lower())]
-        if found or not self.is_track_given:
+        if found or len({board.track_id for board in self.boards}) > 1:
             return found
         named = {path.name.split(".")[0], *path.parts[-2:-1]}
         return [board for board in self.boards if board.corpus.slug.lower() in named]

@@ -23,7 +23,8 @@ def earlier(
 ) -> Submission | None:
     """The team's run of this file that is on this board, or else was moved away from it.
 
-    Once the file has been `read`, other fields of it make another run. So does another `system`.
+    Once the file has been `read`, other fields of it make another run. So does another `system`,
+    unless an organizer has disqualified the run or moved it away.
     """
     board = entry.board
     twins = (
@@ -32,7 +33,9 @@ def earlier(
         .filter(entry__team=entry.team, entry__board__test_set=board.test_set, file__sha256=digest)
         .exclude(current__state=Evaluation.State.FAILED)
     )
-    twins = twins.filter(system=system) if system else twins
+    if system:
+        is_ruled_on = Q(standing=Standing.DISQUALIFIED) | ~Q(entry__board=board)
+        twins = twins.filter(Q(system=system) | is_ruled_on)
     alike = [each for each in twins if not read or _is_alike(each.file, read, is_chosen=is_chosen)]
     return min(alike, key=lambda twin: twin.board != board, default=None)
 

@@ -85,7 +85,7 @@ class Upload:
                     "resources": run.resources,
                 }
                 notes = repeats.answer(viewer, twin, entry.board, sent, alone=alone)
-                if self.system and twin.system != self.system:
+                if self.system not in (apart, twin.system):
                     message = _("It stays in the system “{name}”. For a new system, give a name.")
                     notes.append(message.format(name=twin.system))
                 return Receipt(twin, [*notes, *warnings(twin)], is_repeat=True)

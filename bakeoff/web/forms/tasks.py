@@ -184,6 +184,8 @@ class CorpusForm(RowForm):
 
     def __init__(self, task: Task, row: Corpus | None = None, **kwargs: Any) -> None:
         super().__init__(row, **kwargs)
+        if row and not row.subtask.is_scorable:
+            del self.fields["options"]
         if task.has_subtasks:
             self.fields["subtask"] = forms.ModelChoiceField(task.subtasks.all(), label=_("Subtask"))
             self.order_fields(["name", "slug", "subtask"])
@@ -202,7 +204,8 @@ class CorpusForm(RowForm):
             name: tags.option(value) for name, value in sorted(self.row.intended.options.items())
         }
         subtask = {"subtask": self.row.subtask} if self.row.task.has_subtasks else {}
-        return super().stored() | subtask | {"options": options}
+        scoring = {"options": options} if self.row.subtask.is_scorable else {}
+        return super().stored() | subtask | scoring
 
 
 class DataForm(ChoosingForm):

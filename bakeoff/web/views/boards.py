@@ -104,7 +104,12 @@ def frame(
     kept = {k: request.GET[k] for k in ("significance", "columns", "sort") if k in request.GET}
     if request.GET.get("runs") == Ranking.Runs.ALL:
         kept["runs"] = Ranking.Runs.ALL
-    query = f"?{urlencode(kept)}" if kept else ""
+
+    def link(other: Board) -> str:
+        query = dict(kept)
+        if "significance" in query and query["significance"] not in other.rubric.significance:
+            del query["significance"]
+        return reverse(route, args=other.slugs, query=query)
 
     def nearness(other: Board) -> list[bool]:
         alike = [ours == theirs for ours, theirs in zip(board.slugs, other.slugs, strict=True)]
@@ -115,12 +120,13 @@ def frame(
     ) -> list[tuple[object, str, bool]]:
         alike = groupby(sorted(among, key=key), key)
         nearest = [max(group, key=nearness) for _key, group in alike]
-        return [(name(b), reverse(route, args=b.slugs) + query, b == board) for b in nearest]
+        return [(name(b), link(b), b == board) for b in nearest]
 
     own = [each for each in boards if each.corpus.subtask_id == board.corpus.subtask_id]
     corpora = choices(own, lambda b: b.corpus.pk, lambda b: b.place.corpus)
     if route == "board" and (scope := scopes.beside(board, own)):
-        corpora.insert(0, (_("Overall"), scope.get_absolute_url(), False))
+        by_system = "?runs=all" if "runs" in kept else ""
+        corpora.insert(0, (_("Overall"), scope.get_absolute_url() + by_system, False))
     switches = [
         (_("Phase"), choices(boards, lambda b: b.phase.pk, lambda b: b.place.phase)),
         (_("Track"), choices(boards, lambda b: b.track.pk, lambda b: b.place.track)),

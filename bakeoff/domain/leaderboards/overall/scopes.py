@@ -14,10 +14,13 @@ from bakeoff.errors import NotFound
 from bakeoff.models import Board
 from scoring import Metric
 
+#: Over fewer corpora, a page would only repeat the board. A script may still ask.
+_WORTH_SHOWING = 2
+
 
 @dataclass(frozen=True)
 class Scope:
-    """The boards of one phase, track and subtask whose corpora count. There are at least two."""
+    """The boards of one phase, track and subtask whose corpora count."""
 
     boards: list[Board]
 
@@ -54,16 +57,16 @@ class Scope:
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def afresh(self) -> "Scope | None":
-        return around(self.first.pk)
+        return around(self.first.pk, fewest=1)
 
 
-def among(boards: Iterable[Board]) -> list[Scope]:
+def among(boards: Iterable[Board], *, fewest: int = _WORTH_SHOWING) -> list[Scope]:
     """The overall rankings that these boards make. It takes no query."""
     counted = defaultdict(list)
     for board in boards:
         if board.counts_overall:
             counted[_place(board)].append(board)
-    return [Scope(same) for same in counted.values() if len(same) > 1]
+    return [Scope(same) for same in counted.values() if len(same) >= fewest]
 
 
 def beside(board: Board, boards: Iterable[Board]) -> Scope | None:
@@ -71,7 +74,7 @@ def beside(board: Board, boards: Iterable[Board]) -> Scope | None:
     return next(iter(among(each for each in boards if _place(each) == _place(board))), None)
 
 
-def around(board_id: int) -> Scope | None:
+def around(board_id: int, *, fewest: int = _WORTH_SHOWING) -> Scope | None:
     """The same, read from the database."""
     siblings = Board.objects.filter(
         track__boards=board_id,
@@ -79,17 +82,20 @@ def around(board_id: int) -> Scope | None:
         test_set__corpus__subtask__corpora__test_sets__boards=board_id,
     )
     ids = list(siblings.values_list("pk", flat=True))
-    found = among(Board.objects.with_related().filter(pk__in=ids)) if len(ids) > 1 else []
-    return next(iter(found), None)
+    if len(ids) < fewest:
+        return None
+    return next(iter(among(Board.objects.with_related().filter(pk__in=ids), fewest=fewest)), None)
 
 
-def find(viewer: Viewer, phase: str, track: str, subtask: str) -> Scope:
+def find(
+    viewer: Viewer, phase: str, track: str, subtask: str, *, fewest: int = _WORTH_SHOWING
+) -> Scope:
     """Which rankings exist is no secret. Their results are read through `require_board`."""
     boards = viewer.boards().filter(
         test_set__phase=viewer.phase(phase), test_set__corpus__subtask=viewer.subtask(subtask)
     )
     same = [board for board in boards if board.track.slug == track]
-    for scope in among(same):
+    for scope in among(same, fewest=fewest):
         return scope
     if same:
         raise NotFound(_("There is no overall ranking here: it needs two corpora that count."))

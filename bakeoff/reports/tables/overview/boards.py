@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from django.urls import reverse
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from bakeoff.models import Board, Ranking
@@ -31,15 +32,17 @@ def table(ranked: RankedBoard, limit: int | None = None, *, alone: bool = False)
         title.insert(0, ranked.place.phase.name)
     if runs != Ranking.Runs.PRIMARY:
         title.append(_("All runs") if runs == Ranking.Runs.ALL else _("Post-evaluation runs"))
+    path = ["boards", board.track.slug, board.corpus.slug]
     if category := ranked.document.get("category"):
         title.append(category)
+        path.append(slugify(category))
     note = methods.of_board(ranked)
     if len(kept) < len(ranked.runs):
         cut = _("These are the best {shown} of {count} runs; the leaderboard has them all.")
         note = f"{cut.format(shown=len(kept), count=len(ranked.runs))} {note}"
     return replace(
         fields.lay_out(_fields(ranked, rows), rows, banded=True),
-        name=f"boards/{board.track.slug}/{board.corpus.slug}",
+        name="/".join(path),
         title=" · ".join(title),
         note=note,
         board=board.slugs,
