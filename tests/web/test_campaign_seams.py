@@ -9,8 +9,9 @@ from django.urls import reverse
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup import corrections, parts, subtasks, test_sets
 from bakeoff.domain.submissions import runs
+from bakeoff.domain.submissions.directory import Directory
 from scoring import File
-from tests import campaign
+from tests import campaign, scale
 from tests.api.calls import Caller, answer, zipped
 from tests.web.tabs import Tab, signed_in
 from tests.world import GOOD, POOR, variant
@@ -116,3 +117,27 @@ def test_a_missing_plug_in_holds_up_only_its_own_scoring(cast):
     Tab(client, reverse("edit-part", args=["cws", "corpora", press.pk])).send(licence="Research")
     press.refresh_from_db()
     assert (press.licence, press.options) == ("Research", {"stem": True})
+
+
+def test_results_and_data_take_no_more_queries_with_more_corpora(cast):
+    client, counts = signed_in(cast.organizer), []
+    for corpora in (2, 3):
+        scale.load(cast, corpora)
+        for page in ("results/closed-0/", "manage/data/"):
+            with scale.queries() as counted:
+                assert client.get(f"/tasks/{cast.slug}/{page}").status_code == 200
+            counts.append(counted.count)
+    assert counts[:2] == counts[2:]
+
+
+def test_a_refused_name_lists_only_some_of_many_boards(cast):
+    world = cast.start(tracks=[{"slug": f"t{number}", "kind": "open"} for number in range(14)])
+    error = Directory(list(world.viewer().boards())).refusal("README")
+    assert "t11/news, …" in error and "t12" not in error
+
+
+def test_a_teams_grid_sets_its_corpora_under_their_subtasks(cast):
+    world = campaign.start(cast)
+    page = signed_in(world.alice).get(world.alpha.get_absolute_url()).text
+    headings = re.findall(r'<th scope="row(?:group)?"[^>]*>(\w+)', page)
+    assert headings == ["Words", "News", "Web", "Gist", "Press"]

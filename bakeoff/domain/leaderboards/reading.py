@@ -48,20 +48,40 @@ def leaderboard(
     `runs` is one of `Ranking.Runs`. Only primary runs are ranked by every significance method;
     theirs are also the `matrix` of which top runs differ, and the boards of categories.
     """
-    phase = board.phase
-    viewer.require_board(phase)
-    version = version_of(board, runs)
+    viewer.require_board(board.phase)
     require_one_of("runs", runs, Ranking.Runs.values)
     method = method and method_of(board, method)
-    categories = viewer.categories(board.test_set) if runs == Ranking.Runs.PRIMARY else {}
     if category and runs != Ranking.Runs.PRIMARY:
         raise Invalid(_("A category's board ranks primary runs only."))
-    if category and category not in categories:
+    if category and category not in viewer.categories(board.test_set):
         raise NotFound(_("This board has no such category, or it waits for the gold's release."))
     stored = board.rankings.filter(runs=runs, category=category)
     by_method = method and runs == Ranking.Runs.PRIMARY
     stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
     found = stored.values_list("document", flat=True).first()
+    return _as_seen(viewer, board, found, runs=runs, method=method, category=category)
+
+
+def leaderboards(viewer: Viewer, boards: Sequence[Board]) -> list[Leaderboard]:
+    """Each board's plain `leaderboard`, in one query."""
+    for board in boards:
+        viewer.require_board(board.phase)
+    plain = Ranking.objects.filter(runs=Ranking.Runs.PRIMARY, category="", is_default=True)
+    found = dict(plain.filter(board__in=boards).values_list("board", "document"))
+    return [_as_seen(viewer, board, found.get(board.pk)) for board in boards]
+
+
+def _as_seen(
+    viewer: Viewer,
+    board: Board,
+    found: str | None,
+    *,
+    runs: str = "primary",
+    method: str = "",
+    category: str = "",
+) -> Leaderboard:
+    phase, version = board.phase, version_of(board, runs)
+    categories = viewer.categories(board.test_set) if runs == Ranking.Runs.PRIMARY else {}
     basis = Basis(version, board.metric.name, method or board.method)
     document: Document = from_json(found) if found else basis.document([])
     sees_all = viewer.sees_names(phase, None)

@@ -1,7 +1,7 @@
 """Tells which board a file in an archive is for, by its name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -13,6 +13,7 @@ from bakeoff.models import Board, Corpus, Track
 
 _NAME_OF_2005 = re.compile(r"(?P<corpus>.+)_test_result_(?P<track>[co])(?![a-z0-9])")
 _TRACK_KINDS = {"c": Track.Openness.CLOSED, "o": Track.Openness.OPEN}
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,8 @@ class Directory:
             "or name it like CORPUS_test_result_C_a.utf8, with C for closed or O for open. "
             "The boards are: {boards}."
         )
-        known = ", ".join(f"{board.track.slug}/{board.corpus.slug}" for board in self.boards)
-        patterns = ", ".join(dict.fromkeys(filter(None, (b.corpus.pattern for b in self.boards))))
+        known = _some(f"{board.track.slug}/{board.corpus.slug}" for board in self.boards)
+        patterns = _some(board.corpus.pattern for board in self.boards)
         lead = _("The name fits none of: {patterns}.").format(patterns=patterns) if patterns else ""
         return f"{lead} {message.format(boards=known)}".lstrip()
 
@@ -92,6 +93,11 @@ class Directory:
     def _other_tracks(self) -> set[str]:
         board = self.boards[0]
         return {each.slug.lower() for each in board.phase.task.tracks.exclude(pk=board.track_id)}
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(dict.fromkeys(filter(None, names)))
+    return ", ".join(listed[:_MOST_NAMED] + ["…"] * (len(listed) > _MOST_NAMED))
 
 
 def _is_filed(path: PurePosixPath, track: Track, corpus: Corpus) -> bool:

@@ -49,18 +49,19 @@ def detail(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
 
 
 def _grids(viewer: Viewer, team: Team) -> list[dict[str, Any]]:
-    """For each phase, its cells in rows by corpus and columns by track."""
+    """For each phase, its cells in rows by subtask and corpus, and columns by track."""
     grids = []
     for phase, group in groupby(grid.cells(viewer, team), lambda cell: cell.board.place.phase):
         cells = list(group)
-        rows: dict[Any, list[grid.BoardStatus]] = {}
-        for cell in cells:
+        bands: dict[Any, dict[Any, list[grid.BoardStatus]]] = {}
+        for cell in sorted(cells, key=lambda cell: cell.board.corpus.subtask_id):
+            rows = bands.setdefault(cell.board.subtask, {})
             rows.setdefault(cell.board.place.corpus, []).append(cell)
         grids.append(
             {
                 "phase": phase,
                 "tracks": list(dict.fromkeys(cell.board.place.track for cell in cells)),
-                "rows": list(rows.items()),
+                "bands": [(subtask, list(rows.items())) for subtask, rows in bands.items()],
                 "missing": sum(cell.is_missing for cell in cells),
                 "is_over": all(cell.entry.is_past_deadline(timezone.now()) for cell in cells),
                 "shows_scores": viewer.sees_own_scores(phase),

@@ -83,7 +83,7 @@ class Standings:
         boards = list(viewer.boards().filter(test_set__phase=phase))
         return cls(
             phase,
-            [RankedBoard(board, reading.leaderboard(viewer, board)) for board in boards],
+            [*map(RankedBoard, boards, reading.leaderboards(viewer, boards))],
             [
                 RankedOverall(scope, overall_reading.leaderboard(viewer, scope))
                 for scope in scopes.among(boards)

@@ -24,7 +24,7 @@ from bakeoff.web.shortcuts import bind, carry_out, confirm_deletion, for_organiz
 @for_organizers
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     task = viewer.task
-    found = {(each.phase_id, each.corpus_id): each for each in viewer.test_sets()}
+    found = {(each.phase_id, each.corpus_id): each for each in viewer.test_sets_with_files()}
     corpora = list(task.corpora.select_related("subtask").order_by("subtask", "pk"))
     rows = [
         (phase, corpus, found.get((phase.pk, corpus.pk)))
