@@ -141,3 +141,21 @@ def test_a_teams_grid_sets_its_corpora_under_their_subtasks(cast):
     page = signed_in(world.alice).get(world.alpha.get_absolute_url()).text
     headings = re.findall(r'<th scope="row(?:group)?"[^>]*>(\w+)', page)
     assert headings == ["Words", "News", "Web", "Gist", "Press"]
+
+
+def test_a_switch_left_open_notices_a_change_to_either_of_two_namesakes(cast):
+    world = campaign.start(cast)
+    world.task.corpora.update(name="English")
+    campaign.enter(world, world.alice, news=1)
+
+    def categorize(corpus, text):
+        board, file = world.board(corpus=corpus), File("kinds.txt", text.encode())
+        test_sets.add_or_correct(world.viewer(), board.phase, board.corpus, categories=file)
+        world.work()
+
+    categorize("news", "a\n" * 80)
+    categorize("web", "a\n" * 81)
+    tab = Tab(signed_in(world.organizer), reverse("correction", args=["cws"]), action="switch/")
+    categorize("news", "b\n" * 80)
+    tab.send()
+    assert corrections.pending(world.task).count() == 2

@@ -20,8 +20,10 @@ _Choice = tuple[str, str, bool]
 
 
 @in_task
-def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
-    scope = scopes.find(viewer, **slugs)
+def detail(
+    request: HttpRequest, viewer: Viewer, phase: str, track: str, subtask: str
+) -> HttpResponse:
+    scope = scopes.find(viewer, phase, track, subtask)
     board, boards = scope.first, list(viewer.boards())
     query = "?runs=all" if request.GET.get("runs") == "all" else ""
     same_phase = [each for each in boards if each.phase == board.phase]
@@ -58,8 +60,10 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
 
 
 @in_task
-def export(request: HttpRequest, viewer: Viewer, format: str, **slugs: str) -> HttpResponse:
-    ranked = _read(request, viewer, scopes.find(viewer, **slugs))
+def export(
+    request: HttpRequest, viewer: Viewer, phase: str, track: str, subtask: str, format: str
+) -> HttpResponse:
+    ranked = _read(request, viewer, scopes.find(viewer, phase, track, subtask))
     return attachment(exports.overall(ranked, format), exports.MEDIA_TYPES[format])
 
 

@@ -1,5 +1,6 @@
 """Test sets, and corrections to them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -120,11 +121,13 @@ def _decide(
 
 
 def _newest(rows: Iterable[TestSet]) -> dict[str, object]:
-    newest = {each: each.pending or each.version for each in rows}
-    return {
-        str(each): f"{version.gold} ({files.digest(versions.identity(version).encode())[:8]})"
-        for each, version in newest.items()
-    }
+    """Corpora of different subtasks may share a name."""
+    found = defaultdict(list)
+    for each in rows:
+        version = each.pending or each.version
+        digest = files.digest(versions.identity(version).encode())
+        found[str(each)].append(f"{version.gold} ({digest[:8]})")
+    return {name: ", ".join(golds) for name, golds in found.items()}
 
 
 def _proposals(viewer: Viewer) -> dict[str, object]:
