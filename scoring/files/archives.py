@@ -33,7 +33,7 @@ _JUNK = re.compile(
 # What the standard library's readers raise on damaged bytes.
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
-    *(OSError, EOFError, ValueError, LookupError, OverflowError, RuntimeError, MemoryError),
+    *(OSError, EOFError, ValueError, LookupError, OverflowError, RuntimeError),
 )
 _DEEPEST = 5
 #: Compressed streams may follow one another, and each costs time even if it holds nothing.

@@ -66,7 +66,7 @@ def test_a_corpus_keeps_its_options_when_its_subtasks_change(campaign):
 def test_a_corpuss_options_wait_for_the_switch_and_can_be_discarded(campaign):
     set_options(campaign)
     assert shown(campaign, "wire") == ("rouge1_f", 1.0)
-    assert "Options of Wirestem=True → –" in words(
+    assert "Options of Summaries · Wirestem=True → –" in words(
         signed_in(campaign.organizer).get(f"{MANAGE}correction/")
     )
     corrections.discard(campaign.viewer())

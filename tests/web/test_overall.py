@@ -120,7 +120,8 @@ def test_a_corpus_that_nobody_entered_is_named_and_can_be_left_out(cast, client)
         assert "Nobody has entered Web" in client.get(url).text
     for counts, status in [(False, 404), (True, 200)]:
         set_counting(world, "web", counts)
-        assert client.get(PAGE).status_code == client.get(API).status_code == status
+        assert client.get(PAGE).status_code == status
+        assert len(client.get(API).json()["corpora"]) == 1 + counts
         assert bool(scopes.beside(world.board(), world.viewer().boards())) == counts
     assert client.get(PAGE.replace("words", "gist")).status_code == 404
 

@@ -34,7 +34,7 @@ _on_run = [
     path("primary/", runs.make_primary, name="make-primary"),
     path("primary/clear/", runs.clear_primary, name="clear-primary"),
     path("system/primary/", runs.make_system_primary, name="make-system-primary"),
-    path("system/primary/clear/", runs.clear_system_primary, name="clear-system-primary"),
+    path("system/clear/", runs.clear_system_primary, name="clear-system-primary"),
     path("withdraw/", runs.withdraw, name="withdraw"),
 ]
 

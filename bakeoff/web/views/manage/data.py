@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -138,12 +139,15 @@ def _proposals(viewer: Viewer) -> dict[str, object]:
         both[lead + _("Ranked by")] = (_(subtask.metric.label), _(future.metric.label))
         both[lead + _("Significance method")] = (subtask.significance, future.significance)
         both |= {lead + name: (subtask.options.get(name), x) for name, x in future.options.items()}
-    for corpus in task.corpora.exclude(proposed_training=None):
-        label = _("Training data of {corpus}").format(corpus=corpus)
-        both[label] = (corpus.training, corpus.proposed_training)
-    for corpus in task.corpora.filter(proposed_options__isnull=False):
-        label = _("Options of {corpus}").format(corpus=corpus)
-        both[label] = (corpus.options, corpus.proposed_options)
+    changed = Q(proposed_training__isnull=False) | Q(proposed_options__isnull=False)
+    for corpus in task.corpora.filter(changed):
+        name = f"{corpus.subtask} · {corpus}" if task.has_subtasks else corpus
+        proposed = corpus.intended
+        both[_("Training data of {corpus}").format(corpus=name)] = (
+            corpus.training,
+            proposed.training,
+        )
+        both[_("Options of {corpus}").format(corpus=name)] = corpus.options, proposed.options
     return {
         label: f"{in_words(old)} → {in_words(new)}"
         for label, (old, new) in both.items()
