@@ -17,7 +17,7 @@ OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 def demo(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("demo")) as site:
         output = site.start_web("--demo").output
-        wait_for(lambda: site.web.output.count('"scored"') >= 41, "the demo's runs")
+        wait_for(lambda: site.web.output.count('"scored"') >= 54, "the demo's runs")
         yield site, dict(re.findall(r"Sign in as (\S+) with the password (\S+)", output))
 
 
