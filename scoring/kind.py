@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from scoring.analysis import Examples, View
 from scoring.errors import FaultyKind, InputError
-from scoring.files import File
+from scoring.files import File, single
 from scoring.language import gettext as _
 from scoring.language import gettext_noop
 
@@ -98,6 +98,8 @@ class Kind(ABC, Generic[Input, Gold, Run]):
     signatures: Mapping[str, str] = {}
     #: The file name ending of a clean input.
     suffix: ClassVar[str] = ".txt"
+    #: Private. An organizer's program scores its runs whole, in place of `count` and `measure`.
+    runs_program: ClassVar[bool] = False
 
     @abstractmethod
     def clean(
@@ -138,6 +140,10 @@ class Kind(ABC, Generic[Input, Gold, Run]):
         They are a `Dataset`'s resolved options or, before there is data, those that were given.
         """
         return self
+
+    def open(self, file: File) -> File:
+        """Private. A file as it was sent, in the form that `clean` and `read_run` take."""
+        return single(file)
 
     def signed(self, options: Mapping[str, Any]) -> Mapping[str, Any]:
         """The resolved options as a signature names them."""

@@ -12,6 +12,7 @@ from bakeoff.models.grant import Grant
 from bakeoff.models.invitation import Invitation
 from bakeoff.models.overall import OverallRanking
 from bakeoff.models.phase import Phase
+from bakeoff.models.program import Halving, Program, Trial
 from bakeoff.models.submission import Submission
 from bakeoff.models.subtask import Subtask
 from bakeoff.models.task import Announcement, Page, Task
@@ -32,11 +33,13 @@ __all__ = [
     "Evaluation",
     "Event",
     "Grant",
+    "Halving",
     "Invitation",
     "Membership",
     "OverallRanking",
     "Page",
     "Phase",
+    "Program",
     "Ranking",
     "Server",
     "StoredFile",
@@ -47,6 +50,7 @@ __all__ = [
     "TestSet",
     "Token",
     "Track",
+    "Trial",
     "User",
     "Vector",
     "Version",

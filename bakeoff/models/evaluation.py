@@ -5,6 +5,7 @@ from django.utils.translation import pgettext_lazy
 
 from bakeoff.models.file import StoredFile
 from bakeoff.models.job import Job
+from scoring.programs.outcome import Outcome
 
 
 class Evaluation(Job):
@@ -48,6 +49,13 @@ class Evaluation(Job):
     #: The traceback, which may quote gold and is for organizers alone.
     trace = models.TextField(blank=True)
 
+    #: An organizer's program scores it, so only a worker with a sandbox may take it.
+    is_program = models.BooleanField(default=False)
+    #: The program's `outcome`, as JSON. It has the log and every score, the unlisted ones too.
+    report = models.JSONField(default=dict)
+    #: For each metric with an interval, what the last digit that the program prints is worth.
+    units = models.JSONField(default=dict)
+
     class Meta:
         constraints = [
             models.UniqueConstraint("version", "submission", name="evaluation_unique"),
@@ -61,6 +69,10 @@ class Evaluation(Job):
             ),
         ]
         indexes = [models.Index(fields=["state", "is_rescore", "attempts", "id"], name="queue")]
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(**self.report)
 
     @property
     def supplied(self) -> StoredFile | None:

@@ -6,6 +6,9 @@ class Worker(models.Model):
 
     name = models.CharField(max_length=300, unique=True)
     slots = models.PositiveSmallIntegerField()
+    runs_programs = models.BooleanField(default=False)
+    #: Why it cannot, if it was asked to.
+    sandbox_problem = models.TextField(blank=True)
     seen_at = models.DateTimeField()
 
     class Meta:

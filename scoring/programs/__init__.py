@@ -1,0 +1,1 @@
+"""Organizers' own scoring programs: read, run in a sandbox, and called on parts of a test set."""
