@@ -53,6 +53,11 @@ class Subtask(models.Model):
         return installed_kind(self.kind_name) is not None
 
     @property
+    def runs_program(self) -> bool:
+        kind = installed_kind(self.kind_name)
+        return kind is not None and kind.runs_program
+
+    @property
     def kind(self) -> AnyKind:
         if kind := installed_kind(self.kind_name):
             return configure(kind, self.options)
