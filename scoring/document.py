@@ -14,6 +14,7 @@ from typing_extensions import TypedDict  # Pydantic reads typing's own only from
 
 from scoring.kind import Metrics
 from scoring.significance import bootstrap
+from scoring.significance.untested import Untested
 
 
 def declared(shape: object) -> GetPydanticSchema:
@@ -64,7 +65,10 @@ class Document(TypedDict):
     seed: int
     rows: list[Row]
     matrix: NotRequired[
-        Annotated[list[list[bool]] | None, Field(description="Which of the top runs differ.")]
+        Annotated[
+            list[list[bool]] | None,
+            Field(description="Which of the top runs differ, of those with a group."),
+        ]
     ]
     categories: NotRequired[Annotated[dict[str, int], Field(description="Their numbers of items.")]]
     category: NotRequired[Annotated[str, Field(description="The one that these rows are of.")]]
@@ -74,6 +78,13 @@ class Document(TypedDict):
 
 
 def document_of(rows: list[Row], *, signature: str, metric: str, method: str) -> Document:
+    """The bootstrap is not named where it had no items to resample, as on scores given per run."""
+    scored = [row for row in rows if row["metrics"].get(metric) is not None]
+    has_intervals = not scored or any(row.get("interval") for row in scored)
+    if method == bootstrap.Bootstrap.name and not has_intervals:
+        method = Untested.name
+    if method == Untested.name:
+        rows = [{**row, "interval": None} for row in rows]
     return {
         "signature": signature,
         "metric": metric,

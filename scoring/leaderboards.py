@@ -55,20 +55,29 @@ def contender(name: str, result: Result, metric: str, role: str = "run") -> Cont
     }
     if result.categories:
         extra["categories"] = {name: each.metrics for name, each in result.categories.items()}
-    return Contender(name, result.metrics, replicates, role, extra)
+    return Contender(name, result.metrics, replicates, role, extra, unit=_unit(result, metric))
+
+
+def _unit(result: Result, metric: str) -> float:
+    return getattr(result, "units", {}).get(metric, 0)
 
 
 def compare(first: Result, second: Result, *, metric: str | None = None) -> Comparison:
-    """The paired bootstrap test of `first` minus `second`."""
+    """The paired test of `first` minus `second`: by the bootstrap, or a program's by halves."""
     metric = metric or first.kind.ranking_metric
     _check_comparable(first.signature, [first, second])
-    if metric not in first.replicates and metric not in second.replicates:
+    ours, theirs = first.metrics.get(metric), second.metrics.get(metric)
+    if (ours is None and theirs is None) or not first.kind.metric(metric).ranks:
         raise _unrankable(metric)
-    if metric not in first.replicates or metric not in second.replicates:
+    if ours is None or theirs is None:
         message = _("{metric} is undefined for one of these runs, so they cannot be tested.")
         raise InputError(message.format(metric=metric))
-    difference = (first.metrics[metric] or 0) - (second.metrics[metric] or 0)
-    return compare_replicates(difference, first.replicates[metric], second.replicates[metric])
+    if metric not in first.replicates or metric not in second.replicates:
+        message = _("{metric} has no interval for one of these runs, so they cannot be tested.")
+        raise InputError(message.format(metric=metric))
+    unit = min(_unit(first, metric), _unit(second, metric))
+    replicates = first.replicates[metric], second.replicates[metric]
+    return compare_replicates(ours - theirs, *replicates, unit)
 
 
 def _check_comparable(signature: str, results: Iterable[Result]) -> None:

@@ -1,7 +1,7 @@
-"""The ranking across corpora: by the unweighted mean of one metric, tested by the bootstrap."""
+"""The ranking across corpora: by the unweighted mean of one metric, tested on its replicates."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
@@ -11,6 +11,8 @@ from scoring.kind import Array, Metric
 from scoring.ranking import Contender, Order
 from scoring.rubric import Rubric
 from scoring.significance import bootstrap
+from scoring.significance.halves import Halves
+from scoring.significance.untested import Untested
 
 MEAN = "mean"
 
@@ -24,6 +26,8 @@ class Entrant:
     scores: Mapping[str, float | None]
     role: str = "run"
     extra: Mapping[str, Any] = field(default_factory=dict)
+    #: The mean of its scores' units, as `Contender` has them.
+    unit: float = field(default=0, kw_only=True)
 
     @property
     def known(self) -> list[float]:
@@ -48,17 +52,24 @@ def mean_replicates(by_corpus: Iterable[Array]) -> Array:
     return bootstrap.tidy(total / count)
 
 
+def method_of(boards: Collection[str]) -> str:
+    """What tests the mean of boards with these methods. The 2005 rule says nothing of a mean."""
+    own = (name for name in (Untested.name, Halves.name) if name in boards)
+    return next(own, bootstrap.Bootstrap.name)
+
+
 def ranking(
     metric: Metric,
     entrants: Sequence[Entrant],
     replicates: Mapping[Entrant, Array],
     signatures: Iterable[str],
+    method: str = bootstrap.Bootstrap.name,
 ) -> Document:
     """Complete entrants, best first, then the others unranked: skipping a corpus must not pay.
 
-    `replicates` are of the complete entrants' means. With none, nothing is tested.
+    `replicates` are of the complete entrants' means. One that has none is ranked, but not tested.
     """
-    rubric, method = Rubric(title="", metrics=(mean_of(metric),)), bootstrap.Bootstrap.name
+    rubric = Rubric(title="", metrics=(mean_of(metric),))
     complete = [_contender(each, replicates.get(each)) for each in entrants if each.is_complete]
     order = Order(rubric, MEAN, complete)
     gapped = [each for each in entrants if not each.is_complete]
@@ -66,15 +77,15 @@ def ranking(
     apart = Order(rubric, MEAN, [_contender(each, None) for each in gapped]).rows(None)
     for row in apart:
         row["rank"] = None
-    rows = order.rows(method if replicates else None) + apart
+    rows = order.rows(method) + apart
     digest = hashlib.sha256("\n".join(sorted(signatures)).encode()).hexdigest()[:16]
     signature = f"overall|metric:{metric.name}|corpora:{digest}"
     document = document_of(rows, signature=signature, metric=MEAN, method=method)
-    return {**document, "matrix": order.matrix(method) if replicates else []}
+    return {**document, "significance": method, "matrix": order.matrix(method)}
 
 
 def _contender(entrant: Entrant, replicates: Array | None) -> Contender:
     mean = fmean(entrant.known) if entrant.is_complete else None
     interval = None if replicates is None else bootstrap.interval(replicates)
     extra = {"interval": interval, "corpora": dict(entrant.scores), **entrant.extra}
-    return Contender(entrant.name, {MEAN: mean}, replicates, entrant.role, extra)
+    return Contender(entrant.name, {MEAN: mean}, replicates, entrant.role, extra, unit=entrant.unit)

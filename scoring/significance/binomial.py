@@ -40,6 +40,9 @@ class Binomial(Method):
         ),
     )
 
+    def can_test(self, run: Scored) -> bool:
+        return True
+
     def differences(self, rubric: Rubric, runs: Sequence[Scored], count: int) -> Iterator[Array]:
         def columns(names: Collection[str]) -> Array:
             values = [run.metrics[name] for name in names for run in runs]

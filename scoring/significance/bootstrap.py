@@ -51,7 +51,7 @@ class Bootstrap(Method):
 
     def differences(self, rubric: Rubric, runs: Sequence[Scored], count: int) -> Iterator[Array]:
         replicates = [run.replicates for run in runs if run.replicates is not None]
-        assert len(replicates) == len(runs)  # They are kept wherever the metric is defined.
+        assert len(replicates) == len(runs)
         return differences(replicates, count)
 
 

@@ -33,10 +33,11 @@ def groups(counts: Array) -> list[int]:
     return (1 + np.cumsum(border_after) - border_after).tolist()
 
 
-def rank_ranges(counts: Array) -> list[list[int]]:
-    """The best and the worst rank that each run could hold."""
+def rank_ranges(counts: Array, places: Array | None = None) -> list[list[int]]:
+    """The best and the worst rank that each run could hold, of the `places` that they all hold."""
     above, below = counts.T
-    return np.column_stack([1 + above, len(counts) - below]).tolist()
+    ranks = np.column_stack([1 + above, len(counts) - below])
+    return (ranks if places is None else places[ranks - 1]).tolist()
 
 
 def tally_of(ranges: Sequence[Sequence[int]]) -> Array:

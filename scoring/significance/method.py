@@ -42,15 +42,21 @@ class Method(ABC):
     #: What kinds, tasks and rankings call it.
     name: ClassVar[str]
     wording: ClassVar[Wording]
-    #: Whether its verdict on a pair is that of the pair's bootstrap p-value.
+    #: Whether its verdict on a pair is that of the p-value of the pair's replicates.
     has_p_value: ClassVar[bool] = False
     #: Whether it rests on the rubric's margins, which papers then print in place of the interval.
     uses_margins: ClassVar[bool] = False
+    #: Whether all that it reads of a run is final once the run is scored.
+    keeps_verdicts: ClassVar[bool] = True
+
+    def can_test(self, run: Scored) -> bool:
+        """Whether a run whose ranking metric is defined takes part in the tests."""
+        return run.replicates is not None
 
     @abstractmethod
     def differences(self, rubric: Rubric, runs: Sequence[Scored], count: int) -> Iterator[Array]:
         """For each of the first `count` runs, which of the runs after it differ from it.
 
-        Each run has a defined ranking metric. A verdict must rest on its two runs alone, in either
+        Each run is one that it can test. A verdict must rest on its two runs alone, in either
         order, because it is kept while other runs come and go.
         """

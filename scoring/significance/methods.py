@@ -2,9 +2,13 @@
 
 from scoring.significance.binomial import Binomial
 from scoring.significance.bootstrap import Bootstrap
+from scoring.significance.halves import Halves
 from scoring.significance.method import Method
+from scoring.significance.untested import Untested
 
-METHODS: dict[str, Method] = {method.name: method for method in (Binomial(), Bootstrap())}
+METHODS: dict[str, Method] = {
+    method.name: method for method in (Binomial(), Bootstrap(), Halves(), Untested())
+}
 
 
 def method_named(name: str) -> Method:
