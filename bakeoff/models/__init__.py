@@ -9,6 +9,7 @@ from bakeoff.models.evaluation import Evaluation, Vector
 from bakeoff.models.event import Event
 from bakeoff.models.file import StoredFile
 from bakeoff.models.grant import Grant
+from bakeoff.models.imported import Edition, ImportedScore
 from bakeoff.models.invitation import Invitation
 from bakeoff.models.overall import OverallRanking
 from bakeoff.models.phase import Phase
@@ -29,11 +30,13 @@ __all__ = [
     "Board",
     "Build",
     "Corpus",
+    "Edition",
     "Entry",
     "Evaluation",
     "Event",
     "Grant",
     "Halving",
+    "ImportedScore",
     "Invitation",
     "Membership",
     "OverallRanking",

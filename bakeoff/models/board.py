@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from django.db import models
 from django.urls import reverse
 
+from bakeoff.models.imported import Imports
 from bakeoff.models.job import Job
 from scoring import Metric
 from scoring.rubric import Rubric
@@ -80,7 +81,13 @@ class Board(Job):
             "track_kind": self.track.kind,
             "corpus": self.corpus.name,
             "overall": self.corpus.overall,
+            **({"imported": self.test_set.imported} if self.test_set.imported else {}),
         }
+
+    @property
+    def ranked_terms(self) -> dict[str, Any]:
+        """Those of the rows that it shows."""
+        return self.terms or self.current_terms()
 
     @property
     def place(self) -> Place:
@@ -106,18 +113,33 @@ class Board(Job):
         return self.terms.get("overall", True) if self.phase.is_frozen else self.corpus.overall
 
     @property
+    def imports(self) -> Imports:
+        """The imported columns that its rows have."""
+        return Imports.shown(self.ranked_terms, self.test_set.version.rubric)
+
+    @property
+    def as_scored(self) -> "Board":
+        """To read: the board by its scorer's own metric and method, as if nothing were imported."""
+        if "imported" not in self.ranked_terms:
+            return self
+        board = copy(self)
+        board.terms = {key: value for key, value in self.ranked_terms.items() if key != "imported"}
+        return board
+
+    @property
     def rubric(self) -> Rubric:
-        return self.test_set.version.rubric
+        return self.imports.joined(self.test_set.version.rubric)
 
     @property
     def metric(self) -> Metric:
         """The metric that its rows are ranked by, which may no longer be the subtask's."""
-        return self.rubric.metric((self.terms or self.current_terms())["metric"])
+        return self.rubric.metric(self.imports.rank_by or self.ranked_terms["metric"])
 
     @property
     def method(self) -> str:
         """The significance method that its verdicts rest on."""
-        return (self.terms or self.current_terms())["significance"]
+        column = self.imports.ranking
+        return column.method if column else self.ranked_terms["significance"]
 
     @property
     def lags(self) -> bool:

@@ -34,6 +34,8 @@ class Event(models.Model):
         REINSTATED = "reinstated", _("Reinstated a run")
         PRIMARY_SET = "primary-set", _("Set a team's primary run")
         PRIMARY_UNSET = "primary-unset", _("Undid a choice of primary run")
+        SCORES_IMPORTED = "scores-imported", _("Imported scores")
+        IMPORTS_CHANGED = "imports-changed", _("Changed the imported scores")
         RETRIED = "retried", _("Retried scoring")
         ANNOUNCED = "announced", _("Posted an announcement")
 

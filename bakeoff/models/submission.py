@@ -90,8 +90,8 @@ class Submission(models.Model):
 
     @property
     def metric(self) -> Metric:
-        """The metric that ranks it, as its scorer defined it."""
-        return self.evaluation.version.rubric.metric(self.board.metric.name)
+        """Its scorer's ranking metric, as the scorer defined it."""
+        return self.evaluation.version.rubric.metric(self.board.as_scored.metric.name)
 
     @property
     def state(self) -> Evaluation.State:

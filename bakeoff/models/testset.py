@@ -17,6 +17,8 @@ class TestSet(models.Model):
     pending = models.OneToOneField("bakeoff.Version", models.SET_NULL, null=True, related_name="+")
     #: The frozen data as a newer scorer prepared it, for post-evaluation runs alone.
     later = models.OneToOneField("bakeoff.Version", models.SET_NULL, null=True, related_name="+")
+    #: The content of its latest `Edition` of imported scores, or nothing if that has no columns.
+    imported = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["phase_id", "corpus_id"]
@@ -89,6 +91,13 @@ class Version(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint("test_set", "number", name="version_number_unique")]
+
+    @property
+    def division(self) -> str:
+        """Equal for two versions whose items fall into the same categories."""
+        if self.clean_categories is None:
+            return ""
+        return f"{self.clean_input.sha256}:{self.clean_categories.sha256}"
 
     @property
     def input_is_gold(self) -> bool:
