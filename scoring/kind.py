@@ -81,8 +81,8 @@ class Kind(ABC, Generic[Input, Gold, Run]):
     version: ClassVar[int] = 1
     metrics: Sequence[Metric]
     ranking_metric: str
-    #: The significance methods on offer, the default first.
-    significance: ClassVar[Sequence[str]] = ("bootstrap",)
+    #: The significance methods on offer, the default first. `("none",)` offers no test.
+    significance: Sequence[str] = ("bootstrap",)
     #: For the binomial method: each proportion, with the metric that holds its half-width.
     margins: ClassVar[Mapping[str, str]] = {}
     #: Pairs of metrics (x, y) worth a scatter plot.

@@ -36,6 +36,8 @@ class Result:
     kind: AnyKind = field(repr=False)
     #: The rows of the statistics that each category has.
     _members: Mapping[str, Array] = field(default_factory=dict, repr=False)
+    #: What each score's last printed digit is worth, where a program printed it.
+    units: Mapping[str, float] = field(default_factory=dict, repr=False, kw_only=True)
 
     @cached_property
     def categories(self) -> dict[str, "Result"]:
@@ -49,6 +51,8 @@ class Result:
     @cached_property
     def replicates(self) -> dict[str, Array]:
         """The score on each bootstrap resample, for every metric that can rank."""
+        if self.statistics.shape[0] < 2 or tuple(self.kind.significance) == ("none",):
+            return {}
         values = measured(self.kind, bootstrap.resampled_totals(self.statistics))
         return {
             metric.name: bootstrap.tidy(values[metric.name])
@@ -67,7 +71,8 @@ class Validator:
     def read(self, file: File) -> tuple[Any, list[str]]:
         """The run in its kind's form, and the warnings about it."""
         warnings: list[str] = []
-        return self._kind.read_run(single(file), self._input, warnings.append), warnings
+        run = self._kind.read_run(self._kind.open(file), self._input, warnings.append)
+        return run, warnings
 
     def preview(self, run: Any, count: int) -> Sequence[Mapping[str, str]]:
         return self._kind.preview_run(run, self._input, count)
@@ -141,7 +146,7 @@ def prepare(
     def unpacked(source: Source, role: str) -> File:
         file = _with_fields(_as_file(found, source, role), role, chosen)
         with naming(file):
-            return single(file)
+            return found.open(file)
 
     golds = [unpacked(each, "gold") for each in _parallel(gold)]
     inputs = None if input is None else unpacked(input, "input")
@@ -182,6 +187,13 @@ def _item_ids(scorer: Scorer) -> Sequence[str]:
     kind, gold = scorer.kind, scorer.gold
     if (ids := kind.item_ids(gold)) is not None:
         return ids
+    if kind.runs_program:
+        raise InputError(
+            _(
+                "A program can score categories only if the gold can be cut into items. "
+                "Say what an item is, with “items” in its settings, or leave out the categories."
+            )
+        )
     return _numbers(kind.count(kind.perfect_run(gold), gold).shape[0])
 
 

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from scoring.errors import InputError
 from scoring.files import sniff, workbooks
-from scoring.files.file import File, limits, printable, read_up_to, too_large_unpacked_message
+from scoring.files.file import MIB, File, limits, printable, read_up_to, too_large_unpacked_message
 from scoring.files.text import as_text, decode_name
 from scoring.language import gettext as _
 
@@ -42,6 +42,7 @@ _LISTED = 10
 _LONGEST_NAME = 1000
 #: Folders and junk are not members, but there may be only so many of them for each member.
 _ENTRIES_PER_MEMBER = 10
+_ZIP_OPENINGS = (b"PK\x03\x04", b"PK\x05\x06")
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
 
 
@@ -72,6 +73,23 @@ def single(file: File) -> File:
             raise InputError(message.format(count=len(members), names=", ".join(names)))
         file = members[0]
     raise InputError(_("The file is packed too many times over. Unpack it and send the text file."))
+
+
+def is_archive(data: bytes) -> bool:
+    """Whether it is a zip or a tar, compressed or not. A file that is only compressed is not."""
+    for signature, opener in _COMPRESSORS.items():
+        if re.match(signature, data):
+            try:
+                with opener(BytesIO(data[:MIB])) as stream:
+                    return _is_tar(stream.read(tarfile.BLOCKSIZE))
+            except _DAMAGE:
+                return False
+    return data.startswith(_ZIP_OPENINGS) or _is_tar(data)
+
+
+def is_junk(path: str) -> bool:
+    """Whether a system or a tool left it there. A folder's path ends in a slash."""
+    return bool(_JUNK.search(path))
 
 
 def zip_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -110,7 +128,7 @@ class _Budget:
 def _open(file: File, budget: _Budget) -> list[File] | None:
     """The members of an archive, or None for any other file."""
     try:
-        if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if file.data.startswith(_ZIP_OPENINGS):
             # ZipFile builds an object for every entry before anything can be asked of it.
             budget.count(entries=file.data.count(b"PK\x01\x02"))
             if workbooks.is_workbook(file.data):
@@ -209,4 +227,4 @@ def _tidy(name: str) -> str:
 
 
 def _is_wanted(name: str) -> bool:
-    return bool(name) and not name.endswith("/") and not _JUNK.search(name)
+    return bool(name) and not name.endswith("/") and not is_junk(name)

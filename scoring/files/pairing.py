@@ -31,8 +31,8 @@ def pair(entries: Entries, ids: Sequence[str], misfit: Misfit) -> Sequence[int]:
     if len(places) == len(ids) and all(each in places for each in ids):
         return [places[each] for each in ids]
     # Spreadsheets and data frames turn the id 007 into 7 or 7.0.
-    loose = {_as_number(each): at for each, at in places.items()}
-    wanted = dict.fromkeys(map(_as_number, ids))
+    loose = {as_number(each): at for each, at in places.items()}
+    wanted = dict.fromkeys(map(as_number, ids))
     if len(loose) == len(places) == len(ids) == len(wanted) and loose.keys() == wanted.keys():
         return [loose[each] for each in wanted]
     raise InputError(" ".join([*_mismatch(entries, places, ids), _(misfit.ids)]))
@@ -54,7 +54,8 @@ def _in_order(entries: Entries, count: int, misfit: Misfit) -> range:
     raise InputError(message.format(found=found, count=count))
 
 
-def _as_number(id: str) -> str:
+def as_number(id: str) -> str:
+    """An id as a spreadsheet would have it."""
     found = _WHOLE_NUMBER.fullmatch(id)
     return (found[1].lstrip("0") or "0") if found else id
 

@@ -56,6 +56,13 @@ def read(text: str, suffix: str, fields: Collection[str]) -> Table | None:
     raise InputError(message.format(cells=quoted(cells)))
 
 
+def all_rows(text: str, suffix: str) -> Rows:
+    """Every row, blank or not, of a table whose first filled line is its header."""
+    header = text.lstrip("\n")[:_HEADER_WIDTH].partition("\n")[0]
+    delimiter, names = next(iter(_splits(header, suffix)), (",", []))
+    return _rows(text, 1, delimiter, len(names))
+
+
 def _has_even_columns(text: str, suffix: str) -> bool:
     """Whether splitting its lines at tabs gives the cells, as many in each."""
     if suffix == workbooks.SUFFIX and (text.startswith('"') or '\t"' in text or '\n"' in text):

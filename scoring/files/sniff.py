@@ -63,6 +63,14 @@ def refuse_other_formats(data: bytes) -> None:
             raise InputError(_(message).format(format=name))
 
 
+def refuse_stand_ins(data: bytes, *, may_be_packed: bool = False) -> None:
+    """Where any format will do, refuse what only points to the data, or holds it out of reach."""
+    for signature, message, name in _SIGNATURES:
+        is_refused = message == _POINTER or (name in ("RAR", "7z") and not may_be_packed)
+        if is_refused and re.match(signature, data[:_HEAD]):
+            raise InputError(_(message).format(format=name))
+
+
 def refuse_zipped_documents(names: Collection[str]) -> None:
     """Refuse a zip whose member names show it to be an office document."""
     if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= set(names):
