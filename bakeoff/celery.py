@@ -42,3 +42,10 @@ def build(build_id: int) -> None:
     from bakeoff.jobs import worker
 
     worker.runner().build(build_id)
+
+
+@app.task(name=queue.PROGRAM)
+def program(_id: int) -> None:
+    from bakeoff.jobs import worker
+
+    worker.runner().wake_programs()

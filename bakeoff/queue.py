@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 SCORE = "bakeoff.score"
 RANK = "bakeoff.rank"
 BUILD = "bakeoff.build"
+#: It only wakes a worker, which picks the run, trial or halves whose turn it is.
+PROGRAM = "bakeoff.program"
 
 
 class Queue(StrEnum):
@@ -32,6 +34,8 @@ class Queue(StrEnum):
     SCORING = "scoring"
     #: Rescoring, downloads and analyses.
     BULK = "bulk"
+    #: Whatever runs an organizer's program. Only a worker with a sandbox takes it.
+    PROGRAMS = "programs"
 
 
 #: A job's queue, by its place in `Queue`, then its row's id and its name.

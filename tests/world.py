@@ -10,7 +10,7 @@ from bakeoff.domain.setup import parts, test_sets
 from bakeoff.domain.setup.bundles import importing, sources, spec
 from bakeoff.domain.submissions import uploads
 from bakeoff.domain.teams import teams
-from bakeoff.jobs import work
+from bakeoff.jobs import programs, work
 from bakeoff.models import Submission, Task
 from scoring import File
 
@@ -97,6 +97,7 @@ class World:
 
     def work(self):
         """Do what a worker would, in a real child process, until nothing is left."""
+        programs.drain(self.slot)
         work.drain(self.slot)
 
     def close(self):

@@ -37,7 +37,7 @@ class StoredDataset:
 @dataclass(frozen=True)
 class Scores:
     metrics: Metrics
-    statistics: Array
+    statistics: Array | None
     replicates: Mapping[str, Array]
     #: What the baseline or topline wrote.
     output: File | None = None

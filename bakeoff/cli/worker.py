@@ -26,6 +26,7 @@ def worker(
 
     from bakeoff.jobs import worker
     from bakeoff.queue import Queue
+    from scoring.programs import sandbox
 
     if not settings.REDIS_URL:
         raise Invalid(
@@ -33,6 +34,8 @@ def worker(
         )
     if unknown := set(queue or ()) - set(Queue):
         raise Invalid(f"There is no queue “{min(unknown)}”. Choose from: {', '.join(Queue)}.")
+    if Queue.PROGRAMS in (queue or ()) and (problem := sandbox.problem()):
+        raise Unavailable(problem)
     from bakeoff.celery import app
 
     raise typer.Exit(worker.run(app, [each for each in Queue if not queue or each in queue]))

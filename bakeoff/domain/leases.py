@@ -26,6 +26,11 @@ def free(jobs: QuerySet[J]) -> QuerySet[J]:
     return jobs.filter(Q(held_until=None) | Q(held_until__lte=Now()))
 
 
+def taken(jobs: QuerySet[J]) -> QuerySet[J]:
+    """Those that a worker is doing now."""
+    return jobs.filter(claim__isnull=False, held_until__gt=Now())
+
+
 def claim(jobs: QuerySet[J], pk: int, **changes: Any) -> J | None:
     """Begin an attempt, if the row is one of these and nobody holds it."""
     token, attempts = uuid.uuid4(), Least(F("attempts") + 1, _MOST_COUNTED)

@@ -13,10 +13,11 @@ from django.conf import settings
 from bakeoff.domain import builds
 from bakeoff.domain.evaluation import workers
 from bakeoff.domain.setup import upgrades
-from bakeoff.jobs import building, work
+from bakeoff.jobs import building, pools, work
 from bakeoff.jobs.slot import Slot
 from bakeoff.jobs.timers import every, guarded
 from bakeoff.queue import Queue
+from scoring.programs import sandbox
 
 _SWEEP_SECONDS = 1
 _BEAT_SECONDS = 4
@@ -29,7 +30,8 @@ class Runner:
 
     A job is either delivered to `run`, or found in the database by a sweep. With a broker, a sweep
     only recovers what was lost: it waits for the deliveries to pause, and gives way to the next.
-    Downloads and analyses have one more slot, so that no run waits for them.
+    Downloads and analyses have one more slot, so that no run waits for them. Organizers' programs
+    have slots of their own.
     """
 
     def __init__(self, queues: Collection[Queue] = tuple(Queue)) -> None:
@@ -37,7 +39,10 @@ class Runner:
         self.slots: int = settings.SCORING_SLOTS
         #: Once this is set, unfinished work is handed back, for another worker to take at once.
         self.stopping = threading.Event()
-        self._queues = queues
+        self._sandbox_problem = sandbox.problem() if Queue.PROGRAMS in queues else ""
+        #: Those of the queues asked for that it can serve.
+        self.queues = [x for x in queues if x != Queue.PROGRAMS or not self._sandbox_problem]
+        self._pools = pools.for_programs(self.stopping) if Queue.PROGRAMS in self.queues else []
         self._delivered_at = 0.0
         self._threads = ThreadPoolExecutor(self.slots + 1, "job")
         # Last in, first out: the slot that worked last has the gold prepared.
@@ -51,12 +56,13 @@ class Runner:
             slot = Slot(stopping=self.stopping)
             slot.process.start()
             self._idle.put(slot)
-        for_uploads = self.slots if Queue.SCORING in self._queues else 0
         self._every(_SWEEP_SECONDS, self.sweep)
-        self._every(_BEAT_SECONDS, lambda: workers.beat(self.name, for_uploads))
+        self._every(_BEAT_SECONDS, self._beat)
         self._every(_BEAT_SECONDS, upgrades.follow_scorers)
-        started = {"worker": self.name, "slots": self.slots, "queues": list(self._queues)}
+        started = {"worker": self.name, "slots": self.slots, "queues": self.queues}
         log.info("worker started", extra=started)
+        if self._sandbox_problem:
+            log.info("programs are not run here", extra={"reason": self._sandbox_problem})
 
     def stop(self) -> None:
         self.stopping.set()
@@ -65,6 +71,8 @@ class Runner:
         self._threads.shutdown(cancel_futures=True)
         self._builder.shutdown(cancel_futures=True)
         self._build_slot.process.stop()
+        for pool in self._pools:
+            pool.stop()
         for _ in range(self.slots):
             self._idle.get().process.stop()
         guarded(lambda: workers.leave(self.name))
@@ -79,12 +87,25 @@ class Runner:
         """Take a build that the broker has delivered. It waits for its slot in the background."""
         self._builder.submit(guarded, lambda: building.build(self._build_slot, pk))
 
+    def wake_programs(self) -> None:
+        for pool in self._pools:
+            pool.wake()
+
     def sweep(self) -> None:
         """Look for jobs in the database, in the background."""
+        self.wake_programs()
         if self._may_sweep():
             self._threads.submit(self._drain)
-        if Queue.BULK in self._queues and not self.stopping.is_set():
+        if Queue.BULK in self.queues and not self.stopping.is_set():
             self._builder.submit(guarded, self._drain_builds)
+
+    def _beat(self) -> None:
+        workers.beat(
+            self.name,
+            self.slots if Queue.SCORING in self.queues else 0,
+            runs_programs=bool(self._pools),
+            sandbox_problem=self._sandbox_problem,
+        )
 
     def _may_sweep(self) -> bool:
         is_quiet = time.monotonic() - self._delivered_at > _SWEEP_SECONDS
@@ -95,7 +116,7 @@ class Runner:
             slot = self._idle.get(timeout=0.02)
         except Empty:  # Each busy slot will be given its next job, or find it.
             return
-        self._use(slot, lambda slot: work.drain(slot, self._queues, self._may_sweep))
+        self._use(slot, lambda slot: work.drain(slot, self.queues, self._may_sweep))
 
     def _drain_builds(self) -> None:
         overdue = timedelta(seconds=_SWEEP_SECONDS if settings.REDIS_URL else 0)

@@ -28,14 +28,17 @@ class Slot:
     process: ChildProcess = field(default_factory=lambda: ChildProcess(files.read))
     stopping: threading.Event = field(default_factory=threading.Event)
 
-    def run(self, call: Callable[[], T], size: int, is_lost: threading.Event) -> T:
-        """Have the child do a call on `size` bytes, unless it comes to be of no use."""
+    def run(self, call: Callable[[], T], size: int, is_lost: threading.Event, more: float = 0) -> T:
+        """Have the child do a call on `size` bytes, unless it comes to be of no use.
+
+        It gets `more` seconds than that size calls for.
+        """
 
         def tick() -> None:
             if self.stopping.is_set() or is_lost.is_set():
                 raise GivenUp
 
-        limits = Limits(seconds_for(size), settings.SCORING_MEMORY_MB)
+        limits = Limits(seconds_for(size) + more, settings.SCORING_MEMORY_MB)
         try:
             return self.process.run(call, limits, tick)
         except Exiting:

@@ -7,14 +7,15 @@ import logging
 import threading
 import time
 import traceback
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext_noop
 
-from bakeoff.children import runs
+from bakeoff.children import programs, runs
 from bakeoff.children.process import ChildFailed, Crashed, OutOfMemory, TooSlow
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import datasets, evaluations
@@ -35,6 +36,7 @@ _FAILURES: dict[type[Exception], str] = {
 }
 _OUTDATED = gettext_noop("This board's results were made by another version of the scorer.")
 _NOT_INSTALLED = gettext_noop("This task's scorer is not installed on the worker.")
+NOT_INSTALLABLE = gettext_noop("The scoring program's packages could not be installed.")
 _STORAGE = gettext_noop("The server's file storage did not answer.")
 _UNEXPECTED = gettext_noop("The server failed while scoring this run.")
 
@@ -47,8 +49,12 @@ def score(slot: Slot, evaluation_id: int) -> bool:
     """Returns whether the job was this slot's to do, as every job does."""
     evaluation = evaluations.claim(evaluation_id)
     if evaluation:
-        with renewing(evaluation) as is_lost:
-            _attempt(slot, evaluation, is_lost)
+        with attempting(evaluation) as is_lost:
+            version, stored = evaluation.version, evaluation.file
+            output = files.get(stored) if stored else evaluation.role
+            call = partial(runs.score, datasets.stored(version), version.signature, output)
+            size = datasets.size(version) + (stored.size if stored else 0)
+            evaluations.finish(evaluation, slot.run(call, size, is_lost))
     return evaluation is not None
 
 
@@ -92,14 +98,12 @@ def do_one(slot: Slot, job: Job, ids: Iterable[int]) -> bool:
     return False
 
 
-def _attempt(slot: Slot, evaluation: Evaluation, is_lost: threading.Event) -> None:
-    version, run = evaluation.version, evaluation.submission
+@contextmanager
+def attempting(evaluation: Evaluation) -> Iterator[threading.Event]:
+    """Keep the claim while the block scores it, and end the attempt if the block fails."""
     try:
-        stored = run.file if run else evaluation.supplied
-        output = files.get(stored) if stored else evaluation.role
-        call = partial(runs.score, datasets.stored(version), version.signature, output)
-        size = datasets.size(version) + (stored.size if stored else 0)
-        evaluations.finish(evaluation, slot.run(call, size, is_lost))
+        with renewing(evaluation) as is_lost:
+            yield is_lost
     except GivenUp:
         if is_lost.is_set():
             log.warning("claim lost", extra={"evaluation": evaluation.pk})
@@ -109,6 +113,8 @@ def _attempt(slot: Slot, evaluation: Evaluation, is_lost: threading.Event) -> No
         evaluations.postpone(evaluation, _NOT_INSTALLED, "")
     except runs.OtherVersion as theirs:
         evaluations.postpone(evaluation, _OUTDATED, f"This worker's signature is {theirs}.")
+    except programs.NotInstallable as reason:
+        evaluations.fail(evaluation, NOT_INSTALLABLE, str(reason))
     except Invalid as misfit:
         evaluations.fail(evaluation, str(misfit), final=True)
     except (ChildFailed, InputError) as failure:

@@ -39,7 +39,7 @@ def run(app: Celery, queues: Collection[Queue]) -> int:
         # Threads are enough, since scorers run in the runner's child processes.
         worker = app.Worker(
             hostname=f"bakeoff@{_runner.name}",
-            queues=[each.value for each in Queue if each in queues],
+            queues=[each.value for each in Queue if each in _runner.queues],
             pool="threads",
             concurrency=_runner.slots,
             quiet=True,

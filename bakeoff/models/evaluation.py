@@ -75,6 +75,11 @@ class Evaluation(Job):
         return Outcome(**self.report)
 
     @property
+    def file(self) -> StoredFile | None:
+        """What is scored. A baseline or topline that its kind makes has none."""
+        return self.submission.file if self.submission else self.supplied
+
+    @property
     def supplied(self) -> StoredFile | None:
         """The run that the organizers gave as this baseline or topline."""
         return None if self.role == self.Role.RUN else getattr(self.version, self.role)

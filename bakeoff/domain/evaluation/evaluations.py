@@ -1,7 +1,8 @@
 """An evaluation's life: queued, claimed, then scored or failed. Only this moves it."""
 
 import logging
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
@@ -18,8 +19,8 @@ from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, organizing, record, text
 from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
 from bakeoff.queue import Queue
-from scoring.kind import Array
-from scoring.significance import bootstrap
+from scoring.programs.outcome import Outcome
+from scoring.registry import installed_kind
 
 State = Evaluation.State
 
@@ -27,13 +28,16 @@ ORDER = ("is_rescore", "attempts", "id")
 #: By `is_rescore`.
 _QUEUES = {False: Queue.SCORING, True: Queue.BULK}
 PATIENCE = timedelta(minutes=30)
-_LOST = gettext_noop("The worker stopped each time it tried to score this run.")
+#: How many of a team's runs on a board a program may fail before they cost quota.
+FREE_FAILURES = 5
+LOST = gettext_noop("The worker stopped each time it tried to score this run.")
 
 log = logging.getLogger(__name__)
 
 
 def enqueue(version: Version, run: Submission, *, is_rescore: bool = False) -> Evaluation:
-    evaluation = Evaluation.objects.create(version=version, submission=run, is_rescore=is_rescore)
+    evaluation = _new(version, submission=run, is_rescore=is_rescore)
+    evaluation.save()
     _send([evaluation])
     return evaluation
 
@@ -42,8 +46,8 @@ def enqueue_version(version: Version, roles: Iterable[str], *, is_rescore: bool)
     """Queue a new version's baseline and topline, and every run that is not frozen."""
     runs = unfrozen_runs(version.test_set).order_by("id")
     made = Evaluation.objects.bulk_create(
-        [Evaluation(version=version, role=role, is_rescore=is_rescore) for role in roles]
-        + [Evaluation(version=version, submission=run, is_rescore=True) for run in runs]
+        [_new(version, role=role, is_rescore=is_rescore) for role in roles]
+        + [_new(version, submission=run, is_rescore=True) for run in runs]
     )
     _send(made)
 
@@ -73,14 +77,15 @@ def place_in_queue(evaluation: Evaluation) -> int | None:
         Q(attempts__lt=evaluation.attempts) | Q(attempts=evaluation.attempts, pk__lt=evaluation.pk),
         is_rescore=evaluation.is_rescore,
     )
-    return 1 + Evaluation.objects.filter(ahead, state=State.QUEUED).count()
+    waiting = Evaluation.objects.filter(state=State.QUEUED, is_program=evaluation.is_program)
+    return 1 + waiting.filter(ahead).count()
 
 
 def next_up(queues: Collection[Queue] = tuple(Queue)) -> list[int]:
     """A few that could be claimed now, by urgency: fresh uploads, retries, then rescoring."""
     served = [is_rescore for is_rescore, each in _QUEUES.items() if each in queues]
-    waiting = leases.free(unfinished()).filter(is_rescore__in=served).order_by(*ORDER)
-    return list(waiting.values_list("pk", flat=True)[:5])
+    waiting = leases.free(unfinished()).filter(is_rescore__in=served, is_program=False)
+    return list(waiting.order_by(*ORDER).values_list("pk", flat=True)[:5])
 
 
 def claim(pk: int) -> Evaluation | None:
@@ -93,7 +98,7 @@ def claim(pk: int) -> Evaluation | None:
     )
     evaluation = claimed and leases.held(claimed).select_related(*related).first()
     if evaluation and evaluation.attempts > leases.ATTEMPTS:
-        fail(evaluation, _LOST)
+        fail(evaluation, LOST)
         return None
     return evaluation
 
@@ -103,40 +108,38 @@ def hand_back(evaluation: Evaluation) -> None:
     leases.hand_back(evaluation, state=State.QUEUED)
 
 
-def finish(evaluation: Evaluation, scores: Scores) -> None:
+def finish(evaluation: Evaluation, scores: Scores, **fields: Any) -> bool:
     """Store the scores if this attempt still holds the claim. Doing so twice changes nothing."""
     output = files.accept(scores.output, {}) if scores.output else evaluation.supplied
-    replicates = dict(scores.replicates)
-    for number, (_metrics, own) in enumerate(scores.categories):
-        replicates |= {vectors.in_category(number, name): each for name, each in own.items()}
-    rows = vectors.encode(evaluation, scores.statistics, replicates)
-    intervals = _intervals(scores.replicates)
-    categories = [
-        {"metrics": metrics, "intervals": _intervals(own)} for metrics, own in scores.categories
-    ]
+    rows = vectors.encode(evaluation, scores.statistics, scores.replicates, scores.categories)
+    fields |= vectors.summary(scores.replicates, scores.categories)
     with locked(evaluation.version.test_set.phase.task_id):
         if not leases.release(
             evaluation,
             state=State.SCORED,
             metrics=scores.metrics,
-            intervals=intervals,
-            categories=categories,
             output=files.saved(output),
             finished_at=Now(),
             error="",
             trace="",
+            **fields,
         ):
             log.warning("claim lost", extra={"evaluation": evaluation.pk})
-            return
+            return False
         Vector.objects.bulk_create(rows)
-        version = evaluation.version_id
-        shown_on = Board.objects.filter(Q(test_set__active=version) | Q(test_set__later=version))
-        if evaluation.submission_id:
-            shown_on = shown_on.filter(entries__submissions=evaluation.submission_id)
+        shown_on = boards_of(evaluation)
         upkeep.rank_again(pk__in=shown_on)
         if evaluation.submission_id and (board := shown_on.first()):
             Evaluation.objects.filter(pk=evaluation.pk).update(revision=board.revision)
     log.info("scored", extra={"evaluation": evaluation.pk, "run": evaluation.submission_id})
+    return True
+
+
+def boards_of(evaluation: Evaluation) -> QuerySet[Board]:
+    """Those that show it."""
+    version, run = evaluation.version_id, evaluation.submission_id
+    boards = Board.objects.filter(Q(test_set__active=version) | Q(test_set__later=version))
+    return boards.filter(entries__submissions=run) if run else boards
 
 
 def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = False) -> None:
@@ -148,9 +151,27 @@ def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = F
         return
     with locked(evaluation.version.test_set.phase.task_id):
         if leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields):
-            Submission.objects.filter(current=evaluation).exclude(
-                evaluations__state=State.SCORED
-            ).update(charged_to=None)
+            _refund(evaluation)
+
+
+def reject(evaluation: Evaluation, outcome: Outcome) -> None:
+    """A program has failed on the run. That can probe the gold, so only a few such are free."""
+    fields = {"error": outcome.failure, "trace": "", "report": asdict(outcome)}
+    log.warning("attempt failed", extra={"evaluation": evaluation.pk, "error": outcome.failure})
+    with locked(evaluation.version.test_set.phase.task_id):
+        if leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields):
+            free = Submission.objects.filter(
+                entry__submissions=evaluation.submission_id,
+                charged_to=None,
+                evaluations__report__has_key="failure",
+            )
+            if evaluation.submission_id and free.distinct().count() < FREE_FAILURES:
+                _refund(evaluation)
+
+
+def _refund(evaluation: Evaluation) -> None:
+    never_scored = Submission.objects.exclude(evaluations__state=State.SCORED)
+    never_scored.filter(current=evaluation).update(charged_to=None)
 
 
 def postpone(evaluation: Evaluation, error: str, trace: str) -> None:
@@ -163,16 +184,19 @@ def postpone(evaluation: Evaluation, error: str, trace: str) -> None:
         fail(evaluation, error, trace)
 
 
-def failed(viewer: Viewer) -> QuerySet[Evaluation]:
-    """A task's failures on the versions that still matter."""
-    viewer.require_organizer()
-    rows = Evaluation.objects.filter(
+def living() -> QuerySet[Evaluation]:
+    """Those on the versions that still matter."""
+    return Evaluation.objects.filter(
         Q(version__test_set__active=F("version"))
         | Q(version__test_set__pending=F("version"))
-        | Q(version__test_set__later=F("version")),
-        version__test_set__phase__task=viewer.task,
-        state=State.FAILED,
+        | Q(version__test_set__later=F("version"))
     )
+
+
+def failed(viewer: Viewer) -> QuerySet[Evaluation]:
+    """A task's failures."""
+    viewer.require_organizer()
+    rows = living().filter(version__test_set__phase__task=viewer.task, state=State.FAILED)
     replaced = Q(submission__post_evaluation=True) & ~Q(submission__current=F("pk"))
     return rows.exclude(replaced).select_related(
         "submission__entry__team", "version__test_set__phase"
@@ -195,9 +219,11 @@ def retry(viewer: Viewer, pk: int) -> None:
 
 def _send(evaluations: Collection[Evaluation]) -> None:
     for is_rescore, name in _QUEUES.items():
-        ids = [each.pk for each in evaluations if each.is_rescore == is_rescore]
+        ids = [x.pk for x in evaluations if x.is_rescore == is_rescore and not x.is_program]
         queue.send(queue.SCORE, ids, name)
+    queue.send(queue.PROGRAM, [each.pk for each in evaluations if each.is_program], Queue.PROGRAMS)
 
 
-def _intervals(replicates: Mapping[str, Array]) -> dict[str, tuple[float, float]]:
-    return {name: bootstrap.interval(each) for name, each in replicates.items()}
+def _new(version: Version, **fields: Any) -> Evaluation:
+    kind = installed_kind(version.test_set.corpus.subtask.kind_name)
+    return Evaluation(version=version, is_program=bool(kind and kind.runs_program), **fields)

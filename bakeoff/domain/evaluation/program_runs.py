@@ -1,0 +1,56 @@
+"""Runs that a program scores: whose turn it is, and what follows a first score."""
+
+from dataclasses import asdict
+
+from django.db.models import F, OuterRef, Subquery
+
+from bakeoff.children.programs import Called
+from bakeoff.children.runs import Scores
+from bakeoff.domain import leases
+from bakeoff.domain.evaluation import evaluations, halvings, settling
+from bakeoff.domain.writes import locked
+from bakeoff.models import Evaluation
+from scoring.programs.settings import Settings
+
+_TEAM = "submission__entry__team"
+
+
+def next_up(*, is_rescore: bool) -> list[int]:
+    """Teams take turns, with one fresh run at a time, so nobody's many runs keep others waiting."""
+    unfinished = evaluations.unfinished().filter(is_program=True, is_rescore=is_rescore)
+    waiting = leases.free(unfinished)
+    if not waiting.exists():
+        return []
+    if not is_rescore:
+        busy = leases.taken(unfinished).exclude(submission=None).values_list(_TEAM, flat=True)
+        waiting = waiting.exclude(**{f"{_TEAM}__in": list(busy)})
+    own = Evaluation.objects.filter(is_rescore=is_rescore, **{_TEAM: OuterRef(_TEAM)})
+    latest = own.exclude(finished_at=None).order_by("-finished_at").values("finished_at")[:1]
+    in_turn = waiting.alias(served=Subquery(latest)).order_by(
+        F("served").asc(nulls_first=True), "pk"
+    )
+    return list(in_turn.values_list("pk", flat=True)[:5])
+
+
+def finish(evaluation: Evaluation, called: Called) -> None:
+    """Show the score at once. Its interval and its categories' scores follow."""
+    version, outcome = evaluation.version, called.outcome
+    if outcome.failure:
+        evaluations.reject(evaluation, outcome)
+        return
+    used = Settings.model_validate(version.options)
+    settled = used.settled(outcome, called.packages)
+    with locked(version.test_set.phase.task_id):
+        if not leases.held(evaluation).exists():
+            return
+        if not used.is_settled:
+            settling.settle(version.test_set.corpus.subtask, used, outcome, called.packages)
+            version.refresh_from_db(fields=["options"])
+            if Settings.model_validate(version.options) != settled:  # Another run was first.
+                evaluations.hand_back(evaluation)
+                return
+        metrics = {each.name: outcome.scores.get(each.name) for each in settled.metrics}
+        categories = [(dict.fromkeys(metrics), {}) for _each in version.category_sizes]
+        scores = Scores(metrics, None, {}, categories=categories)
+        if evaluations.finish(evaluation, scores, report=asdict(outcome)) and settled.items:
+            halvings.enqueue(evaluation)
