@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db.models import F, TextField
 from django.db.models.functions import Cast
@@ -14,8 +15,10 @@ from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import locked
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Entry, Evaluation, Ranking, Submission, Team, Version
+from bakeoff.models.imported import NO_IMPORTS
 from scoring.document import Document
 from scoring.ranking import Contender, Ranges
+from scoring.significance.methods import method_named
 
 #: How many runs' replicates are held at once while they are tested against the baseline.
 _BATCH = 1000
@@ -30,7 +33,7 @@ class Plan:
 
     board: Board
     version: Version
-    terms: Mapping[str, str]
+    terms: Mapping[str, Any]
     #: Whether the version and terms are those of a switch that is yet to be made.
     switches: bool = False
 
@@ -41,7 +44,9 @@ class Plan:
 
     @property
     def basis(self) -> Basis:
-        return Basis(self.version, self.terms["metric"], self.terms["significance"])
+        """Runs that come after a freeze cannot be rated, so have no imported columns."""
+        basis = Basis.of(self.version, self.terms)
+        return replace(basis, imports=NO_IMPORTS) if self.board.phase.is_frozen else basis
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,7 @@ def already_stored(plan: Plan) -> Outcome | None:
     if plan.switches or board.lags or board.terms != plan.terms:
         return None
     # Release 1 gave verdicts even on undefined scores, which are those without an interval.
-    metric = plan.basis.metric
+    metric = plan.basis.own_metric
     scored = plan.version.evaluations.filter(metrics__has_key=metric)
     if scored.exclude(intervals__has_key=metric).exists():
         return None
@@ -100,7 +105,7 @@ def already_stored(plan: Plan) -> Outcome | None:
 
 def preview(board: Board, version: Version, *, metric: str, method: str) -> Document:
     """The board of primary runs as it would stand under another version, metric and method."""
-    basis = Basis(version, metric, method)
+    basis = Basis.of(version, board.current_terms() | {"metric": metric, "significance": method})
     chosen = primaries.foreseen(board, version, metric, primaries.due(board))
     runs, references = _contenders(board, basis, chosen)
     return _primary_document(basis, basis.with_replicates([*references, *_primary(runs)]), [])
@@ -117,14 +122,14 @@ def compute(plan: Plan, earlier: Iterable[Ranking] | None = None) -> Outcome:
         earlier = stored.filter(runs=Ranking.Runs.POST_EVALUATION) if is_frozen else stored
     before = {(each.runs, each.method, each.category): each for each in earlier}
     notes = primaries.due(board) if plan.switches else []
-    chosen = {} if is_frozen else primaries.foreseen(board, basis.version, basis.metric, notes)
+    chosen = {} if is_frozen else primaries.foreseen(board, basis.version, basis.own_metric, notes)
     rankings = [
         Ranking(
             board=board,
             runs=view,
             method=method,
             category=category,
-            is_default=method == basis.method,
+            is_default=method == replace(basis, category=category).method,
             document=to_json(document).decode(),
         )
         for (view, method, category), document in _documents(board, basis, chosen, before)
@@ -144,9 +149,9 @@ def _documents(
         return
     for part, entrants in basis.divided([*references, *_primary(runs)]):
         contenders = part.with_replicates(entrants)
-        for method in dict.fromkeys([*basis.version.rubric.significance, basis.method]):
+        for method in part.methods:
             key = Ranking.Runs.PRIMARY, method, part.category
-            by_method = replace(part, method=method)
+            by_method = replace(part, own_method=method)
             kept = verdicts(before.get(key), by_method.document([]))
             yield key, _primary_document(by_method, contenders, kept)
 
@@ -155,7 +160,7 @@ def _contenders(
     board: Board, basis: Basis, chosen: Mapping[int, int]
 ) -> tuple[list[Contender], list[Contender]]:
     """The admitted teams' counted runs in order of arrival, and the baseline and topline."""
-    metric, post_evaluation = basis.metric, board.phase.is_frozen
+    metric, post_evaluation = basis.own_metric, board.phase.is_frozen
     scored = basis.version.evaluations.filter(state=Evaluation.State.SCORED)
     references = [
         Contender(role, metrics, None, role, {"evaluation": pk, "interval": intervals.get(metric)})
@@ -190,7 +195,7 @@ def _contenders(
             "evaluation": pk,
         }
         runs.append(Contender(name, from_json(metrics), extra=extra))
-    return runs, references
+    return basis.with_imported(runs), basis.with_imported(references)
 
 
 def _as_text(name: str) -> Cast:
@@ -230,6 +235,7 @@ def _list_document(
     """Every run, without groups. Only new runs are tested against the baseline."""
     beats: dict[int, bool | None] = {}
     if baseline := [each for each in _defined(references, basis) if each.role == "baseline"]:
+        kept = kept if method_named(basis.method).keeps_verdicts else []
         before = {row["evaluation"]: row["beats_baseline"] for row in kept}
         tested = _defined(runs, basis)
         beats = {run.extra["evaluation"]: before.get(run.extra["evaluation"]) for run in tested}

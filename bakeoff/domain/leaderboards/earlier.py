@@ -11,7 +11,10 @@ from scoring.document import Document
 
 
 class Verdicts(TypedDict):
-    """On one evaluation, which never changes once it is scored."""
+    """On one evaluation. Its scores never change, nor do its replicates once it has them.
+
+    A program's come later. Until then it has no verdicts, so it is tested as a new run would be.
+    """
 
     evaluation: int
     rank_range: tuple[int, int] | None

@@ -16,6 +16,7 @@ from bakeoff.errors import Invalid, NotFound
 from bakeoff.models import Board, Phase, Ranking, Submission, Version
 from scoring import Metric
 from scoring.document import Document, declared
+from scoring.rubric import Rubric
 
 
 class Leaderboard(Document):
@@ -50,13 +51,14 @@ def leaderboard(
     """
     viewer.require_board(board.phase)
     require_one_of("runs", runs, Ranking.Runs.values)
+    board = _viewed(board, runs)
     method = method and method_of(board, method)
     if category and runs != Ranking.Runs.PRIMARY:
         raise Invalid(_("A category's board ranks primary runs only."))
     if category and category not in viewer.categories(board.test_set):
         raise NotFound(_("This board has no such category, or it waits for the gold's release."))
     stored = board.rankings.filter(runs=runs, category=category)
-    by_method = method and runs == Ranking.Runs.PRIMARY
+    by_method = method not in ("", board.method) and runs == Ranking.Runs.PRIMARY
     stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
     found = stored.values_list("document", flat=True).first()
     return _as_seen(viewer, board, found, runs=runs, method=method, category=category)
@@ -82,7 +84,8 @@ def _as_seen(
 ) -> Leaderboard:
     phase, version = board.phase, version_of(board, runs)
     categories = viewer.categories(board.test_set) if runs == Ranking.Runs.PRIMARY else {}
-    basis = Basis(version, board.metric.name, method or board.method)
+    basis = Basis.of(version, board.ranked_terms)
+    basis = replace(basis, own_method=method or basis.own_method)
     document: Document = from_json(found) if found else basis.document([])
     sees_all = viewer.sees_names(phase, None)
     for row in document["rows"]:
@@ -107,13 +110,22 @@ def _as_seen(
         "frozen": phase.is_frozen,
         "updating": board.lags,
         "names": {part: row.name for part, row in board.place._asdict().items()},
-        "metric_definitions": [asdict(translated(each)) for each in version.rubric.metrics],
+        "metric_definitions": [asdict(translated(each)) for each in basis.rubric.metrics],
     }
 
 
 def version_of(board: Board, runs: str) -> Version:
     """The version whose scores this view of the board holds."""
     return board.test_set.version_for(post_evaluation=runs == Ranking.Runs.POST_EVALUATION)
+
+
+def rubric_of(board: Board, runs: str) -> Rubric:
+    """The definitions of all the columns that this view of the board holds."""
+    return _viewed(board, runs).imports.joined(version_of(board, runs).rubric)
+
+
+def _viewed(board: Board, runs: str) -> Board:
+    return board.as_scored if runs == Ranking.Runs.POST_EVALUATION else board
 
 
 def method_of(board: Board, asked: str) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from bakeoff import zones
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain import bulk
-from bakeoff.domain.evaluation import evaluations
+from bakeoff.domain.evaluation import evaluations, halvings
 from bakeoff.domain.leaderboards import computing, swapping, upkeep
 from bakeoff.domain.leaderboards.computing import Plan
 from bakeoff.domain.submissions import arrivals
@@ -141,6 +141,8 @@ def _require_complete(phase: Phase, asked_at: datetime) -> None:
         raise Invalid(_("Uploads that came in time are still being checked. Freeze in a minute."))
     if evaluations.unfinished().filter(version__test_set__phase=phase).exists():
         raise Invalid(_("Runs are still being scored. Freeze when they have finished."))
+    if halvings.unfinished().filter(evaluation__version__in=test_sets.values("active")).exists():
+        raise Invalid(_("Intervals are still being computed. Freeze when they have finished."))
     computing.require_rankable(each.version for each in test_sets)
 
 

@@ -85,11 +85,13 @@ def _stamped(plans: Sequence[Plan]) -> list[tuple[Plan, object]]:
     revisions = defaultdict(list)
     for plan in plans:
         revisions[plan.board.test_set_id].append((plan.board.pk, plan.board.revision))
-    # Neither a score against a waiting version nor the passing of a deadline raises a revision.
+    # No revision is raised by a waiting version's scores and intervals, or by a deadline.
     switching = [plan for plan in plans if plan.switches]
     rows = Evaluation.objects.filter(version__in={plan.version.pk for plan in switching})
     counted = Count("pk", filter=Q(state=Evaluation.State.SCORED))
-    scored = dict(rows.values_list("version").annotate(count=counted))
+    halved = Count("halving__finished_at")
+    counts = rows.values_list("version").annotate(count=counted, halved=halved)
+    scored = {version: done for version, *done in counts}
     entries = Entry.objects.filter(board__in=[plan.board.pk for plan in switching])
     ended = dict(entries.filter(extended_until__lt=now).values_list("board").annotate(Count("pk")))
 

@@ -1,9 +1,10 @@
 """Makes overall rankings from the stored rankings of their boards, so the two always agree."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from django.db import IntegrityError
 from pydantic_core import from_json, to_json
 
 from bakeoff.domain.evaluation import vectors
+from bakeoff.domain.leaderboards.basis import units
 from bakeoff.domain.leaderboards.overall.scopes import Scope
 from bakeoff.models import OverallRanking, Ranking, Submission
 from scoring import Metric, overall
@@ -18,15 +20,14 @@ from scoring.document import Document, Row
 from scoring.kind import Array
 from scoring.overall import Entrant
 from scoring.ranking import merit
+from scoring.significance.bootstrap import RESAMPLES
+from scoring.significance.halves import Halves
 
 #: The rows that stand for one entrant, by corpus.
 _Rows = Mapping[str, Row]
 #: Every row, best first, by corpus.
 _Boards = Mapping[str, Sequence[Row]]
-
-
-class _NoReplicates(Exception):
-    pass
+_Entrants = Mapping[Entrant, _Rows]
 
 
 def keep_up(scope: Scope | None) -> None:
@@ -67,8 +68,13 @@ def _compute(scope: Scope, runs: str, *, tested: bool) -> Document:
     slugs = {board.pk: board.corpus.slug for board in scope.boards}
     rankings = Ranking.objects.filter(board__in=slugs, runs=runs, is_default=True, category="")
     boards = {slug: list[Row]() for slug in slugs.values()}
+    methods = {board.pk: board.as_scored.method for board in scope.boards}
     for pk, text in rankings.values_list("board", "document"):
-        boards[slugs[pk]] = from_json(text)["rows"]
+        stored = from_json(text)
+        boards[slugs[pk]] = stored["rows"]
+        if stored["metric"] == scope.metric.name:  # Else an imported column ranks that board.
+            methods[pk] = stored["significance"]
+    method = overall.method_of(methods.values())
     systems = {}
     if runs == OverallRanking.Runs.BY_SYSTEM:
         sent = Submission.objects.filter(entry__board__in=slugs).order_by()
@@ -78,14 +84,11 @@ def _compute(scope: Scope, runs: str, *, tested: bool) -> Document:
         _entrant(system, rows, [*boards], metric.name): rows
         for system, rows in _gather(boards, systems)
     }
-    complete = {each: rows for each, rows in entrants.items() if each.is_complete}
-    replicates = {}
-    if tested and complete:
-        with suppress(_NoReplicates):
-            by_corpus = _replicates([*complete.values()], [*boards], metric.name)
-            replicates = dict(zip(complete, overall.mean_replicates(by_corpus), strict=True))
+    if method == Halves.name:
+        entrants = _with_units(entrants, metric.name)
+    replicates = _mean_replicates(entrants, [*boards], metric.name) if tested else {}
     signatures = (board.test_set.version.signature for board in scope.boards)
-    return overall.ranking(metric, list(entrants), replicates, signatures)
+    return overall.ranking(metric, list(entrants), replicates, signatures, method)
 
 
 def _as_ordered(metric: Metric, boards: _Boards) -> Metric:
@@ -116,11 +119,26 @@ def _entrant(system: str, rows: _Rows, slugs: Sequence[str], metric: str) -> Ent
     return Entrant(system or row["team"], scores, extra=extra)
 
 
-def _replicates(entrants: Sequence[_Rows], slugs: Sequence[str], metric: str) -> Iterator[Array]:
-    """For each corpus, an array with a row for each entrant."""
-    for slug in slugs:
-        ids = [rows[slug]["evaluation"] for rows in entrants]
-        found = vectors.replicates(ids, metric)
-        if len(found) < len(ids):
-            raise _NoReplicates
-        yield np.stack([found[pk] for pk in ids])
+def _with_units(entrants: _Entrants, metric: str) -> dict[Entrant, _Rows]:
+    steps = units([row["evaluation"] for own in entrants.values() for row in own.values()], metric)
+    return {
+        replace(each, unit=fmean(steps.get(row["evaluation"], 0) for row in rows.values())): rows
+        for each, rows in entrants.items()
+    }
+
+
+def _mean_replicates(
+    entrants: _Entrants, slugs: Sequence[str], metric: str
+) -> dict[Entrant, Array]:
+    """Of the complete entrants that have replicates on every corpus."""
+    complete = {each: rows for each, rows in entrants.items() if each.is_complete}
+    lacking: set[Entrant] = set()
+
+    def on(slug: str) -> Array:
+        ids = {each: rows[slug]["evaluation"] for each, rows in complete.items()}
+        found, blank = vectors.replicates([*ids.values()], metric), np.zeros(RESAMPLES)
+        lacking.update(each for each, pk in ids.items() if pk not in found)
+        return np.stack([found.get(pk, blank) for pk in ids.values()])
+
+    means = overall.mean_replicates(map(on, slugs)) if complete else ()
+    return {each: own for each, own in zip(complete, means, strict=True) if each not in lacking}

@@ -38,7 +38,8 @@ class Scope:
 
     @cached_property
     def metric(self) -> Metric:
-        return self.first.metric
+        """The subtask's own: an imported column ranks no more than its test set."""
+        return self.first.as_scored.metric
 
     @property
     def lags(self) -> bool:
