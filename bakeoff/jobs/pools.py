@@ -11,6 +11,7 @@ from django.conf import settings
 from bakeoff.jobs import programs
 from bakeoff.jobs.slot import Slot
 from bakeoff.jobs.timers import guarded
+from scoring.programs import limits
 
 
 class Pool:
@@ -59,5 +60,6 @@ class Pool:
 
 def for_programs(stopping: threading.Event) -> list[Pool]:
     """First scores never wait for halves or for rescoring, which have a third as many slots."""
+    limits.limits(1)  # A setting that is wrong is refused now, and not for each run.
     first, later = settings.PROGRAM_SLOTS, -(-settings.PROGRAM_SLOTS // 3)
     return [Pool(first, programs.urgent, stopping), Pool(later, programs.patient, stopping)]
