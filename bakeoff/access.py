@@ -25,6 +25,7 @@ from bakeoff.models import (
     Entry,
     Evaluation,
     Phase,
+    Program,
     Submission,
     Subtask,
     Task,
@@ -181,6 +182,19 @@ class Viewer:
     def sees_score(self, run: Submission) -> bool:
         return self.sees_run(run) and self.sees_own_scores(run.board.phase)
 
+    def sees_message(self, run: Submission) -> bool:
+        """What a program wrote for the team. Unless the run failed, it may hint at the scores."""
+        has_failed = run.state == Evaluation.State.FAILED
+        return self.is_insider(run.entry.team_id) and (has_failed or self.sees_score(run))
+
+    def sees_log(self, run: Submission) -> bool:
+        """It may quote gold and scores. Sharing it waits for a switch; taking it back does not."""
+        if self.organizes:
+            return True
+        settings = (run.evaluation.version.options, run.board.corpus.intended.all_options)
+        is_shared = all(each.get("log") == "team" for each in settings)
+        return is_shared and self.belongs_to(run.entry.team_id) and self.sees_score(run)
+
     def sees_default_primary(self, phase: Phase) -> bool:
         """Which run is best is a score in disguise."""
         return phase.primary == Phase.Primary.LATEST or self.sees_own_scores(phase)
@@ -283,6 +297,11 @@ class Viewer:
 
     def subtask(self, slug: str) -> Subtask:
         return find(self.task.subtasks.all(), slug=slug)
+
+    def program(self, subtask: str, pk: int) -> Program:
+        """Its files and its trials may hold gold."""
+        self.require_organizer()
+        return find(self.subtask(subtask).programs.select_related("file"), pk=pk)
 
     def corpus(self, slug: str) -> Corpus:
         return find(self.task.corpora.all(), slug=slug)

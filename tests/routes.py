@@ -40,7 +40,7 @@ AUDIENCES = {
         disqualify reinstate queue retry release edit-release freeze announcements retract audit-log
         withdraw-invitation attachments add-attachment edit-attachment delete-attachment offer-input
         export_task release_results freeze_results take-back appoint unappoint appoint_run
-        unappoint_run
+        unappoint_run programs program program-file use-program delete-program
     """,
     "admins": "users user reset-link",
 }
@@ -73,6 +73,7 @@ def addresses(world, run, other):
         "corpus": [board.corpus.slug],
         "subtask": [board.corpus.subtask.slug],
         "attachment": [each.pk for each in board.corpus.attachments.all()] or [0],
+        "program": [each.pk for each in board.corpus.subtask.programs.all()] or [0],
         "slug": ["rules"],
         "page": ["rules"],
         "team": [team.pk],

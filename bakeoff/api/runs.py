@@ -16,7 +16,7 @@ from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Body, Page, Paging, 
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup import downloads
-from bakeoff.domain.submissions import archives, primaries, runs, systems, uploads
+from bakeoff.domain.submissions import archives, primaries, reports, runs, systems, uploads
 from bakeoff.middleware import arrival
 from bakeoff.models import Evaluation, Submission
 from bakeoff.responses import attachment
@@ -52,6 +52,9 @@ class Run(BoardName):
     )
     warnings: list[str] = Field([], description=_INSIDERS)
     error: str | None = Field(None, description=f"Why scoring failed. {_INSIDERS}")
+    message: str | None = Field(
+        None, description=f"What the organizers' program wrote for the team. {_INSIDERS}"
+    )
     reason: str | None = Field(None, description=f"Why it was disqualified. {_INSIDERS}")
     moved_from: str | None = Field(None, description=f"The track it was sent to. {_INSIDERS}")
     move_reason: str | None = Field(None, description=f"Why it was moved. {_INSIDERS}")
@@ -64,6 +67,16 @@ class Run(BoardName):
 class Receipt(Run):
     queue_place: int | None = Field(description="1 is next; null unless the run is queued.")
     worker_alive: bool
+    intervals_pending: bool = Field(False, description="A program is still scoring its halves.")
+    log: str | None = Field(
+        None, description="What a program printed. For organizers, and the team if they share it."
+    )
+    scores_found: dict[str, float] | None = Field(
+        None, description="All of a program's scores, unlisted ones too. Only for organizers."
+    )
+    doubts: list[str] | None = Field(
+        None, description="Why a program's run has no interval. Only for organizers."
+    )
 
 
 class Outcome(Answer):
@@ -269,12 +282,19 @@ def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run
         if shown.state == Evaluation.State.FAILED:
             shown.error = gettext(run.evaluation.error)
             shown.trace = run.evaluation.trace if viewer.organizes else None
+    if run.evaluation.is_program and run.is_finished and viewer.sees_message(run):
+        shown.message = run.evaluation.outcome.message or None
     return shown
 
 
 def _receipt(viewer: Viewer, run: Submission) -> Receipt:
-    return Receipt(
+    receipt = Receipt(
         **dict(_presenter(viewer, [run])(run)),
         queue_place=evaluations.place_in_queue(run.evaluation),
-        worker_alive=workers.alive().exists(),
+        worker_alive=workers.alive_for(run.evaluation).exists(),
     )
+    if report := reports.read(viewer, run):
+        receipt.intervals_pending, receipt.log = report.is_halving, report.log or None
+        if viewer.organizes:
+            receipt.scores_found, receipt.doubts = report.scores, report.doubts
+    return receipt

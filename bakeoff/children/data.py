@@ -18,6 +18,8 @@ from scoring import File, Metric, Scorer
 from scoring.categories import sizes
 from scoring.files import single, unpack
 from scoring.language import gettext_noop
+from scoring.programs import trees
+from scoring.registry import get_kind
 from scoring.rubric import Rubric, rubric_of
 from scoring.scorer import naming
 
@@ -75,16 +77,21 @@ def examine(
     """
     loaded: dict[str, Any] = {role: on_disk.load(file) for role, file in given.items()}
     own = {role: file for role, file in loaded.items() if role not in REFERENCES}
+    runs_program = get_kind(kind).runs_program
+    # Categories are read again when a program's items are chosen.
+    unread = own.pop("categories", None) if runs_program and not options.get("items") else None
     scorer = scoring.prepare(kind, options=options, **own)
     rubric, data, names = rubric_of(scorer.kind), scorer.dataset, scorer.categories
     metric = metric or scorer.kind.ranking_metric
-    notes = [*scorer.notes, _against_itself(scorer, rubric.metric(metric))]
+    if runs_program:
+        notes = [*scorer.notes, *_gold_in_input(loaded["gold"], loaded.get("input"))]
+        notes += [_("The categories are not used until you say what an item is.")] * bool(unread)
+    else:
+        notes = [*scorer.notes, _against_itself(scorer, rubric.metric(metric))]
     supplied = [role for role in REFERENCES if role in loaded]
     for role in supplied:
         with naming(loaded[role]):
-            notes += [
-                f"{loaded[role].name}: {each}" for each in scorer.score(loaded[role]).warnings
-            ]
+            notes += [f"{loaded[role].name}: {each}" for each in _warnings(scorer, loaded[role])]
     methods = rubric.methods | {role: _SUPPLIED[role] for role in supplied}
     return Examined(
         gold=on_disk.write(File("gold", data.gold), folder),
@@ -104,9 +111,29 @@ def examine(
         if names
         else None,
         category_sizes=sizes(names),
-        gold_members=member_digests(loaded["gold"]),
+        gold_members=[] if runs_program else member_digests(loaded["gold"]),
         input_is_plain="input" in loaded and holds_only(loaded["input"], data.input),
     )
+
+
+def _warnings(scorer: Scorer, run: File) -> list[str]:
+    """Only a worker may run a program, so its runs are read here and not scored."""
+    if scorer.kind.runs_program:
+        trees.read_tree(run)
+        return []
+    return scorer.score(run).warnings
+
+
+def _gold_in_input(gold: File, input: File | None) -> list[str]:
+    """A program's input goes out as it was given. It may rightly share some files with the gold."""
+    if input is None:
+        return []
+    secret, public = ({*member_digests(each)} for each in (gold, input))
+    if gold.data == input.data or (secret and secret <= public):
+        message = _("“{name}” holds the gold, and participants would get it. Give the input alone.")
+        raise Invalid(message.format(name=input.name))
+    message = _("“{name}” shares a file with the gold. Participants get all of it, so check it.")
+    return [message.format(name=input.name)] if secret & public else []
 
 
 def _against_itself(scorer: Scorer, metric: Metric) -> str:

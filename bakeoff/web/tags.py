@@ -67,6 +67,12 @@ def get(mapping: dict[Any, Any] | None, key: object) -> Any:
 
 
 @register.filter
+def pairs(mapping: dict[Any, Any]) -> list[tuple[Any, Any]]:
+    """In a template, `.items` would give the value of a key of that name."""
+    return list(mapping.items())
+
+
+@register.filter
 def may_create_tasks(person: access.Person) -> bool:
     return access.may_create_tasks(person)
 

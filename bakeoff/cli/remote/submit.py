@@ -29,7 +29,9 @@ _LONGEST_PAUSE = 3
 
 def submit(
     task: TaskName,
-    file: Annotated[Path, Argument(help="A run, or a zip or tar of runs for several boards.")],
+    file: Annotated[
+        Path, Argument(help="A run's file or folder, or a zip or tar of runs for several boards.")
+    ],
     phase: Slug = None,
     track: Slug = None,
     corpus: Slug = None,
@@ -54,20 +56,20 @@ def submit(
     if other := chosen.keys() - {"run", "id"}:
         raise Invalid(f"--field takes the role run or id, not “{min(other)}”.")
     client = Client.connect(server)
-    data = _read(file, client.max_upload_bytes)
+    sent, data = _read(file, client.max_upload_bytes)
     described = patiently(partial(client.get, "tasks", task), patience)
     phase = choosing.phase(described, phase)
     boards = choosing.boards(described, phase)
     track = track and choosing.one("track", track, [each["track"] for each in boards])
     open_to = [each for each in boards if track in (None, each["track"])]
-    many = not corpus and len(open_to) > 1 and _is_packed(data)
+    many = not corpus and len(open_to) > 1 and _is_packed(data) and not file.is_dir()
     where = {"phase": phase, "track": track or ""}
     fields = where if many else choosing.board(described, phase, track, corpus)
     fields |= {"name": name, "resources": resources}
     fields |= {"field": chosen.get("run", ""), "id_field": chosen.get("id", "")}
     route = ("tasks", task, "archives" if many else "submissions")
     # Sending again is safe: a team's identical file is the run that it already has.
-    answer = patiently(partial(_upload, client, route, file.name, data, fields), patience)
+    answer = patiently(partial(_upload, client, route, sent, data, fields), patience)
     outcomes = answer["files"] if many else [{"run": answer}]
     runs = [each["run"] for each in outcomes if each["run"]]
     problems = [
@@ -77,21 +79,30 @@ def submit(
         _print_receipt(run)
     for run in [] if no_wait else runs:
         run = _wait(client, run["id"], patience)
+        message = [f"  {line}" for line in (run.get("message") or "").splitlines()]
         if run["state"] == "failed":
-            problems.append(f"Run #{run['id']} could not be scored: {run['error']}")
+            problems += [f"Run #{run['id']} could not be scored: {run['error']}", *message]
         else:
-            print(printable(f"Run #{run['id']} is scored: {_scores(described, run)}"))
+            for line in [f"Run #{run['id']} is scored: {_scores(described, run)}", *message]:
+                print(printable(line))
     if problems:
         raise Refusal("\n".join(problems))
 
 
-def _read(path: Path, most: int) -> bytes:
-    with path.open("rb") as stream:
-        data = stream.read(most + 1)
+def _read(path: Path, most: int) -> tuple[str, bytes]:
+    """The name and the bytes to send. A folder is one run, for an organizer's program."""
+    if path.is_dir():
+        from scoring.programs import trees
+
+        folder = trees.read_path(path)
+        name, data = folder.name, folder.data
+    else:
+        with path.open("rb") as stream:
+            name, data = path.name, stream.read(most + 1)
     if len(data) > most:
         limit = f"{most / (1 << 20):.3g} MiB"
         raise TooLarge(f"{path} is over the site's limit of {limit}. Compress it with gzip or zip.")
-    return data
+    return name, data
 
 
 def _is_packed(data: bytes) -> bool:

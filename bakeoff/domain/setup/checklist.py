@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from bakeoff import zones
-from bakeoff.domain.setup import attachments, given_inputs
+from bakeoff.domain.evaluation import workers
+from bakeoff.domain.setup import attachments, doubts, given_inputs, programs, trying
 from bakeoff.errors import Unavailable
-from bakeoff.models import Phase, Submission, Task, TestSet, Version
+from bakeoff.models import Phase, Submission, Subtask, Task, TestSet, Version
 from scoring import InputError
 from scoring.registry import check_ranking
 
@@ -26,12 +27,17 @@ def missing(task: Task) -> list[str]:
     ]
     if task.phases.exists() and not TestSet.objects.filter(phase__task=task).exists():
         lacks.append(_("Add data: a gold file for a corpus in a phase."))
+    for subtask in _by_program(task):
+        if not subtask.options["program"]:
+            lacks.append(_about(subtask, _("Upload a scoring program, and choose to use it.")))
+        elif not subtask.options["command"]:
+            lacks.append(_about(subtask, _("Give the command that runs the program.")))
     return lacks
 
 
 def warnings(task: Task) -> list[str]:
     leaks = (_shared_gold, _known_gold, attachments.warnings, given_inputs.warnings)
-    checks = (_scoring, *leaks, _past_dates, _second_accounts, _gaps)
+    checks = (_scoring, _programs, *leaks, _past_dates, _second_accounts, _gaps)
     return list(dict.fromkeys(warning for check in checks for warning in check(task)))
 
 
@@ -43,6 +49,29 @@ def _scoring(task: Task) -> Iterator[str]:
             )
         except (InputError, Unavailable) as error:
             yield str(error)
+
+
+def _programs(task: Task) -> Iterator[str]:
+    if not (subtasks := _by_program(task)):
+        return
+    if problem := workers.sandbox_problem():
+        yield problem
+    for subtask in subtasks:
+        program = programs.in_use(subtask)
+        if program and not trying.has_worked(program, subtask.options["command"]):
+            message = _("The scoring program has not been tried with success. Try it under Set-up.")
+            yield _about(subtask, message)
+    if count := doubts.raised(task).count():
+        message = _("Runs with no interval, or a doubtful one: {count}. See why under Queue.")
+        yield message.format(count=count)
+
+
+def _by_program(task: Task) -> list[Subtask]:
+    return [each for each in task.subtasks.all() if each.runs_program]
+
+
+def _about(subtask: Subtask, message: str) -> str:
+    return f"{subtask}: {message}" if subtask.task.has_subtasks else message
 
 
 def _shared_gold(task: Task) -> Iterator[str]:

@@ -70,7 +70,9 @@ class Shift:
 
     @property
     def regroups(self) -> bool:
-        return (self.before or {}).get("group") != (self.after or {}).get("group")
+        """A program's run has no group until its halves are scored, which may be later."""
+        old, new = ((row or {}).get("group") for row in (self.before, self.after))
+        return new is not None and old != new
 
 
 def overtaken() -> Conflict:
@@ -241,6 +243,8 @@ def _swap(task: Task, test_sets: list[TestSet], outcomes: list[Outcome]) -> None
     _adopt_proposals(task)
     for outcome in outcomes:
         computing.store(outcome)
+    # A switch does not wait for halves, so one may have been finished since the ranking.
+    upkeep.rank_again(test_set__in=[each for each in test_sets if each.corpus.subtask.runs_program])
 
 
 def _adopt_proposals(task: Task) -> None:

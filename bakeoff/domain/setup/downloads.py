@@ -38,10 +38,19 @@ def attached(viewer: Viewer, attachment: Attachment) -> files.Opened:
 
 
 def test_input(viewer: Viewer, test_set: TestSet) -> File:
-    """The input as runs are validated against it, in UTF-8."""
+    """The input as runs are validated against it, in UTF-8. A program's is as it was given."""
     viewer.require_input(test_set)
+    if not has_input(test_set):
+        raise NotFound(_("This test set has no input to download."))
+    if test_set.corpus.subtask.runs_program and test_set.version.input:
+        return _named(test_set.version.input, f"{test_set.corpus.slug}_{test_set.phase.slug}_input")
     name = f"{test_set.corpus.slug}_{test_set.phase.slug}_input{test_set.version.rubric.suffix}"
     return File(name, files.get(test_set.version.clean_input).data)
+
+
+def has_input(test_set: TestSet) -> bool:
+    """None is derived from a program's gold."""
+    return test_set.version.input_id is not None or not test_set.corpus.subtask.runs_program
 
 
 def lists_given_input(viewer: Viewer, test_set: TestSet) -> bool:

@@ -24,6 +24,8 @@ def decide(viewer: Viewer, test_set: TestSet, *, offered: bool) -> None:
         version = fresh(test_set).version
         if version.input is None:
             raise Invalid(_("This input was derived from the gold, so there is no file to offer."))
+        if test_set.corpus.subtask.runs_program and not offered:
+            raise Invalid(_("A program's input has no other form, so it cannot be withheld."))
         if version.offers_input != offered:
             version.offers_input = offered
             version.save(update_fields=["offers_input"])

@@ -7,12 +7,16 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import upkeep
-from bakeoff.domain.setup import corrections
+from bakeoff.domain.setup import corrections, wording
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import amend, fresh, in_words, organizing, record, save
+from bakeoff.errors import Invalid
 from bakeoff.models import Corpus, Event, Subtask
 from scoring.registry import check_ranking, configure, get_kind, parse_options
 from scoring.scorer import naming
+
+#: The options that all of a subtask's corpora share, if a program scores them.
+_OF_THE_PROGRAM = ("program", "metrics", "environment", "requirements", "packages")
 
 
 def unsaved(
@@ -41,6 +45,9 @@ def overriding(subtask: Subtask, options: Mapping[str, Any]) -> dict[str, Any]:
     """A corpus's own options as they are stored, if the subtask can rank its runs under them."""
     if not options:
         return {}
+    if subtask.runs_program and (shared := [name for name in _OF_THE_PROGRAM if name in options]):
+        message = _("A corpus cannot have its own “{name}”. Give it a subtask of its own.")
+        raise Invalid(message.format(name=shared[0]))
     merged = {"options": subtask.options | dict(options), "significance": subtask.significance}
     parsed = unsaved(subtask.kind_name, metric=subtask.ranking_metric, **merged).options
     return {name: parsed[name] for name in options}
@@ -74,6 +81,9 @@ def set_scoring(
     redrafted = corrections.redraft(test_sets, rescore)
     with organizing(viewer):
         redrafted.require_current()
+        digest = new.options["program"] if new.runs_program else ""
+        if digest and not subtask.programs.filter(file__sha256=digest).exists():
+            raise Invalid(_("That program has not been uploaded here. Upload it first."))
         for corpus in subtask.corpora.all():
             with naming(corpus.name):
                 overriding(new, corpus.intended.options)
@@ -81,7 +91,7 @@ def set_scoring(
         if before == after:
             return
         subject = subtask if task.has_subtasks else task
-        record(viewer, Event.Action.EDITED, subject, _differences(before, after))
+        record(viewer, Event.Action.EDITED, subject, _differences(subtask.intended, new))
         is_scored = all(metric in each.version.rubric.names for each in test_sets.all())
         if new.options == subtask.options and is_scored:
             primaries.settle(task)
@@ -92,10 +102,10 @@ def set_scoring(
         corrections.start(task, redrafted)
 
 
-def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
+def _differences(before: Subtask, after: Subtask) -> str:
     old, new = (
-        {_("Ranked by"): each["ranking_metric"], _("Significance method"): each["significance"]}
-        | each["options"]
+        {_("Ranked by"): each.ranking_metric, _("Significance method"): each.significance}
+        | wording.options(each)
         for each in (before, after)
     )
     changed = (name for name in new if old.get(name) != new[name])

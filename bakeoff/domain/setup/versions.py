@@ -2,7 +2,7 @@
 
 import shutil
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import Max
+from django.utils.translation import gettext as _
 
 from bakeoff.children import data, on_disk
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
@@ -17,6 +18,7 @@ from bakeoff.domain import checks, files
 from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.setup import given_inputs
 from bakeoff.domain.writes import text
+from bakeoff.errors import Invalid
 from bakeoff.models import Corpus, StoredFile, TestSet, Version
 from scoring.files.file import Choices
 from scoring.scorer import Fields
@@ -48,10 +50,14 @@ class Draft:
     roles: Sequence[str]
     #: The name of the metric that it was checked with.
     metric: str
+    #: A program's options hold more than the signature names, such as its columns' labels.
+    runs_program: bool = False
 
     def repeats(self, version: Version) -> bool:
         """Whether that version gives every score that this one would."""
         ours = self.version
+        if self.runs_program and ours.options != version.options:
+            return False
         return identity(ours) == identity(version) and ours.rubric.names <= version.rubric.names
 
 
@@ -85,7 +91,10 @@ def draft(
     is_open = may_choose_metric and subtask.ranking_metric == subtask.kind.ranking_metric
     metric = None if is_open else subtask.ranking_metric
     with checks.scratch() as folder:
-        gold = _as_one(gold, folder) if isinstance(gold, Sequence) else gold
+        if isinstance(gold, Sequence):
+            gold = (
+                as_tree(gold, "gold.zip", folder) if subtask.runs_program else _as_one(gold, folder)
+            )
         named = {"gold": gold, "training": corpus.training, **others}
         sources = {role: each for role, each in named.items() if each}
         given = {role: _read(each, role, fields or {}) for role, each in sources.items()}
@@ -116,7 +125,7 @@ def draft(
             notes=[text(note) for note in found.notes],
             preview=found.preview,
         )
-    return Draft(version, found.roles, found.metric)
+    return Draft(version, found.roles, found.metric, subtask.runs_program)
 
 
 def store(test_set: TestSet, draft: Draft) -> Version:
@@ -141,15 +150,33 @@ def _read(source: Source, role: str, fields: Fields) -> AnyFile:
     return on_disk.choosing(source, text=fields.get(role, ""), id=fields.get("id", ""))
 
 
+def as_tree(sent: Sequence[AnyFile], name: str, folder: Path) -> AnyFile:
+    """Files for a program, as one zip in which they keep their names."""
+    if len(sent) == 1:
+        return sent[0]
+    named = {files.own_name(each): each for each in sent}
+    if len(named) < len(sent):
+        raise Invalid(_("Two of these files have the same name. Send them in a zip, in folders."))
+    return _zipped(dict(sorted(named.items())), FileOnDisk(name, folder / name))
+
+
 def _as_one(golds: Sequence[AnyFile], folder: Path) -> AnyFile:
-    """Parallel files are kept as one zip. It is undated, so that equal files give equal bytes."""
+    """Parallel files are kept as one zip."""
     if len(golds) == 1:
         return golds[0]
-    packed = FileOnDisk("gold.zip", folder / "gold.zip", Choices(is_parallel=True))
+    named = {
+        f"{number}-{files.own_name(gold).removeprefix(f'{number}-')}": gold
+        for number, gold in enumerate(golds, 1)
+    }
+    return _zipped(named, FileOnDisk("gold.zip", folder / "gold.zip", Choices(is_parallel=True)))
+
+
+def _zipped(named: Mapping[str, AnyFile], packed: FileOnDisk) -> FileOnDisk:
+    """It is undated, so that equal files give equal bytes."""
     with zipfile.ZipFile(packed.path, "w") as archive:
-        for number, gold in enumerate(golds, 1):
-            member = zipfile.ZipInfo(f"{number}-{files.own_name(gold).removeprefix(f'{number}-')}")
+        for name, file in named.items():
+            member = zipfile.ZipInfo(name)
             member.external_attr = 0o644 << 16
-            with on_disk.stream(gold) as source, archive.open(member, "w") as target:
+            with on_disk.stream(file) as source, archive.open(member, "w") as target:
                 shutil.copyfileobj(source, target)
     return packed

@@ -8,8 +8,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer
+from bakeoff.children.on_disk import AnyFile
 from bakeoff.models import Board, Phase, Submission, Team, TestSet, Track
-from bakeoff.web.forms.base import FileField, RowForm
+from bakeoff.web.forms.base import FileField, FilesField, RowForm
 from bakeoff.web.forms.choosing import ChoosingForm
 
 _RESOURCES = _("For an open track: the data, models and tools that the system used.")
@@ -123,6 +124,12 @@ class UploadForm(_SendForm):
                 (subtask.name, [(each.slug, each.name) for each in group])
                 for subtask, group in groups
             ]
+        self.takes_many = any(each.subtask.runs_program for each in corpora)
+        if self.takes_many:
+            one = self.fields["file"]
+            self.fields["file"] = many = FilesField(label=one.label, required=one.required)
+            many.error_messages = one.error_messages
+            self["file"].field = many
         self.fields["name"].required = False
         self.order_fields(["phase", "track", "corpus", "file", "name", "resources", "affirm"])
 
@@ -137,9 +144,16 @@ class UploadForm(_SendForm):
             if not (board := boards.first()):
                 raise forms.ValidationError(_("That phase has no data for that corpus."))
             self.board = board
+            if self.sent[1:] and not board.corpus.subtask.runs_program:
+                self.add_error("file", _("This corpus takes one file for a run."))
             if board.track.is_closed and not data.get("affirm"):
                 self.add_error("affirm", _("Tick this to upload to a closed track."))
         return data
+
+    @property
+    def sent(self) -> list[AnyFile]:
+        files = self.cleaned_data.get("file", [])
+        return files if isinstance(files, list) else [files]
 
 
 class ArchiveForm(_SendForm):

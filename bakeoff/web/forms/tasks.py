@@ -49,7 +49,10 @@ class SubtaskForm(RowForm):
 
 class BundleForm(forms.Form):
     file = FileField(
-        label=_("Bundle"), help_text=_("A zip that holds task.yaml, or the 2005 release.")
+        label=_("Bundle"),
+        help_text=_(
+            "A zip that holds task.yaml, a Codabench or CodaLab bundle, or the 2005 release."
+        ),
     )
     slug = forms.SlugField(
         label=_("Short name"),
@@ -154,6 +157,12 @@ class _OptionsField(forms.CharField):
         return dict(sorted(named.items()))
 
 
+def _has_typed_options(corpus: Corpus) -> bool:
+    """A list, as a task file may give a program's corpus, has no NAME=VALUE form."""
+    has_list = any(isinstance(each, list) for each in corpus.intended.options.values())
+    return corpus.subtask.is_scorable and not (corpus.subtask.runs_program and has_list)
+
+
 class CorpusForm(RowForm):
     model = Corpus
     names = ["name", "slug", "description", "licence", "fields", "pattern", "overall"]
@@ -184,7 +193,7 @@ class CorpusForm(RowForm):
 
     def __init__(self, task: Task, row: Corpus | None = None, **kwargs: Any) -> None:
         super().__init__(row, **kwargs)
-        if row and not row.subtask.is_scorable:
+        if row and not _has_typed_options(row):
             del self.fields["options"]
         if task.has_subtasks:
             self.fields["subtask"] = forms.ModelChoiceField(task.subtasks.all(), label=_("Subtask"))
@@ -204,7 +213,7 @@ class CorpusForm(RowForm):
             name: tags.option(value) for name, value in sorted(self.row.intended.options.items())
         }
         subtask = {"subtask": self.row.subtask} if self.row.task.has_subtasks else {}
-        scoring = {"options": options} if self.row.subtask.is_scorable else {}
+        scoring = {"options": options} if _has_typed_options(self.row) else {}
         return super().stored() | subtask | scoring
 
 
@@ -238,8 +247,16 @@ class DataForm(ChoosingForm):
         label=_("Topline"), required=False, help_text=_("A run of your own to stand in this row.")
     )
 
-    def __init__(self, user: User, test_set: TestSet | None, **kwargs: Any) -> None:
+    def __init__(self, user: User, corpus: Corpus, test_set: TestSet | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.is_as_sent = corpus.subtask.runs_program
+        if self.is_as_sent:
+            self.fields["gold"].help_text = _(
+                "One file, several, or a zip. The program gets them as they are."
+            )
+            self.fields["input"].help_text = _(
+                "What systems are run on. Participants get this very file, and nothing without it."
+            )
         self.fields["gold"].required = test_set is None
         if test_set:
             self.fields["input"].help_text = _("A file that you leave out stays as it is.")

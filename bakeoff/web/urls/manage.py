@@ -6,6 +6,7 @@ from bakeoff.web.views.manage import (
     notices,
     parts,
     people,
+    programs,
     release,
     runs,
     task,
@@ -19,6 +20,14 @@ _attachments = [
     path("<int:attachment>/delete/", attachments.delete, name="delete-attachment"),
 ]
 
+_programs = [
+    path("", programs.index, name="programs"),
+    path("<int:program>/", programs.detail, name="program"),
+    path("<int:program>/file", programs.download, name="program-file"),
+    path("<int:program>/use/", programs.use, name="use-program"),
+    path("<int:program>/delete/", programs.delete, name="delete-program"),
+]
+
 _manage: list[URLPattern | URLResolver] = [
     path("", task.overview, name="manage"),
     path("publish/", task.publish, name="publish"),
@@ -28,6 +37,7 @@ _manage: list[URLPattern | URLResolver] = [
     path("settings/", task.edit, name="edit-task"),
     path("scoring/", task.scoring, name="edit-scoring"),
     path("scoring/<slug:subtask>/", task.scoring, name="edit-scoring"),
+    path("programs/<slug:subtask>/", include(_programs)),
     path("organizers/add/", people.add_organizer, name="add-organizer"),
     path("organizers/<int:user>/remove/", task.remove_organizer, name="remove-organizer"),
     path("invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="withdraw-invitation"),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from bakeoff.access import Viewer, allows, find
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
-from bakeoff.domain.submissions import primaries, runs, systems, uploads
+from bakeoff.domain.submissions import primaries, reports, runs, systems, uploads
 from bakeoff.models import Evaluation, Submission
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.runs import DetailsForm
@@ -50,6 +50,7 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
         "is_overruled": primaries.appointed(run.entry) is not None,
         "may_edit": allows(viewer.require_details, run),
         "scores": scores,
+        "report": reports.read(viewer, run),
         "rubric": run.evaluation.version.rubric,
     }
     if is_insider:
@@ -60,7 +61,7 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
         context["row"] = _row(viewer, run)
     if not run.is_finished:
         context["place"] = evaluations.place_in_queue(run.evaluation)
-        context["no_worker"] = not workers.alive().exists()
+        context["no_worker"] = not workers.alive_for(run.evaluation).exists()
     tab = "runs" if viewer.belongs_to(run.entry.team_id) else "boards"
     return page(request, viewer, "runs/detail.html", tab=tab, **context)
 

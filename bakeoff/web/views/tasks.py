@@ -49,6 +49,7 @@ def _downloads(viewer: Viewer, corpus: Corpus, test_sets: list[TestSet]) -> dict
             {
                 "phase": test_set.phase,
                 "has_input": allows(viewer.require_input, test_set),
+                "lacks_input": not downloads.has_input(test_set),
                 "has_given": downloads.lists_given_input(viewer, test_set),
                 "has_gold": viewer.sees_gold(test_set),
             }

@@ -12,6 +12,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_account
+from bakeoff.domain import checks
+from bakeoff.domain.evaluation import evaluations
+from bakeoff.domain.setup import versions
 from bakeoff.domain.submissions import archives, uploads
 from bakeoff.domain.teams import grid
 from bakeoff.middleware import arrival
@@ -35,11 +38,11 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
     chosen = {key: request.GET[key] for key in ("phase", "track", "corpus") if key in request.GET}
     form = bind(request, UploadForm, viewer, for_team or viewer.require_team(), initial=chosen)
     if form.is_valid():
-        with refusals(form), form.asking():
+        with refusals(form), form.asking(), checks.scratch() as folder:
             receipt = uploads.submit(
                 viewer,
                 form.board,
-                form.cleaned_data["file"],
+                versions.as_tree(form.sent, "run.zip", folder),
                 name=form.cleaned_data["name"],
                 resources=form.cleaned_data.get("resources", ""),
                 received_at=arrival(request),
@@ -58,6 +61,7 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
         tab="manage" if for_team else "upload",
         form=form,
         for_team=for_team,
+        free_failures=evaluations.FREE_FAILURES,
         megabytes=limits().sent >> 20,
         **({} if for_team else _openings(viewer, form.selected)),
     )

@@ -16,7 +16,7 @@ from bakeoff import zones
 from bakeoff.access import Viewer
 from bakeoff.domain import files
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.setup import versions
+from bakeoff.domain.setup import programs, versions
 from bakeoff.domain.setup.bundles import spec
 from bakeoff.domain.writes import record
 from bakeoff.models import Corpus, Event, Phase, StoredFile, Subtask, Task, TestSet, Version
@@ -66,7 +66,7 @@ def write(task: Task, stream: IO[bytes]) -> None:
         spec.TaskSpec,
         task,
         format=1,
-        **_scoring(task),
+        **_scoring(members, task),
         organizers=sorted(user.username for user in task.organizers.all()),
         pages=[_describe(spec.PageSpec, p, file=f"pages/{p.slug}.md") for p in task.pages.all()],
         tracks=[_describe(spec.TrackSpec, track) for track in task.tracks.all()],
@@ -109,31 +109,44 @@ def _attachments(members: Members, corpus: Corpus) -> list[spec.AttachmentSpec]:
     for number, each in enumerate(corpus.attachments.select_related("file"), 1):
         path = None
         if each.file:
-            # Unpacking takes some names for junk, and a path may be only so long.
-            name = re.sub(r"^(\._|~\$|\.+$)", "_", printable(each.file.name[-150:]))
-            path = f"attachments/{corpus.slug}/{number}/{name}"
+            path = f"attachments/{corpus.slug}/{number}/{_harmless(each.file.name)}"
             members[path] = each.file
         described.append(spec.AttachmentSpec(name=each.name, file=path, url=each.url or None))
     return described
+
+
+def _harmless(name: str) -> str:
+    """Unpacking takes some names for junk, and a path may be only so long."""
+    return re.sub(r"^(\._|~\$|\.+$)", "_", printable(name[-150:]))
 
 
 def _is_split(task: Task) -> bool:
     return task.has_subtasks or task.main.slug != Subtask.MAIN
 
 
-def _scoring(task: Task) -> dict[str, Any]:
-    each = [
-        _describe(spec.SubtaskSpec, subtask, kind=subtask.kind_name, metric=subtask.ranking_metric)
-        for subtask in task.subtasks.all()
-    ]
+def _scoring(members: Members, task: Task) -> dict[str, Any]:
+    each = [_subtask(members, subtask) for subtask in task.subtasks.all()]
     own = each[0].model_dump(exclude={"slug", "name"})
     return dict.fromkeys(own) | {"subtasks": each} if _is_split(task) else own | {"subtasks": None}
+
+
+def _subtask(members: Members, subtask: Subtask) -> spec.SubtaskSpec:
+    """All of a program's settings are written, so that none falls back on its metadata."""
+    options, path = dict(subtask.options), None
+    if subtask.runs_program:
+        del options["program"]
+        options["items"] = options["items"] or spec.NO_ITEMS
+        if program := programs.in_use(subtask):
+            path = f"programs/{subtask.slug}/{_harmless(program.file.name)}"
+            members[path] = program.file
+    given = {"kind": subtask.kind_name, "metric": subtask.ranking_metric}
+    return _describe(spec.SubtaskSpec, subtask, program=path, options=options, **given)
 
 
 def _needs_format_2(task: spec.TaskSpec) -> bool:
     data = [each for phase in task.phases for each in phase.data.values()]
     used = (part.model_dump(exclude_none=True).keys() for part in (*data, *task.corpora))
-    is_newer = any(names & _FORMAT_2 for names in used)
+    is_newer = bool(task.program) or any(names & _FORMAT_2 for names in used)
     return is_newer or bool(task.subtasks) or any(each.gold[1:] for each in data)
 
 
@@ -164,21 +177,20 @@ def _data(members: Members, phase: Phase) -> dict[str, dict[str, Any]]:
         version = test_set.version
         folder = f"data/{phase.slug}/{test_set.corpus.slug}"
         is_decided = version.offers_input != version.input_is_plain
+        add = _add_by_name if test_set.corpus.subtask.runs_program else _add
         data[test_set.corpus.slug] = {
-            "input": _add(members, f"{folder}/input", version.input),
-            "gold": _add_gold(members, f"{folder}/gold", version.gold),
             "fields": _fields(version) or None,
             "input_as_given": version.offers_input if is_decided else None,
         } | {
-            role: _add(members, f"{folder}/{role}", getattr(version, role))
-            for role in versions.EXTRAS
+            role: add(members, f"{folder}/{role}", getattr(version, role))
+            if role != "gold" or not version.gold.choices.get("is_parallel")
+            else _add_parallel(members, f"{folder}/gold", version.gold)
+            for role in ("input", "gold", *versions.EXTRAS)
         }
     return data
 
 
-def _add_gold(members: Members, stem: str, gold: StoredFile) -> list[str | None]:
-    if not gold.choices.get("is_parallel"):
-        return [_add(members, stem, gold)]
+def _add_parallel(members: Members, stem: str, gold: StoredFile) -> list[str]:
     parallel = {f"{stem}/{each.name}": each.data for each in unpack(files.get(gold))}
     members |= parallel
     return list(parallel)
@@ -198,6 +210,15 @@ def _fields(version: Version) -> dict[str, str]:
         if fold(choices.get("id", "id")) != "id":
             fields["id"] = choices["id"]
     return fields
+
+
+def _add_by_name(members: Members, folder: str, stored: StoredFile | None) -> str | None:
+    """A program may look for a file by its name."""
+    if stored is None:
+        return None
+    path = f"{folder}/{_harmless(stored.name)}"
+    members[path] = files.get(stored).data
+    return path
 
 
 def _add(members: Members, stem: str, stored: StoredFile | None) -> str | None:

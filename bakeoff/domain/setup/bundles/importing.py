@@ -17,11 +17,13 @@ from bakeoff.domain.setup import (
     checklist,
     given_inputs,
     parts,
+    programs,
     subtasks,
     tasks,
     test_sets,
     versions,
 )
+from bakeoff.domain.setup.bundles import programs as bundled
 from bakeoff.domain.setup.bundles.sources import Bundle
 from bakeoff.domain.setup.bundles.spec import (
     CorpusSpec,
@@ -30,8 +32,20 @@ from bakeoff.domain.setup.bundles.spec import (
     SubtaskSpec,
     TrackSpec,
 )
+from bakeoff.domain.writes import record
 from bakeoff.errors import Invalid
-from bakeoff.models import Attachment, Corpus, Page, Phase, StoredFile, Subtask, Task, Track
+from bakeoff.models import (
+    Attachment,
+    Corpus,
+    Event,
+    Page,
+    Phase,
+    Program,
+    StoredFile,
+    Subtask,
+    Task,
+    Track,
+)
 from scoring import File
 from scoring.files import read_text
 from scoring.scorer import naming
@@ -44,6 +58,8 @@ class Imported:
     notes: list[str]
     #: Those of the notes that say who else became an organizer.
     people: list[str]
+    #: Those that say what was changed or left out, and what became of the programs.
+    report: list[str]
 
 
 def import_task(
@@ -63,8 +79,14 @@ def import_task(
     if Task.objects.filter(slug=slug.replace("\0", "")).exists():
         message = _("There is already a task called “{slug}”. Import it under another short name.")
         raise Invalid(message.format(slug=slug))
-    scored = {each.slug: _subtask(each, is_named=bool(spec.subtasks)) for each in spec.each_subtask}
-    first, *others = scored.values()
+    report = list(bundle.notes)
+    scorers = {each.slug: bundled.read(bundle, each, report) for each in spec.each_subtask}
+    samples = bundled.samples(bundle, report)
+    scored = {
+        each.slug: _subtask(each, scorers[each.slug], is_named=bool(spec.subtasks))
+        for each in spec.each_subtask
+    }
+    first = next(iter(scored.values()))
     corpora = {
         each.slug: _corpus(bundle, each, scored.get(each.subtask or "", first))
         for each in spec.corpora
@@ -84,8 +106,7 @@ def import_task(
     with transaction.atomic():
         fields = spec.model_dump(include={"title", "description", "registration"})
         viewer = tasks.create(person, first, slug=slug, **fields)
-        for other in others:
-            subtasks.save_subtask(viewer, other, slug=other.slug, name=other.name)
+        _add_subtasks(viewer, scored, scorers)
         _add_parts(viewer, bundle, corpora)
         for (phase_slug, corpus), each in drafts.items():
             test_sets.add(viewer, viewer.phase(phase_slug), corpora[corpus], each)
@@ -97,13 +118,28 @@ def import_task(
         added = _add_organizers(viewer, spec.organizers, alone=alone)
         if spec.published and not draft:
             tasks.publish(viewer)
-    return Imported(viewer.task, notes + added + checklist.warnings(viewer.task), added)
+        if report:
+            record(viewer, Event.Action.CREATED, _("Report of the import"), "\n".join(report))
+        report += bundled.start_trials(viewer, samples)
+    notes = report + notes + added + checklist.warnings(viewer.task)
+    return Imported(viewer.task, notes, added, report)
 
 
-def _subtask(spec: SubtaskSpec, *, is_named: bool) -> Subtask:
+def _add_subtasks(
+    viewer: Viewer, scored: Mapping[str, Subtask], scorers: Mapping[str, Program | None]
+) -> None:
+    for slug, subtask in scored.items():
+        if subtask.pk is None:
+            subtasks.save_subtask(viewer, subtask, slug=subtask.slug, name=subtask.name)
+        if program := scorers[slug]:
+            programs.add(viewer, subtask, program)
+
+
+def _subtask(spec: SubtaskSpec, program: Program | None, *, is_named: bool) -> Subtask:
+    options = bundled.options(spec, program)
     with naming(spec.slug) if is_named else nullcontext():
         subtask = subtasks.unsaved(
-            spec.kind, options=spec.options, metric=spec.metric, significance=spec.significance
+            spec.kind, options=options, metric=spec.metric, significance=spec.significance
         )
     if is_named:
         subtask.slug, subtask.name = spec.slug, spec.name or spec.slug.capitalize()

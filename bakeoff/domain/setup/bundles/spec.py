@@ -32,8 +32,10 @@ FORMAT = 2
 TASK_FILE = "task.yaml"
 #: An optional file beside it: the SHA-256 digests of the gold files that have been released.
 RELEASED_GOLD = "released-gold.txt"
+#: As a program's `items`, it takes back those of its metadata. A null would say nothing.
+NO_ITEMS = "none"
 _LONGEST_SLUG = 50
-_SCORING = {"kind", "options", "metric", "significance"}
+_SCORING = {"kind", "program", "options", "metric", "significance"}
 _ZONES = {"UTC": "Z", "AoE": "-12:00"}
 
 
@@ -100,6 +102,7 @@ class SubtaskSpec(_Spec):
     slug: Slug
     name: str = ""
     kind: str
+    program: str | None = None
     options: dict[str, Any] = {}
     metric: str | None = None
     significance: str | None = None
@@ -184,6 +187,7 @@ class TaskSpec(_Spec):
     slug: Slug
     title: str
     kind: str | None = None
+    program: str | None = None
     description: str = ""
     options: dict[str, Any] | None = None
     metric: str | None = None

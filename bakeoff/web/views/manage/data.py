@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
 from bakeoff.domain import files
-from bakeoff.domain.setup import corrections, parts, test_sets, versions
+from bakeoff.domain.setup import corrections, parts, test_sets, versions, wording
 from bakeoff.domain.writes import in_words
 from bakeoff.models import TestSet
 from bakeoff.web.forms.guard import Guard
@@ -41,7 +41,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def detail(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -> HttpResponse:
     where: dict[str, Any] = {"phase": viewer.phase(phase), "corpus": viewer.corpus(corpus)}
     test_set = viewer.test_sets().filter(**where).first()
-    form = bind(request, DataForm, viewer.user, test_set)
+    form = bind(request, DataForm, viewer.user, where["corpus"], test_set)
     guard = Guard(request, form, lambda: _newest(viewer.test_sets().filter(**where)))
     if form.is_valid():
         with refusals(form), form.asking():
@@ -138,7 +138,8 @@ def _proposals(viewer: Viewer) -> dict[str, object]:
         future, lead = subtask.intended, f"{subtask} · " if task.has_subtasks else ""
         both[lead + _("Ranked by")] = (_(subtask.metric.label), _(future.metric.label))
         both[lead + _("Significance method")] = (subtask.significance, future.significance)
-        both |= {lead + name: (subtask.options.get(name), x) for name, x in future.options.items()}
+        present = wording.options(subtask)
+        both |= {lead + name: (present.get(name), x) for name, x in wording.options(future).items()}
     changed = Q(proposed_training__isnull=False) | Q(proposed_options__isnull=False)
     for corpus in task.corpora.filter(changed):
         name = f"{corpus.subtask} · {corpus}" if task.has_subtasks else corpus

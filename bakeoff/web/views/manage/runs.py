@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer, find
-from bakeoff.domain.evaluation import evaluations, workers
+from bakeoff.domain.evaluation import evaluations, halvings, workers
+from bakeoff.domain.setup import doubts
 from bakeoff.domain.submissions import primaries, runs
 from bakeoff.models import Submission
 from bakeoff.web.forms.runs import FilterForm, MoveForm, ReasonForm
@@ -87,13 +88,21 @@ def _run_button(
 
 @for_organizers
 def queue(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    waiting = evaluations.unfinished()
+    waiting, programs = evaluations.unfinished(), {}
+    if any(each.runs_program for each in viewer.task.subtasks.all()):
+        ours = halvings.unfinished().filter(evaluation__version__test_set__phase__task=viewer.task)
+        programs = {
+            "halving": ours.count(),
+            "doubts": doubts.by_reason(viewer),
+            "sandbox_problem": workers.sandbox_problem(),
+        }
     return page(
         request,
         viewer,
         "manage/queue.html",
         ours=waiting.filter(version__test_set__phase__task=viewer.task).count(),
         everyones=waiting.count(),
+        programs=programs,
         workers=list(workers.alive()),
         page=paginate(request, evaluations.failed(viewer).order_by("-id")),
     )

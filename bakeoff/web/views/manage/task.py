@@ -54,6 +54,8 @@ def import_bundle(request: HttpRequest) -> HttpResponse:
         with refusals(form), sources.from_upload(form.cleaned_data["file"]) as bundle:
             slug = form.cleaned_data["slug"]
             done = importing.import_task(user, bundle, slug=slug, draft=True, alone=True)
+            for note in done.report:
+                messages.info(request, note)
             for note in done.people:
                 messages.warning(request, note)
             return redirect("manage", done.task.slug)
@@ -117,6 +119,8 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_organizers
 def scoring(request: HttpRequest, viewer: Viewer, subtask: str = "") -> HttpResponse:
     scored = viewer.subtask(subtask) if subtask else viewer.task.main
+    if scored.runs_program:
+        return redirect("programs", viewer.task.slug, scored.slug)
     form = bind(request, ScoringForm, scored)
     waiting = _("A change is waiting for its switch. This form shows it; the boards do not.")
     return form_page(

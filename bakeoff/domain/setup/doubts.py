@@ -1,0 +1,29 @@
+"""Why some of a task's runs have no interval, or a doubtful one. It is for organizers alone."""
+
+from collections import defaultdict
+
+from django.db.models import F, Q, QuerySet
+
+from bakeoff.access import Viewer
+from bakeoff.models import Evaluation, Halving, Task
+
+
+def raised(task: Task) -> QuerySet[Halving]:
+    """Those on the versions that the boards show, or are about to."""
+    version = "evaluation__version"
+    roles = ("active", "pending", "later")
+    shown = (Q(**{f"{version}__test_set__{role}": F(version)}) for role in roles)
+    rows = Halving.objects.filter(evaluation__version__test_set__phase__task=task)
+    return rows.filter(Q(*shown, _connector=Q.OR)).exclude(doubts=[])
+
+
+def by_reason(viewer: Viewer, most: int = 200) -> list[tuple[str, list[Evaluation]]]:
+    """Each reason with its runs, of the newest that have any."""
+    viewer.require_organizer()
+    rows = raised(viewer.task).defer("outcomes", "evaluation__report").order_by("-id")
+    data = ("evaluation__version__test_set__phase", "evaluation__version__test_set__corpus")
+    found = defaultdict(list)
+    for halving in rows.select_related("evaluation__submission", *data)[:most]:
+        for doubt in halving.doubts:
+            found[doubt].append(halving.evaluation)
+    return list(found.items())

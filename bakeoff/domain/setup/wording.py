@@ -1,0 +1,55 @@
+"""A subtask's options as people read them: on its pages, in a correction and in the audit log."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from bakeoff.models import Subtask
+from scoring.programs.settings import Column, Settings
+
+ITEMS = {
+    "": gettext_lazy("Nothing: the files are only scored whole"),
+    "lines": gettext_lazy("A line"),
+    "table": gettext_lazy("A row of a table with a header"),
+    "blocks": gettext_lazy("A block between blank lines"),
+    "records": gettext_lazy("A JSON record"),
+}
+LOG = {
+    "organizers": gettext_lazy("Organizers only"),
+    "team": gettext_lazy("The team too, where it sees its scores"),
+}
+
+
+def options(subtask: Subtask) -> dict[str, Any]:
+    """By label."""
+    return of_program(subtask.options) if subtask.runs_program else subtask.options
+
+
+def of_program(options: Mapping[str, Any]) -> dict[str, str]:
+    given = Settings.model_validate(options)
+    named = _("Column {name}")
+    return {
+        _("Program"): given.program[:12],
+        _("Command"): given.command,
+        _("Columns"): ", ".join(each.name for each in given.metrics),
+        **{named.format(name=each.name): _column(each) for each in given.metrics},
+        _("An item is"): str(ITEMS[given.items or ""]),
+        _("Whole files"): ", ".join(given.whole),
+        _("Time limit in seconds"): str(given.seconds),
+        _("Environment"): given.environment,
+        _("Packages"): ", ".join(given.packages or given.requirements),
+        _("Who sees the log"): str(LOG[given.log]),
+    }
+
+
+def _column(column: Column) -> str:
+    parts = [
+        column.metric.label,
+        _("higher is better") if column.higher_is_better else _("lower is better"),
+        _("decimals: {count}").format(count=column.digits),
+        "" if column.headline else _("among the further columns"),
+        f"{column.computation}({', '.join(column.of)})" if column.computation else "",
+    ]
+    return " · ".join(filter(None, parts))
