@@ -15,11 +15,14 @@ MOST_LEVELS = 50
 LONGEST_NAME = 200
 
 
-def settings(root: yaml.Node | None) -> dict[str, Any]:
-    """Every scalar stays a string for the schema to read, so `slug: no` is no surprise."""
+def settings(root: yaml.Node | None, *, last_wins: bool = False) -> dict[str, Any]:
+    """Every scalar stays a string for the schema to read, so `slug: no` is no surprise.
+
+    A name that is set twice is refused, unless the `last_wins`, as on other platforms.
+    """
     if not isinstance(root, yaml.MappingNode):
         raise refusal(0, _("It should be a list of settings, such as “slug: my-task”."))
-    return _Reader().read(root, 0)
+    return _Reader(last_wins).read(root, 0)
 
 
 def refusal(line: int, message: str) -> Invalid:
@@ -35,6 +38,7 @@ def too_much(line: int) -> Invalid:
 class _Reader:
     """Counts what it has read, and an alias as all that it stands for."""
 
+    last_wins: bool
     values: int = 0
     characters: int = 0
 
@@ -54,10 +58,12 @@ class _Reader:
         own: dict[str, object] = {}
         for key, item in node.value:
             name, value = self._name(key), self.read(item, level + 1)
-            if name in own:
+            if name in own and not self.last_wins:
                 raise refusal(key.start_mark.line, _("“{name}” is set twice.").format(name=name))
-            if name == "<<" and isinstance(value, dict):
-                merged |= value
+            parts = value if isinstance(value, list) else [value]
+            if name == "<<" and all(isinstance(part, dict) for part in parts):
+                for part in reversed(parts):
+                    merged |= part
             else:
                 own[name] = value
         return {name: value for name, value in (merged | own).items() if value is not None}
