@@ -55,11 +55,9 @@ def contender(name: str, result: Result, metric: str, role: str = "run") -> Cont
     }
     if result.categories:
         extra["categories"] = {name: each.metrics for name, each in result.categories.items()}
-    return Contender(name, result.metrics, replicates, role, extra, unit=_unit(result, metric))
-
-
-def _unit(result: Result, metric: str) -> float:
-    return getattr(result, "units", {}).get(metric, 0)
+    return Contender(
+        name, result.metrics, replicates, role, extra, unit=result.units.get(metric, 0)
+    )
 
 
 def compare(first: Result, second: Result, *, metric: str | None = None) -> Comparison:
@@ -75,7 +73,7 @@ def compare(first: Result, second: Result, *, metric: str | None = None) -> Comp
     if metric not in first.replicates or metric not in second.replicates:
         message = _("{metric} has no interval for one of these runs, so they cannot be tested.")
         raise InputError(message.format(metric=metric))
-    unit = min(_unit(first, metric), _unit(second, metric))
+    unit = min(each.units.get(metric, 0) for each in (first, second))
     replicates = first.replicates[metric], second.replicates[metric]
     return compare_replicates(ours - theirs, *replicates, unit)
 

@@ -17,14 +17,16 @@ router = Router(tags=["Leaderboards"])
 class Verdict(Answer):
     significance: str = Field(description="The method.")
     significant: bool
-    p_value: float | None = Field(description="Null by the binomial rule, which has none.")
+    p_value: float | None = Field(
+        description="Null by the binomial rule, which has none, and where `interval` is null."
+    )
 
 
 class Comparison(Verdict):
     metric: str
     signature: str
     difference: float | None = Field(description="a minus b. Null if either score is undefined.")
-    interval: tuple[float, float] | None = Field(description="95%, by the paired bootstrap.")
+    interval: tuple[float, float] | None = Field(description="95%. Null unless both runs have one.")
     others: list[Verdict] = Field(description="What the kind's other methods say.")
 
 
@@ -37,20 +39,22 @@ def compare_runs(
     test_set = viewer.test_set(phase, corpus)
     scored = viewer.scored(test_set, a, b)
     board = pairs.board_of(viewer, test_set, scored)
-    method = reading.method_of(board, significance)
+    asked = reading.method_of(board, significance)
     pair = pairs.pair(viewer, board, *scored)
-    test = pair.bootstrap
+    test = pair.test(asked)
     return Comparison(
-        **dict(_verdict(pair, method)),
+        **dict(_verdict(pair, asked)),
         metric=pair.metric.name,
         signature=scored[0].version.signature,
-        difference=test.difference if test else None,
+        difference=pair.difference,
         interval=test.interval if test else None,
-        others=[_verdict(pair, each) for each in pair.rubric.significance if each != method],
+        others=[_verdict(pair, each) for each in pair.rubric.significance if each != asked],
     )
 
 
 def _verdict(pair: Pair, method: str) -> Verdict:
-    test = pair.bootstrap if method_named(method).has_p_value else None
+    test = pair.test(method) if method_named(method).has_p_value else None
     p_value = test.p_value if test else None
-    return Verdict(significance=method, significant=pair.differs(method), p_value=p_value)
+    return Verdict(
+        significance=pair.method(method), significant=pair.differs(method), p_value=p_value
+    )

@@ -99,8 +99,13 @@ def _legend(board: Document, metric: Metric) -> list[str]:
     if metric.name:
         lower = "" if metric.higher_is_better else ", lowest first"
         method = METHODS.get(board.get("significance", ""))
-        tested = f"; differences tested by {method.wording.legend}" if method else ""
+        legend = method.wording.legend if method else ""
+        tested = f"; differences tested by {legend}" if legend else ""
         lines.append(f"Ranked by {metric.label}{lower}{tested}.")
+        if method and not legend:
+            lines.append(method.wording.rule.format(metric=metric.label))
+        elif method and "category" not in board and board_rows.untested(board):
+            lines.append("A row with no interval keeps its place, and is not tested.")
     if any(row.get("group") for row in board["rows"]):
         lines.append("Every run in a group differs significantly from every run in another group.")
         lines.append("Range: the ranks a run could hold, by uncorrected pairwise tests.")

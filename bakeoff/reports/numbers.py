@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from scoring import Metric
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
+#: From here on, a float's last digits are noise.
+HUGE = 1e15
 
 
 def fixed(
@@ -16,7 +18,7 @@ def fixed(
     if value is None:
         return DASH
     sign = "+" if signed and round(value, digits) else ""
-    text = f"{value:{sign}z,.{digits}f}"
+    text = f"{value:{sign}z,.{digits}f}" if abs(value) < HUGE else f"{value:{sign}.6g}"
     return text.replace(",", "") if plain else text.replace("-", MINUS)
 
 

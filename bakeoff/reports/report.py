@@ -32,10 +32,18 @@ class _Run:
     contender: Contender
 
 
-def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str:
-    """The report on a leaderboard `document` of these `files`, by their rows' names."""
+def render(
+    scorer: Scorer,
+    document: Document,
+    files: Mapping[str, File],
+    results: Mapping[str, Result] | None = None,
+) -> str:
+    """The report on a leaderboard `document` of these `files`, by their rows' names.
+
+    Runs whose `results` are given are not scored again, which may take a program minutes.
+    """
     engine, kind, rubric = _engine(), scorer.kind, rubric_of(scorer.kind)
-    runs = _read(scorer, document, files)
+    runs = _read(scorer, document, files, results or {})
     ranked = [runs[row["name"]] for row in board_rows.runs(document)]
     pairs = {
         frozenset((first.anchor, second.anchor)): _compare(scorer, document, first, second)
@@ -59,7 +67,7 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
         "styles": mark_safe(_styles()),
         "rubric": rubric,
         "document": document,
-        "method": rules.on_page(document["significance"], rubric, document["metric"]),
+        **rules.beneath(document, rubric),
         "table": table(everything=False),
         "full_table": table(everything=True),
         "figures": charts.inline(document, rubric),
@@ -74,13 +82,16 @@ def render(scorer: Scorer, document: Document, files: Mapping[str, File]) -> str
     return engine.get_template("report/report.html").render(Context(context))
 
 
-def _read(scorer: Scorer, document: Document, files: Mapping[str, File]) -> dict[str, _Run]:
+def _read(
+    scorer: Scorer, document: Document, files: Mapping[str, File], results: Mapping[str, Result]
+) -> dict[str, _Run]:
     references = scorer.reference_runs() if board_rows.references(document) else {}
     runs = {}
     for number, row in enumerate(document["rows"], 1):
         file = files[row["name"]] if row["role"] == "run" else references[row["role"]]
         parsed, _warnings = scorer.validator.read(file)
-        result = scorer.score_parsed(parsed)
+        given = results.get(row["name"]) if row["role"] == "run" else None
+        result = given or scorer.score_parsed(parsed)
         entrant = contender(board_rows.label(row), result, document["metric"])
         runs[row["name"]] = _Run(f"run-{number}", parsed, result, entrant)
     return runs

@@ -94,13 +94,17 @@ def _category(
         if whole:
             within(_("The program gave no scores. {failure}").format(failure=whole.failure))
         return dict.fromkeys(each.name for each in metrics), {}
-    scores: Metrics = {each.name: _plain(each, whole.scores.get(each.name)) for each in metrics}
     scored = [each for each in ranking if each.name in whole.scores]
-    return scores, _replicates(scored, whole, outcomes, within)
+    return metrics_of(metrics, whole), _replicates(scored, whole, outcomes, within)
 
 
-def _plain(metric: Metric, score: float | None) -> float | None:
-    return round(score) if metric.count and score is not None else score
+def metrics_of(metrics: Sequence[Metric], outcome: Outcome) -> Metrics:
+    """The scores of these columns, with None for those that the program did not give."""
+    scores = {each: outcome.scores.get(each.name) for each in metrics}
+    return {
+        each.name: round(score) if each.count and score is not None else score
+        for each, score in scores.items()
+    }
 
 
 def _replicates(

@@ -37,6 +37,18 @@ class Halves(Bootstrap):
             "t-test with that error gives p < {alpha}, and their scores are more than one step of "
             "the scorer's last printed digit apart."
         ),
+        interval_of_pair=gettext_noop(
+            "The interval comes from how much the lead varies between those halves."
+        ),
+        interval_in_paper=gettext_noop(
+            "A score's 95% interval is Student's t interval from the same halves, with 19 degrees "
+            "of freedom."
+        ),
+        rule_of_means=gettext_noop(
+            "Two means differ when a two-sided paired t-test on 20 random halves of each corpus's "
+            "items gives p < {alpha} (seed {seed}), and they are further apart than the scorer's "
+            "rounding explains. Every mean in a group differs from every mean in later groups."
+        ),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from scoring.kind import Array, Metrics
+from scoring.language import gettext_noop
 from scoring.rubric import Rubric
 
 
@@ -36,6 +37,19 @@ class Wording:
     tied: str
     better: str
     ahead: str
+    #: The rest are the bootstrap's, which gives the intervals unless the method has its own.
+    interval_of_pair: str = gettext_noop(
+        "The interval comes from a paired bootstrap over the test set's items."
+    )
+    interval_in_paper: str = gettext_noop(
+        "A score's 95% interval is the central range of its values over {resamples} resamples "
+        "of the test items, drawn with seed {seed}."
+    )
+    rule_of_means: str = gettext_noop(
+        "Two means differ when a two-sided paired bootstrap test, which resamples each "
+        "corpus's items, gives p < {alpha} ({resamples} resamples, seed {seed}). Every mean in "
+        "a group differs from every mean in later groups."
+    )
 
 
 class Method(ABC):

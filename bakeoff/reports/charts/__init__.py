@@ -68,8 +68,9 @@ def _charts(
         "A bar shows how far the score might move on another test set like this one. "
         "Runs whose bars overlap may still differ."
     )
+    notes = [note] * intervals.has_bars(document) + cut
     charts: dict[str, tuple[Draw, str]] = {
-        "intervals": (partial(intervals.draw, document, metric), " ".join([note, *cut]))
+        "intervals": (partial(intervals.draw, document, metric), " ".join(notes))
     }
     note = _(
         "In each column, a stronger shade is a better score. At most {runs} runs and the "

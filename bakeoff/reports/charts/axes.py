@@ -13,6 +13,8 @@ from scoring import Metric
 #: The room that an axis takes above and below a plot.
 TOP, BOTTOM = 30, 44
 
+#: Steps of more digits than this, on either side of the point, are written with exponents.
+_LONGEST_TICK = 9
 _DAY = 86_400
 _TIME_STEPS = [
     *(60 * minutes for minutes in (1, 2, 5, 15, 30, 60, 180, 360, 720)),
@@ -35,7 +37,7 @@ class Scale:
 
 
 def linear(values: Collection[float], start: float, end: float) -> Scale:
-    low, high = _padded(values, max(map(abs, values)) / 1000 or 0.1)
+    low, high = _padded(values, round(max(map(abs, values)), 100) / 1000 or 0.1)
     upright = end < start
     rough = (high - low) / max(2.5, abs(end - start) / (32 if upright else 46))
     power = 10.0 ** math.floor(math.log10(rough))
@@ -43,7 +45,8 @@ def linear(values: Collection[float], start: float, end: float) -> Scale:
     if len(_multiples(step, low, high)) < 2:  # One tick gives no sense of scale.
         low, high = math.floor(low / step) * step, math.ceil(high / step) * step
     digits = max(0, -math.floor(math.log10(step) + 1e-9))
-    ticks = {tick: f"{tick:z,.{digits}f}" for tick in _multiples(step, low, high)}
+    form = f"z,.{digits}f" if digits <= _LONGEST_TICK and step < 10**_LONGEST_TICK else "z.6g"
+    ticks = {tick: format(tick, form) for tick in _multiples(step, low, high)}
     return Scale(low, high, start, end, ticks)
 
 

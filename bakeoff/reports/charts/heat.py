@@ -18,7 +18,7 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     """Columns that do not fit go on in a further panel beneath."""
     runs = [row for row in board_rows.runs(document)[:MOST_RUNS] if row.get("categories")]
     sizes = document.get("categories", {})
-    if not runs or not sizes:
+    if all(_score(row, name, metric) is None for row in runs for name in sizes):
         return None
     shown = sorted(sorted(sizes, key=lambda name: -sizes[name])[:MOST_CATEGORIES])
     names = [fit(board_rows.label(row), width * 0.34) for row in runs]

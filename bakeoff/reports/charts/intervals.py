@@ -35,8 +35,10 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     top = 26 if references else 4
     heights, bands = _lay_out([row["group"] for row, _score in runs], top)
     bottom = bands[-1][2]
-    title = _("{metric} of each run, with its 95% interval").format(metric=_(metric.label))
-    canvas = Canvas(title, width, bottom + axes.BOTTOM)
+    title = _("{metric} of each run")
+    if has_bars(document):
+        title = _("{metric} of each run, with its 95% interval")
+    canvas = Canvas(title.format(metric=_(metric.label)), width, bottom + axes.BOTTOM)
     for group, start, end in bands:
         if group:
             if group % 2 and len(bands) > 1:
@@ -46,9 +48,14 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     _lines(canvas, sorted((x(score), row["role"]) for row, score in references), top, bottom)
     for y, name, (row, score) in zip(heights, names, runs, strict=True):
         canvas.text("name", _GAP, y, fit(name, room))
-        tip = f"{numbers.score(score, metric)} {numbers.interval(row['interval'], metric)}"
-        draw_bar(canvas, x, y, score, row["interval"], f"{name}: {tip}")
+        ends = f" {numbers.interval(row['interval'], metric)}" if row["interval"] else ""
+        tip = f"{name}: {numbers.score(score, metric)}{ends}"
+        draw_bar(canvas, x, y, score, row["interval"], tip)
     return canvas
+
+
+def has_bars(document: Document) -> bool:
+    return any(row["interval"] for row in board_rows.runs(document)[:MOST_RUNS])
 
 
 def draw_bar(

@@ -13,7 +13,7 @@ def draw(document: Document) -> Canvas | None:
     matrix = document.get("matrix") or []
     if len(matrix) < 2:
         return None
-    runs = board_rows.runs(document)[: len(matrix)]
+    runs = board_rows.tested(document)[: len(matrix)]
     names = [fit(board_rows.label(row), 170) for row in runs]
     legend = {1: _("The row's run is better"), -1: _("It is worse"), 0: _("No clear difference")}
     left = _RANK + max(map(text_width, names)) + 10

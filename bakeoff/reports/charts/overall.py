@@ -19,7 +19,7 @@ def standalone(ranked: RankedOverall) -> dict[str, Canvas]:
 
 
 def inline(ranked: RankedOverall) -> dict[str, charts.Figure]:
-    note = _("Means whose bars overlap may still differ.")
+    note = _("Means whose bars overlap may still differ.") * intervals.has_bars(ranked.document)
     drawn = {
         "intervals": charts.figure(lambda width: _intervals(ranked, width), note),
         "matrix": charts.figure(lambda width: _matrix(ranked)),
@@ -29,6 +29,8 @@ def inline(ranked: RankedOverall) -> dict[str, charts.Figure]:
 
 def _intervals(ranked: RankedOverall, width: int) -> Canvas | None:
     title = _("{metric}, with its 95% interval").format(metric=ranked.metric.label)
+    if not intervals.has_bars(ranked.document):
+        title = ranked.metric.label
     return _titled(intervals.draw(_labelled(ranked), ranked.metric, width), title)
 
 

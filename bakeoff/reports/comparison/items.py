@@ -21,6 +21,8 @@ def differing_items(
     kind: AnyKind, metric: Metric, statistics: Sequence[Array], runs: Sequence[Any], gold: Any
 ) -> list[View]:
     """How many items each of two runs wins, then the items that each wins by most."""
+    if statistics[0].shape[0] < 2:
+        return []
     gains = effects(kind, metric, *statistics)
     names = [_("Run {run}").format(run=tag) for tag in TAGS]
     won = {names[0]: gains > 0, names[1]: gains < 0, _("Neither"): gains == 0}

@@ -23,7 +23,7 @@ def of_board(
 ) -> list[tuple[Row, str, list[Square | None]]]:
     """For each top run: its row, its name, and how it fares against each of the others."""
     differ = document.get("matrix") or []
-    runs = board_rows.runs(document)[: len(differ)]
+    runs = _of_matrix(document)
     names = board_rows.labels(runs)
     sentences = {
         "better": _("{first} is better than {second}"),
@@ -42,15 +42,25 @@ def of_board(
     return [(runs[at], names[at], [verdict(at, other) for other in places]) for at in places]
 
 
+def _of_matrix(document: Document) -> list[Row]:
+    return board_rows.tested(document)[: len(document.get("matrix") or [])]
+
+
 def disputed(document: Document, other: Document) -> int:
     """How many runs have a verdict in one document of a board that the other does not give."""
 
     def verdicts(source: Document) -> dict[int, object]:
-        matrix = dict(enumerate(source.get("matrix") or []))
+        ids = (row["id"] for row in _of_matrix(source))
+        matrix = dict(zip(ids, source.get("matrix") or [], strict=False))
         return {
-            row["id"]: (row["group"], row["rank_range"], row["beats_baseline"], matrix.get(at))
-            for at, row in enumerate(board_rows.runs(source))
+            row["id"]: (
+                row["group"],
+                row["rank_range"],
+                row["beats_baseline"],
+                matrix.get(row["id"]),
+            )
+            for row in board_rows.tested(source)
         }
 
     theirs = verdicts(other)
-    return sum(ours != theirs.get(run) for run, ours in verdicts(document).items())
+    return sum(ours != theirs.get(run, ours) for run, ours in verdicts(document).items())

@@ -40,7 +40,12 @@ def pair(viewer: Viewer, board: Board, first: Evaluation, second: Evaluation) ->
     rubric, metric = first.version.rubric, board.metric.name
     replicates = vectors.replicates([first.pk, second.pk], metric)
     contenders = (
-        Contender(name(viewer, each), each.metrics or {}, replicates.get(each.pk))
+        Contender(
+            name(viewer, each),
+            each.metrics or {},
+            replicates.get(each.pk),
+            unit=each.units.get(metric, 0),
+        )
         for each in (first, second)
     )
     return Pair(rubric, rubric.metric(metric), *contenders)

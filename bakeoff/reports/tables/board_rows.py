@@ -8,6 +8,7 @@ from scoring import Metric
 from scoring.document import Document, Row
 from scoring.language import gettext as _
 from scoring.rubric import Rubric
+from scoring.significance.methods import method_named
 
 
 def runs(document: Document) -> list[Row]:
@@ -18,6 +19,19 @@ def runs(document: Document) -> list[Row]:
 def references(document: Document) -> list[Row]:
     """The baseline and the topline."""
     return [row for row in document["rows"] if row["role"] != "run"]
+
+
+def tested(document: Document) -> list[Row]:
+    """The runs that have a group, best first. The document's `matrix` is of the first of these."""
+    return [row for row in runs(document) if row["group"]]
+
+
+def untested(document: Document) -> list[Row]:
+    """The rows that have a ranking score, but lack the interval that the method needs."""
+    if method_named(document["significance"]).uses_margins:
+        return []
+    scored = (row for row in document["rows"] if row["metrics"].get(document["metric"]) is not None)
+    return [row for row in scored if not row.get("interval")]
 
 
 def is_primary(document: Document) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from bakeoff.reports import numbers
@@ -10,6 +12,9 @@ from bakeoff.reports.tables.sheet import BLANK, Band, Cell, Column, Line, Sheet,
 from scoring import Metric
 from scoring.document import Row
 from scoring.language import gettext as _
+
+#: The keys of the fields that are not scores.
+_OWN_KEYS = {"rank", "team", "interval", "group", "rank_range", "beats_baseline", "received"}
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,16 @@ def lay_out(fields: Sequence[Field], rows: Sequence[Row], *, banded: bool = Fals
 
 
 def _bands(rows: Sequence[Row], lines: Sequence[Line]) -> list[Band]:
-    """A baseline or topline joins a group only if that group's runs lie on both sides of it."""
-    last = {row["group"]: at for at, row in enumerate(rows) if row["role"] == "run"}
+    """A row with no group lies in a group's band only if that group's runs are on both sides."""
+    runs = [(at, row["group"]) for at, row in enumerate(rows) if row["role"] == "run"]
+    last, ends = {group: at for at, group in runs}, {}
+    for group, stretch in groupby(runs, itemgetter(1)):
+        places = [at for at, _group in stretch]
+        ends[places[0]] = last[group] if group else places[-1]
     bands, start = [], 0
     while start < len(rows):
-        first = rows[start]
-        end = 1 + (last[first["group"]] if first["role"] == "run" else start)
-        bands.append(Band(lines[start:end], group=first["group"]))
+        end = 1 + ends.get(start, start)
+        bands.append(Band(lines[start:end], group=rows[start]["group"]))
         start = end
     return bands
 
@@ -78,14 +86,17 @@ def score(metric: Metric, rivals: Iterable[Row] = (), *, plain: bool = False) ->
         text = numbers.score(exact := value(row), metric, plain=plain)
         return Cell(text, exact, best=text == best and row["role"] == "run")
 
-    return Field(heading(metric), cell, metric.name, value, metric.higher_is_better)
+    return Field(heading(metric), cell, key_of(metric.name), value, metric.higher_is_better)
+
+
+def key_of(metric: str) -> str:
+    """An organizer may give a score any name, even one that means something else in an address."""
+    is_taken = metric in _OWN_KEYS or metric.startswith(("-", "score:"))
+    return f"score:{metric}" if is_taken else metric
 
 
 def interval(metric: Metric, *, plain: bool = False) -> Field:
-    description = _(
-        "Where {metric} falls in 95% of resamples of the test set: how far it might move on "
-        "other data of the same sort."
-    )
+    description = _("How far {metric} might move on other data of the same sort.")
     return stored(
         "interval",
         Column(_("95% interval"), description.format(metric=_(metric.label)), quiet=True),

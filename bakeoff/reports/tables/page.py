@@ -33,7 +33,8 @@ class BoardView:
         found = _fields(document, rubric, link, everything)
         self._by = next((each for each in found if each.key == sort.removeprefix("-")), found[0])
         self._reverse = sort == f"-{self._by.key}"
-        self._banded = self._by.key in ("rank", "group", document["metric"]) and not self._reverse
+        in_order = ("rank", "group", fields.key_of(document["metric"]))
+        self._banded = self._by.key in in_order and not self._reverse
         self._fields = [each for each in found if not (self._banded and each.key == "group")]
         self.rows = self._sorted(_matching(document["rows"], search))
 

@@ -1,10 +1,15 @@
-"""When a significance method counts two runs as different, in the reader's language."""
+"""When two runs count as different, and why some are not tested, in the reader's language."""
 
 from django.utils.translation import gettext as _
 
+from bakeoff.reports.tables import board_rows
+from scoring.categories import FEW_ITEMS
+from scoring.document import Document
 from scoring.rubric import Rubric
 from scoring.significance.bootstrap import ALPHA, RESAMPLES, SEED
+from scoring.significance.halves import Halves
 from scoring.significance.methods import method_named
+from scoring.significance.untested import Untested
 
 
 def method_name(method: str) -> str:
@@ -15,9 +20,10 @@ def on_page(method: str, rubric: Rubric, metric: str) -> str:
     return _filled(method_named(method).wording.rule, rubric, metric, ", ", RESAMPLES, SEED)
 
 
-def in_paper(method: str, rubric: Rubric, metric: str, *, resamples: int, seed: int) -> str:
-    rule = method_named(method).wording.rule_in_paper
-    return _filled(rule, rubric, metric, _(" or "), resamples, seed)
+def in_paper(rule: str, rubric: Rubric, document: Document) -> str:
+    """One of the texts of a method's `Wording`."""
+    resamples, seed = document["resamples"], document["seed"]
+    return _filled(rule, rubric, document["metric"], _(" or "), resamples, seed)
 
 
 def _filled(rule: str, rubric: Rubric, metric: str, joint: str, resamples: int, seed: int) -> str:
@@ -28,3 +34,38 @@ def _filled(rule: str, rubric: Rubric, metric: str, joint: str, resamples: int, 
         resamples=f"{resamples:,}",
         seed=seed,
     )
+
+
+def beneath(document: Document, rubric: Rubric, *, is_final: bool = True) -> dict[str, object]:
+    """What boards/notes.html says of the tests."""
+    is_tested = any(row["interval"] or row["group"] for row in document["rows"])
+    return {
+        "method": on_page(document["significance"], rubric, document["metric"]),
+        "is_tested": is_tested and not _is_too_small(document),
+        "untested": why_untested(document, rubric, is_final=is_final),
+    }
+
+
+def _is_too_small(document: Document) -> bool:
+    return "category" in document and document["categories"][document["category"]] < FEW_ITEMS
+
+
+def why_untested(document: Document, rubric: Rubric, *, is_final: bool) -> str:
+    """Why some or all of a board's scores are not tested, or "" if all are.
+
+    Unless it `is_final`, a program's intervals may be yet to come.
+    """
+    if _is_too_small(document):
+        return _("So few items cannot show which differences are real, so there are no groups.")
+    if document["significance"] == Untested.name:
+        return on_page(Untested.name, rubric, document["metric"])
+    roles, sentences = {row["role"] for row in board_rows.untested(document)}, []
+    if "run" in roles and is_final and document["significance"] == Halves.name:
+        sentences.append(
+            _("Where no interval is shown, none could be had from the scores on random halves.")
+        )
+    if "run" in roles:
+        sentences.append(_("A run with no interval keeps its rank, and is not tested."))
+    if "baseline" in roles:
+        sentences.append(_("The baseline has no interval, so no run is tested against it."))
+    return " ".join(sentences)

@@ -121,7 +121,7 @@ def words(label: str, description: str = "") -> Column:
 def heading(metric: Metric) -> Column:
     description = _(metric.description)
     if not metric.higher_is_better:
-        description = _("{description} Lower is better.").format(description=description)
+        description = _("{description} Lower is better.").format(description=description).lstrip()
     return Column(_(metric.label), description)
 
 

@@ -70,6 +70,8 @@ def gold_access(viewer: Viewer, board: Board, scored: Sequence[Evaluation] = ())
     """Whether errors can be shown to the viewer and, for analysis/locked.html, what is lacking."""
     test_set, subtask = board.test_set, board.corpus.subtask
     context: dict[str, Any] = {"board": board, "test_set": test_set, "may_analyse": False}
+    if subtask.runs_program:
+        return context | {"by_program": True}
     try:
         viewer.require_gold(test_set)
     except SignInNeeded:

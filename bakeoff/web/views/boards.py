@@ -14,6 +14,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
+from bakeoff.domain.evaluation import halvings
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.overall import scopes
 from bakeoff.models import Board, Ranking, Submission
@@ -22,8 +23,8 @@ from bakeoff.reports.comparison import matrix
 from bakeoff.reports.tables import board_rows, rules
 from bakeoff.reports.tables.page import BoardView
 from bakeoff.web.shortcuts import in_task, page, paginate
-from scoring.categories import FEW_ITEMS
 from scoring.document import Document, Row
+from scoring.significance.halves import Halves
 
 #: How many post-evaluation runs are shown beneath the official results.
 _LATER_RUNS = 10
@@ -70,9 +71,8 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "everything": everything,
         "has_more_columns": not all(metric.headline for metric in rubric.metrics),
         "methods": [(each, rules.method_name(each)) for each in rubric.significance],
-        "method": rules.on_page(document["significance"], rubric, document["metric"]),
         "rubric": rubric,
-        "is_untested": bool(category) and document["categories"][category] < FEW_ITEMS,
+        **_tests(board, document),
         "disputes": _disputes(viewer, board, document),
         "compare": _comparison(board, document),
         "kept": [(name, query[name]) for name in (*view, "columns", "sort") if name in query],
@@ -149,9 +149,21 @@ def _categories(request: HttpRequest, document: Document) -> list[tuple[str, str
     ]
 
 
+def _tests(board: Board, document: reading.Leaderboard) -> dict[str, object]:
+    """How its runs are tested, and whether a program is still at work on any of its rows."""
+    version, is_halving = reading.version_of(board, document["runs"]), False
+    if document["significance"] == Halves.name:
+        waiting = halvings.unfinished().filter(evaluation__version=version)
+        runs = set(waiting.values_list("evaluation__submission", flat=True))
+        is_halving = any(row.get("id") in runs for row in document["rows"])
+    is_final = not is_halving and not document["updating"]
+    return {"is_halving": is_halving, **rules.beneath(document, version.rubric, is_final=is_final)}
+
+
 def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[str, int]]:
     """Each other method that gives some runs another verdict, with their number."""
-    others = [each for each in board.rubric.significance if each != document["significance"]]
+    shown = document["significance"] if board_rows.tested(document) else None
+    others = [each for each in board.rubric.significance if shown and each != shown]
     read = partial(reading.leaderboard, viewer, board, category=document.get("category", ""))
     counts = (
         (each, matrix.disputed(document, read(method=each)))
@@ -169,7 +181,7 @@ def _comparison(board: Board, document: Document, **runs: int) -> str:
         return ""
     task, phase, track, corpus = board.slugs
     query: dict[str, Any] = {**runs, "track": track}
-    if document["significance"] != board.method:
+    if document["significance"] in {*board.rubric.significance} - {board.method}:
         query["significance"] = document["significance"]
     return reverse("compare", args=[task, phase, corpus], query=query)
 

@@ -1,6 +1,6 @@
 """One board as a table for the results page, the exports and the paper."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from django.urls import reverse
@@ -58,11 +58,12 @@ def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
     """Scripts read the spreadsheet, so its headings and their order stay."""
     metric, document = ranked.metric, ranked.document
     spans = (row["rank_range"] for row in rows if row["rank_range"])
-    return [
+    before = [
         fields.rank(metric),
         Field(words(_("Team")), lambda row: Cell(board_rows.label(row))),
         Field(words(_("Run")), _run).but(minor=True),
-        *_scores(ranked),
+    ]
+    after = [
         fields.group(),
         fields.rank_range().but(detail=all(best == worst for best, worst in spans)),
         *ends(metric),
@@ -74,19 +75,31 @@ def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
         *map(constant, (_("Phase"), _("Track"), _("Corpus")), map(str, ranked.place)),
         *([constant(_("Category"), document["category"])] if "category" in document else []),
     ]
+    taken = {each.column.label for each in before + after}
+    return [*before, *_apart(_scores(ranked), taken), *after]
+
+
+def _apart(scores: Sequence[Field], taken: set[str]) -> Iterator[Field]:
+    """An organizer may label a score "Rank", or two alike, but a script finds columns by label."""
+    for each in scores:
+        label = each.column.label
+        if label in taken:
+            label = f"{label} ({each.key})"
+        taken.add(label)
+        yield each.but(label=label)
 
 
 def _scores(ranked: RankedBoard) -> list[Field]:
     """Every metric. Beside those shown stands the uncertainty that the groups rest on."""
     rubric, rivals = ranked.rubric, ranked.runs if len(ranked.runs) > 1 else []
     by_margins = method_named(ranked.document["significance"]).uses_margins
-    shown = {}
+    shown: dict[str | None, Field] = {}
     for metric in board_rows.shown_metrics(rubric, ranked.metric):
         shown[metric.name] = fields.score(metric, rivals)
         if by_margins and (margin := rubric.margins.get(metric.name)):
             shown[margin] = fields.score(rubric.metric(margin))
         elif metric == ranked.metric and not by_margins:
-            shown["interval"] = span(metric)
+            shown[None] = span(metric)
     rest = (metric for metric in rubric.metrics if metric.name not in shown)
     return [*shown.values(), *(fields.score(metric).but(detail=True) for metric in rest)]
 
@@ -100,10 +113,12 @@ def span(metric: Metric) -> Field:
 
     def cell(row: Row) -> Cell:
         texts = [numbers.score(end, metric) for end in row["interval"] or ()]
+        if texts and numbers.MINUS in texts[1]:  # A dash would read as one more minus.
+            return Cell(numbers.interval(row["interval"], metric))
         return Cell(numbers.DASH.join(texts)) if texts else MISSING
 
-    column = Column(_("95% interval"), _("The bootstrap interval of the score before it."))
-    return Field(column, cell)
+    column = Column(_("95% interval"), _("The interval of the score before it."))
+    return Field(column, cell, "interval")
 
 
 def ends(metric: Metric) -> list[Field]:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports.tables import rules
+from bakeoff.reports.tables import board_rows, rules
 from bakeoff.reports.tables.overview.standings import RankedBoard, RankedOverall, Standings
-from scoring.significance.bootstrap import ALPHA
+from scoring.significance.methods import method_named
+from scoring.significance.untested import Untested
 
 _NAMED_CORPORA = 3
 
@@ -26,18 +27,29 @@ def paragraph(standings: Standings) -> str:
         *(on_topic(standings, topic) for topic in ("metrics", "baseline", "topline")),
         _("Each team has one primary run for each corpus and track that it entered."),
         _order(leading),
-        _test(leading),
+        *_significance(standings),
+        _("Scores are comparable when they have the same signature."),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _significance(standings: Standings) -> list[str]:
+    """One board that is ranked by untested scores does not speak for the others."""
+    boards = [standings.leading, *(each for each in standings.boards if each.runs)]
+    tested = [each for each in boards if each.document["significance"] != Untested.name]
+    if not tested:
+        return [_test(standings.leading)]
+    first = tested[0]
+    interval = method_named(first.document["significance"]).wording.interval_in_paper
+    return [
+        _test(first),
         _(
             "A border between groups is drawn wherever every run above it differs from every run "
             "below it."
         ),
-        _(
-            "A score's 95% interval is the central range of its values over {resamples} resamples "
-            "of the test items, drawn with seed {seed}."
-        ).format(resamples=f"{leading.document['resamples']:,}", seed=leading.document["seed"]),
-        _("Scores are comparable when they have the same signature."),
+        rules.in_paper(interval, first.rubric, first.document),
+        *dict.fromkeys(map(_why_untested, tested)),
     ]
-    return " ".join(filter(None, sentences))
 
 
 def on_topic(standings: Standings, topic: str) -> str:
@@ -86,16 +98,25 @@ def of_overall(ranked: RankedOverall) -> str:
     if not metric.higher_is_better:
         sentences.append(_("Lower is better."))
     if any(run["group"] for run in ranked.runs):
-        test = _(
-            "Two means differ when a two-sided paired bootstrap test, which resamples each "
-            "corpus's items, gives p < {alpha} ({resamples} resamples, seed {seed}). Every mean in "
-            "a group differs from every mean in later groups."
-        )
-        resamples = f"{document['resamples']:,}"
-        sentences.append(test.format(alpha=ALPHA, resamples=resamples, seed=document["seed"]))
+        test = method_named(document["significance"]).wording.rule_of_means
+        sentences.append(rules.in_paper(test, ranked.scope.first.rubric, document))
+    sentences.append(_untested_means(ranked))
     if any(run["rank"] is None for run in ranked.runs):
         sentences.append(_("Whoever lacks a corpus is listed apart, with no mean and no rank."))
     return " ".join(filter(None, [*sentences, unentered(ranked)]))
+
+
+def _untested_means(ranked: RankedOverall) -> str:
+    document = ranked.document
+    if document["significance"] == Untested.name:
+        return rules.on_page(Untested.name, ranked.scope.first.rubric, ranked.scope.metric.name)
+    # While its boards are being ranked, no mean has an interval.
+    if document.get("updating") or all(run["interval"] for run in ranked.runs if run["rank"]):
+        return ""
+    return _(
+        "A mean has no interval while one of its scores has none: it keeps its rank, and is not "
+        "tested against the others."
+    )
 
 
 def unentered(ranked: RankedOverall) -> str:
@@ -107,10 +128,17 @@ def unentered(ranked: RankedOverall) -> str:
 
 def of_board(ranked: RankedBoard) -> str:
     """What a reader needs who sees one board's table alone."""
-    if not any(run["group"] for run in ranked.runs):
-        return _order(ranked)
-    groups = _("Every run in a group differs from every run in later groups.")
-    return " ".join([_order(ranked), groups, _test(ranked)])
+    sentences = [_order(ranked)]
+    if board_rows.tested(ranked.document):
+        groups = _("Every run in a group differs from every run in later groups.")
+        sentences += [groups, _test(ranked)]
+    return " ".join([*sentences, _why_untested(ranked)]).rstrip()
+
+
+def _why_untested(ranked: RankedBoard) -> str:
+    document = ranked.document
+    is_official = document.get("frozen", False) and board_rows.is_primary(document)
+    return rules.why_untested(document, ranked.rubric, is_final=is_official)
 
 
 def _order(ranked: RankedBoard) -> str:
@@ -122,11 +150,5 @@ def _order(ranked: RankedBoard) -> str:
 
 
 def _test(ranked: RankedBoard) -> str:
-    document = ranked.document
-    return rules.in_paper(
-        document["significance"],
-        ranked.rubric,
-        document["metric"],
-        resamples=document["resamples"],
-        seed=document["seed"],
-    )
+    rule = method_named(ranked.document["significance"]).wording.rule_in_paper
+    return rules.in_paper(rule, ranked.rubric, ranked.document)

@@ -35,11 +35,12 @@ def spread(standings: Standings) -> Sheet:
         best = best_of(values, metric)
         middles = [average(values) if values else None for average in (fmean, median)]
         floor, top = (ranked.reference(role).get(metric.name) for role in ("baseline", "topline"))
-        beating = sum(bool(run["beats_baseline"]) for run in ranked.runs)
+        verdicts = [run["beats_baseline"] for run in ranked.runs]
+        is_tested = floor is not None and set(verdicts) != {None}
         return [
             number(len(ranked.runs)),
             *(score(value, metric) for value in (best, *middles, floor)),
-            number(None if floor is None else beating),
+            number(verdicts.count(True) if is_tested else None),
             score(top, metric),
             score(advantage(top, best, metric), metric),
             _leader(ranked.runs, metric),
@@ -53,7 +54,7 @@ def spread(standings: Standings) -> Sheet:
         words(_("Best team")),
     ]
     note = _("All figures are of primary runs.")
-    if any(each.reference("baseline") for each in standings.boards):
+    if any(run["beats_baseline"] is not None for run in standings.runs):
         note += " " + _("To beat the baseline, a run must be significantly better.")
     if any(each.reference("topline") for each in standings.boards):
         note += " " + _("The gap is negative where the best run passes the topline.")
