@@ -21,7 +21,7 @@ def import_(
     owner: Annotated[str, typer.Option(help="The account that will organize the task.")],
     slug: Annotated[str, typer.Option(help="A short name in place of the task file's.")] = "",
 ) -> None:
-    """Import a task file, a folder or zip holding task.yaml, or the 2005 release."""
+    """Import a task file or a bundle: ours, Codabench's or CodaLab's, or the 2005 release."""
     open_site()
     # Unwinding removes the temporary folder, which holds gold.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
@@ -34,6 +34,8 @@ def import_(
     tell(f"Its organizer is {user.username}, who signed up on {user.date_joined:%Y-%m-%d}.")
     for note in imported.notes:
         tell(note)
+    if not imported.task.published:
+        tell("It is a draft, which only its organizers see until one of them publishes it.")
     print(f"Imported {imported.task.slug} at {imported.task.get_absolute_url()}")
 
 

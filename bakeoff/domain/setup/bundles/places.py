@@ -29,19 +29,20 @@ T = TypeVar("T")
 class Place(ABC):
     """The folder of a task file. Names are paths as the task file writes them."""
 
-    def read(self, name: str) -> AnyFile:
-        """A file, or the files of a folder as one zip."""
+    def read(self, name: str, most_files: int = 0) -> AnyFile:
+        """A file, or the files of a folder as one zip, within the limits on an archive."""
         if self.is_file(name):
             return self._file(name)
-        sizes = dict(islice(self.within(name), limits().members + 1))
+        most = most_files or limits().members
+        sizes = dict(islice(self.within(name), most + 1))
         if not sizes:
             message = _(
                 "The task file names “{name}”, which is not there. Paths are relative to it."
             )
             raise Invalid(message.format(name=name))
-        if len(sizes) > limits().members:
+        if len(sizes) > most:
             message = _("The folder “{name}” holds more files than the limit of {limit}.")
-            raise InputError(message.format(name=name, limit=limits().members))
+            raise InputError(message.format(name=name, limit=most))
         if sum(sizes.values()) > limits().unpacked:
             raise InputError(f"{name}: {too_large_unpacked_message()}")
         folder = inside(name)

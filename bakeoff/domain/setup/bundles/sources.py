@@ -4,15 +4,18 @@ import posixpath
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from django.utils.translation import gettext as _
 
 from bakeoff.children import on_disk
-from bakeoff.children.on_disk import AnyFile
+from bakeoff.children.competitions import archives
+from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from bakeoff.domain import checks
 from bakeoff.domain.setup.bundles import icwb2, places, spec, zips
+from bakeoff.domain.setup.bundles.codabench import translation
 from bakeoff.domain.setup.bundles.places import Place
 from bakeoff.errors import Invalid
 from scoring import File, InputError
@@ -21,6 +24,7 @@ from scoring.files.archives import too_many_members_message
 from scoring.files.file import too_large_unpacked_message
 
 _YAML = (".yaml", ".yml")
+_OWN_NAMES = (spec.TASK_FILE, "task.yml")
 _TASK_FILE_BYTES = 1 << 20
 
 Reader = Callable[[str], AnyFile]
@@ -53,7 +57,7 @@ def large_bundle_advice() -> str:
 
 
 def from_path(path: Path) -> Bundle:
-    """A task file, a folder or archive that holds one, or the 2005 release."""
+    """A task file or competition.yaml, a folder or archive that holds one, or the 2005 release."""
     if path.is_dir():
         near = ("*", "*/*", "*/*/*")
         names = [each.relative_to(path).as_posix() for depth in near for each in path.glob(depth)]
@@ -80,8 +84,19 @@ def from_upload(archive: AnyFile) -> Iterator[Bundle]:
         except InputError as error:
             if str(error) not in (too_large_unpacked_message(), too_many_members_message()):
                 raise
-            raise InputError(f"{error} {large_bundle_advice()}") from None
+            is_many = str(error) == too_many_members_message()
+            if not (is_many and (members := _competition(archive, stack))):
+                raise InputError(f"{error} {large_bundle_advice()}") from None
         yield _from_members(members)
+
+
+def _competition(archive: AnyFile, stack: ExitStack) -> list[FileOnDisk]:
+    """Its files if it is a competition's bundle, which may have more than other archives."""
+    call = partial(archives.members, archive, stack.enter_context(checks.scratch()))
+    try:
+        return checks.run(call, on_disk.size(archive))
+    except InputError as error:
+        raise InputError(f"{error} {large_bundle_advice()}") from None
 
 
 def _from_members(members: Sequence[AnyFile]) -> Bundle:
@@ -95,9 +110,10 @@ def _from_zip(path: Path) -> Bundle:
 
 
 def _locate(names: Collection[str], place: Callable[[str], Place]) -> Bundle:
-    found = [name for name in names if posixpath.basename(name) in (spec.TASK_FILE, "task.yml")]
+    found = [name for name in names if posixpath.basename(name) in _OWN_NAMES + archives.NAMES]
     depth = min((name.count("/") for name in found), default=0)
     top = [name for name in found if name.count("/") == depth]
+    top = [name for name in top if posixpath.basename(name) in _OWN_NAMES] or top
     if len(top) > 1:
         message = _("There is more than one task file here: {names}. Import one at a time.")
         raise Invalid(message.format(names=", ".join(sorted(top))))
@@ -107,20 +123,23 @@ def _locate(names: Collection[str], place: Callable[[str], Place]) -> Bundle:
     if release := icwb2.recognise(names):
         return Bundle(release.task, place(release.root).read)
     raise Invalid(
-        _("This holds no task.yaml, and is not the 2005 release. Zip the task file with its data.")
+        _(
+            "This holds no task.yaml or competition.yaml, and is not the 2005 release. "
+            "Zip the task file with its data."
+        )
     )
 
 
 def _open(task_file: AnyFile, place: Place) -> Bundle:
-    described, listed = _parse(_small(task_file)), b""
+    source = read_text(_small(single(_small(task_file))))
+    if task_file.name in archives.NAMES:
+        made = translation.translate(source, place)
+        return Bundle(made.task, made.read, notes=made.notes, samples=made.samples)
+    described, listed = spec.parse(source), b""
     with suppress(Invalid):  # Most bundles have none.
         listed = _small(place.read(spec.RELEASED_GOLD)).data
     released = frozenset(listed.decode("utf-8-sig", "replace").split())
     return Bundle(described, place.read, released, place.open)
-
-
-def _parse(file: File) -> spec.TaskSpec:
-    return spec.parse(read_text(_small(single(file))))
 
 
 def _small(file: AnyFile) -> File:

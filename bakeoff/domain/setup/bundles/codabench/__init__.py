@@ -1,0 +1,1 @@
+"""Reads a Codabench or CodaLab bundle as if it came with a task file."""
