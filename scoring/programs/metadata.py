@@ -1,6 +1,7 @@
 """Reads an organizer's program, and the settings in its metadata and requirements.txt."""
 
 import hashlib
+from collections.abc import Mapping
 from typing import Any
 
 import yaml
@@ -22,6 +23,7 @@ from scoring.scorer import naming
 NAMES = ("metadata.yaml", "metadata.yml", "metadata", "metadata.txt")
 _REQUIREMENTS = "requirements.txt"
 _KEYS = ("command", "metrics", "items", "whole", "seconds", "environment", "log")
+_LISTS = ("metrics", "whole")
 #: Other platforms' programs have these, and they change nothing.
 _REMARKS = ("description", "name", "title", "author", "version")
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -50,6 +52,16 @@ def read_program(file: File, warn: Warn) -> tuple[Tree, Settings]:
         return tree, _settings(given)
 
 
+def overridden(settings: Settings, typed: Mapping[str, str]) -> Settings:
+    """With other values, as typed, for some keys of the metadata. A blank is the key's default."""
+    if unknown := [key for key in typed if key not in _KEYS]:
+        message = _("“{name}” is not an option here. Choose from: {known}.")
+        raise InputError(message.format(name=shortened(unknown[0]), known=", ".join(_KEYS)))
+    lists = (key for key in _LISTS if typed.get(key, "").startswith("["))
+    given = _filled({**typed, **{key: _parsed(typed[key]) for key in lists}})
+    return _settings(settings.model_dump(exclude=set(typed)) | _with_lists(given))
+
+
 def _text(data: bytes) -> str:
     if len(data) > _LARGEST:
         message = _("The file is larger than {limit} KiB. Check that it is the right one.")
@@ -66,12 +78,17 @@ def _metadata(text: str, warn: Warn) -> dict[str, Any]:
     if unknown := [key for key in given if key not in (*_KEYS, *_REMARKS)]:
         message = _("These keys of the metadata are not used: {names}. The keys are: {known}.")
         warn(message.format(names=quoted(unknown), known=", ".join(_KEYS)))
-    for key in ("metrics", "whole"):
+    return _with_lists({key: value for key, value in given.items() if key in _KEYS})
+
+
+def _with_lists(given: dict[str, Any]) -> dict[str, Any]:
+    """A list may be written as “a, b”, and a score as its name alone."""
+    for key in _LISTS:
         if isinstance(given.get(key), str):
             given[key] = [name.strip() for name in given[key].split(",")]
     if isinstance(columns := given.get("metrics"), list):
         given["metrics"] = [{"name": x} if isinstance(x, str) else _filled(x) for x in columns]
-    return {key: value for key, value in given.items() if key in _KEYS}
+    return given
 
 
 def _parsed(text: str) -> Any:
