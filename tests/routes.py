@@ -41,6 +41,9 @@ AUDIENCES = {
         withdraw-invitation attachments add-attachment edit-attachment delete-attachment offer-input
         export_task release_results freeze_results take-back appoint unappoint appoint_run
         unappoint_run programs program program-file use-program delete-program
+        imported-scores all-runs rank-by-imported remove-imported restore-imported download_all_runs
+        read_imported_scores import_scores rank_by_imported_scores remove_imported_scores
+        restore_imported_scores
     """,
     "admins": "users user reset-link",
 }
@@ -81,6 +84,7 @@ def addresses(world, run, other):
         "run": [run.pk],
         "id": [run.pk],
         "evaluation": [run.current_id],
+        "number": [1],
         "part": ["phases"],
         "pk": [board.phase.pk],
         "invitation": [other.team.invitation],
@@ -97,6 +101,7 @@ def addresses(world, run, other):
         "board-export": categories,
         "compare": [f"?a={run.pk}", f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
         "compare_runs": [f"?a={other.pk}&b={run.pk}", f"?a={run.pk}&b=topline"],
+        **dict.fromkeys(["remove-imported", "remove_imported_scores"], ("?column=rating",)),
         "audit-log": ["?licences"],
     }
     for name, route in patterns():

@@ -15,6 +15,7 @@ from bakeoff.api import (
     comparisons,
     data,
     failures,
+    imported,
     overall,
     phases,
     runs,
@@ -41,7 +42,7 @@ api = _Api(
     urls_namespace="api",
     auth=auth.REQUIRED,
 )
-for _module in (accounts, tasks, data, teams, runs, boards, overall, comparisons, phases):
+for _module in (accounts, tasks, data, teams, runs, boards, overall, comparisons, phases, imported):
     api.add_router("", _module.router)
 for _family in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_family, failures.explain)

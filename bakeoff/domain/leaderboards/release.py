@@ -13,6 +13,7 @@ from bakeoff.domain import bulk
 from bakeoff.domain.evaluation import evaluations, halvings
 from bakeoff.domain.leaderboards import computing, swapping, upkeep
 from bakeoff.domain.leaderboards.computing import Plan
+from bakeoff.domain.leaderboards.imported import cautions
 from bakeoff.domain.submissions import arrivals
 from bakeoff.domain.writes import amend, fresh, organizing, record, save
 from bakeoff.errors import Invalid
@@ -105,6 +106,8 @@ def freeze_warnings(phase: Phase) -> list[str]:
     if count := runs.filter(current__state=Evaluation.State.FAILED).count():
         message = _("Runs that could not be scored, and would be left out for good: {count}.")
         warnings.append(message.format(count=count))
+    for test_set in phase.test_sets.exclude(imported={}):
+        warnings += [f"{test_set.corpus}: {each}" for each in cautions.of_test_set(test_set)]
     return warnings
 
 

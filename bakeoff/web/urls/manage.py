@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from bakeoff.web.views.manage import (
     attachments,
     data,
+    imported,
     notices,
     parts,
     people,
@@ -28,6 +29,14 @@ _programs = [
     path("<int:program>/delete/", programs.delete, name="delete-program"),
 ]
 
+_imported = [
+    path("", imported.index, name="imported-scores"),
+    path("runs.zip", imported.download, name="all-runs"),
+    path("ranking/", imported.ranking, name="rank-by-imported"),
+    path("remove/", imported.remove, name="remove-imported"),
+    path("<int:number>/restore/", imported.restore, name="restore-imported"),
+]
+
 _manage: list[URLPattern | URLResolver] = [
     path("", task.overview, name="manage"),
     path("publish/", task.publish, name="publish"),
@@ -50,6 +59,7 @@ _manage: list[URLPattern | URLResolver] = [
     path("data/<slug:phase>/<slug:corpus>/", data.detail, name="test-set"),
     path("data/<slug:phase>/<slug:corpus>/delete/", data.delete, name="delete-test-set"),
     path("data/<slug:phase>/<slug:corpus>/as-given/", attachments.offer_input, name="offer-input"),
+    path("data/<slug:phase>/<slug:corpus>/scores/", include(_imported)),
     path("correction/", data.correction, name="correction"),
     path("correction/switch/", data.switch, name="switch"),
     path("correction/discard/", data.discard, name="discard"),

@@ -33,7 +33,9 @@ def of_run(request: HttpRequest, viewer: Viewer, phase: str, corpus: str, key: s
         "scored": scored,
         "name": pairs.name(viewer, scored),
         "rubric": rubric,
-        "metrics": [m for m in rubric.metrics if m.headline or m.name == board.metric.name],
+        "metrics": [
+            m for m in rubric.metrics if m.headline or m.name == board.as_scored.metric.name
+        ],
     }
     return page(request, viewer, "analysis/run.html", tab="boards", **context)
 

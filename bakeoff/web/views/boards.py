@@ -56,7 +56,7 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
     runs, method = query.get("runs") or "primary", query.get("significance", "")
     category = query.get("category", "")
     document = reading.leaderboard(viewer, board, runs=runs, method=method, category=category)
-    rubric = reading.version_of(board, runs).rubric
+    rubric = reading.rubric_of(board, runs)
     search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
     link, sort = partial(_link, board), query.get("sort", "")
     shown = BoardView(document, rubric, link, everything=everything, sort=sort, search=search)
@@ -188,7 +188,7 @@ def _comparison(board: Board, document: Document, **runs: int) -> str:
 
 def _findings(viewer: Viewer, board: Board, document: reading.Leaderboard) -> dict[str, Any]:
     """What stands beneath the table: charts, and on a frozen board the runs that came later."""
-    rubric = reading.version_of(board, document["runs"]).rubric
+    rubric = reading.rubric_of(board, document["runs"])
     history = None if "category" in document else document
     if history and board_rows.is_primary(document):
         history = reading.leaderboard(viewer, board, runs=Ranking.Runs.ALL)

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from bakeoff.access import Viewer, allows, find
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.leaderboards.imported import ratings
 from bakeoff.domain.submissions import primaries, reports, runs, systems, uploads
 from bakeoff.models import Evaluation, Submission
 from bakeoff.web.forms.guard import Guard
@@ -58,7 +59,8 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
     if context["may_choose"] and not run.post_evaluation and systems.spans_boards(run):
         context |= {"has_system": True, "is_system_picked": systems.picked(run).exists()}
     if scores:
-        context["row"] = _row(viewer, run)
+        context["imported_row" if run.board.imports.rank_by else "row"] = _row(viewer, run)
+        context["imported"] = ratings.of_run(run)
     if not run.is_finished:
         context["place"] = evaluations.place_in_queue(run.evaluation)
         context["no_worker"] = not workers.alive_for(run.evaluation).exists()

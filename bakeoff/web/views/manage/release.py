@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.writes import fresh
-from bakeoff.models import Phase
+from bakeoff.models import Edition, Phase
 from bakeoff.web.forms.phases import ReleaseForm
 from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, page
 
@@ -62,5 +62,6 @@ def _at_stake(viewer: Viewer, phase: Phase) -> dict[str, object]:
         _("Frozen"): phase.is_frozen,
         _("Ranked by"): ", ".join(each.ranking_metric for each in subtasks),
         _("Significance method"): ", ".join(each.significance for each in subtasks),
+        _("Versions of imported scores"): Edition.objects.filter(test_set__phase=phase).count(),
         _("Warning"): " ".join(release.freeze_warnings(phase)),
     }

@@ -1,0 +1,1 @@
+"""Scores that were made elsewhere, such as human ratings: their table, and their means."""
