@@ -89,10 +89,11 @@ def _on_boards(viewer: Viewer, test_set: TestSet) -> dict[str, dict[str, str]]:
         views[Ranking.Runs.POST_EVALUATION] = _("Track: {track}, post-evaluation")
     groups: dict[str, dict[str, str]] = {_("Baseline and topline"): {}}
     for board in viewer.boards().filter(test_set=test_set):
+        metric = board.as_scored.metric  # Every run has it, rated or not.
         for view, heading in views.items():
             group = groups.setdefault(heading.format(track=board.place.track), {})
             for place, row in enumerate(reading.leaderboard(viewer, board, runs=view)["rows"]):
-                label = _label(board_rows.label(row, with_run=True), row["metrics"], board.metric)
+                label = _label(board_rows.label(row, with_run=True), row["metrics"], metric)
                 if row["role"] != "run":
                     groups[_("Baseline and topline")].setdefault(row["role"], label)
                 elif (row["primary"] or place < _CHOICES) and not viewer.belongs_to(row["team_id"]):
