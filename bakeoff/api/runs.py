@@ -15,6 +15,7 @@ from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Body, Page, Paging, only_file
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.leaderboards.imported import ratings
 from bakeoff.domain.setup import downloads
 from bakeoff.domain.submissions import archives, primaries, reports, runs, systems, uploads
 from bakeoff.middleware import arrival
@@ -267,7 +268,7 @@ def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run
         scores_hidden=not viewer.sees_score(run),
     )
     if shown.state == Evaluation.State.SCORED and viewer.sees_score(run):
-        shown.metrics, shown.intervals = run.evaluation.metrics, run.evaluation.intervals
+        shown.metrics, shown.intervals = ratings.joined(run)
     if viewer.sees_names(phase, team_id):
         shown.team_id, shown.resources, shown.system = team_id, run.resources, run.system
     if viewer.is_insider(team_id):
