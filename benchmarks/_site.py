@@ -68,18 +68,28 @@ class Pku:
         began = time.perf_counter()
         run = self.upload(team, file).raise_for_status().json()["id"]
         accepted = time.perf_counter() - began
-        # A run is called scored only once its board has been ranked with it.
-        while (state := self.http.get(f"/api/v1/submissions/{run}").json()["state"]) != "scored":
-            if state == "failed" or time.perf_counter() - began > 120:
-                raise RuntimeError(f"Run {run} is {state}.")
-            time.sleep(0.02)
-        return accepted, time.perf_counter() - began
+        return accepted, seconds_until_scored(self.http, run, began)
+
+
+def seconds_until_scored(http: httpx.Client, run: int, began: float) -> float:
+    """A run is called scored only once its board has been ranked with it."""
+    while (state := http.get(f"/api/v1/submissions/{run}").json()["state"]) != "scored":
+        if state == "failed" or time.perf_counter() - began > 120:
+            raise RuntimeError(f"Run {run} is {state}.")
+        time.sleep(0.02)
+    return time.perf_counter() - began
 
 
 @contextmanager
 def pku_site(
     data: Path, mode: str, *, teams: int, quota: int | None = None, slots: int = 2
 ) -> Iterator[Pku]:
+    with empty_site(mode, slots) as site:
+        yield Pku(site, data, teams, quota)
+
+
+@contextmanager
+def empty_site(mode: str, slots: int = 2) -> Iterator[Site]:
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         servers = {}
@@ -92,7 +102,7 @@ def pku_site(
         site = Site(folder, env={"BAKEOFF_SCORING_SLOTS": str(slots)}, **servers)
         with ExitStack() as on_failure:
             on_failure.callback(site.stop)
-            yield Pku(site, data, teams, quota)
+            yield site
             with redirect_stdout(io.StringIO()):  # Logs are of interest only after a failure.
                 site.stop()
 

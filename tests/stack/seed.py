@@ -28,11 +28,21 @@ def trial(count, password, phase):
     return tokens
 
 
-def enrol(task, count):
+def with_program(**scorer):
+    """The task of `tests.programs`, with a team for each account. Returns their tokens."""
+    from tests import programs
+
+    organizer = accounts.create("owner", email="", password=None, organizer=True)
+    task = importing.import_task(organizer, programs.bundle(programs.program(**scorer))).task
+    return enrol(task, 4, "member")
+
+
+def enrol(task, count, prefix="user"):
     """A token for each of `count` new people, who have a team each."""
     tokens = []
     for number in range(count):
-        user = accounts.create(f"user{number}", email=f"user{number}@example.org", password=None)
+        name = f"{prefix}{number}"
+        user = accounts.create(name, email=f"{name}@example.org", password=None)
         teams.create(Viewer(user, task), name=f"Team {number}")
         tokens.append(accounts.issue_token(user, "tests"))
     return tokens
