@@ -8,14 +8,14 @@ import numpy as np
 from scoring.kind import Metric
 from scoring.language import gettext as _
 from scoring.programs.outcome import Outcome
-from scoring.significance.halves import FEWEST_ITEMS
+from scoring.significance.halves import FEWEST_ITEMS, exceeds
 
 #: The halves' mean is far from the whole's score if the gap exceeds both parts of either pair: a
 #: share of the score, and so many of the halves' standard deviations. A count's gap is half of it.
 #: Honest scores have a gap too: macro F, with many rare classes, of several deviations.
-_FAR = ((0.4, 1), (0.15, 12))
-#: Squares of larger scores overflow.
-_LARGEST = 1e100
+_FAR = ((0.4, 1), (0.15, 15))
+#: A gap this small is the error of floating-point arithmetic.
+_NOISE = 1e-9
 
 
 def too_few_items() -> str:
@@ -42,13 +42,14 @@ def misfit(metric: Metric, whole: Outcome, halves: Sequence[Outcome], count: int
     """Why the halves say nothing of this score, or "". One half alone needs the items' `count`."""
     score = whole.scores[metric.name]
     scores = np.array([each.scores.get(metric.name, np.nan) for each in halves], np.float64)
-    if not (np.abs([score, *scores]) < _LARGEST).all():
-        message = _("“{name}” has no interval, because a half of the items gave no usable score.")
+    if np.isnan(scores).any():
+        message = _("“{name}” has no interval, because a half of the items gave no such score.")
         return message.format(name=metric.label)
     mean = float(scores.mean())
     spread = float(scores.std(ddof=1)) if len(halves) > 1 else 4 * _usual_error(score, count)
-    gap, size = abs(mean - score) - unit(metric, [whole, *halves]), max(abs(score), abs(mean))
-    if not any(gap > max(share * size, times * spread, 1e-9) for share, times in _FAR):
+    gap, size = abs(mean - score), max(abs(score), abs(mean))
+    is_far = any(gap > max(share * size, times * spread, _NOISE) for share, times in _FAR)
+    if not is_far or not exceeds(gap, unit(metric, [whole, *halves])):
         return ""
     message = _(
         "“{name}” has no interval, because it is {whole} on all the items and about {half} on half "

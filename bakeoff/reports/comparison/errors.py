@@ -62,7 +62,7 @@ def recipe(viewer: Viewer, question: str, board: int, scored: Sequence[int]) -> 
         datasets.stored(version),
         kind.version,
         _code_of(type(kind).__module__),
-        found.metric,
+        found.as_scored.metric,
         [(each.name, each.sha256, Choices(**each.choices)) for each in outputs],
     )
     return Recipe(_write, materials, datasets.size(version) + sum(each.size for each in outputs))

@@ -1,17 +1,17 @@
 """Two of a site's scores, to be compared as their board compares them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find, not_found
-from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.leaderboards.basis import Basis
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Evaluation, TestSet
 from bakeoff.reports.comparison.verdicts import Pair
 from bakeoff.reports.tables import board_rows
-from scoring.ranking import Contender
 
 
 def board_of(
@@ -19,12 +19,12 @@ def board_of(
 ) -> Board:
     """The board of this track, or else of the first run, or else the test set's first."""
     boards = viewer.boards().filter(test_set=test_set)
-    if track:
-        return find(boards, track__slug=track)
-    own = (each.submission.board for each in scored if each.submission)
-    if board := next(own, None) or boards.first():
-        return board
-    raise not_found()
+    runs = [each.submission for each in scored if each.submission]
+    board = find(boards, track__slug=track) if track else runs[0].board if runs else boards.first()
+    if board is None:
+        raise not_found()
+    # Post-evaluation runs have no imported scores.
+    return board.as_scored if any(run.post_evaluation for run in runs) else board
 
 
 def pair(viewer: Viewer, board: Board, first: Evaluation, second: Evaluation) -> Pair:
@@ -37,18 +37,13 @@ def pair(viewer: Viewer, board: Board, first: Evaluation, second: Evaluation) ->
         raise Invalid(
             message.format(first=first.version.signature, second=second.version.signature)
         )
-    rubric, metric = first.version.rubric, board.metric.name
-    replicates = vectors.replicates([first.pk, second.pk], metric)
-    contenders = (
-        Contender(
-            name(viewer, each),
-            each.metrics or {},
-            replicates.get(each.pk),
-            unit=each.units.get(metric, 0),
-        )
-        for each in (first, second)
-    )
-    return Pair(rubric, rubric.metric(metric), *contenders)
+    basis = Basis.of(first.version, board.ranked_terms)
+    read = basis.with_replicates(basis.read({first.pk, second.pk}))
+    found = {each.extra["evaluation"]: each for each in read}
+    if found.keys() != {first.pk, second.pk}:
+        raise not_found()  # Their version has just been discarded.
+    contenders = (replace(found[each.pk], name=name(viewer, each)) for each in (first, second))
+    return Pair(basis.rubric, basis.rubric.metric(basis.metric), *contenders)
 
 
 def name(viewer: Viewer, scored: Evaluation) -> str:

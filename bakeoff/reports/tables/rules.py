@@ -57,9 +57,12 @@ def why_untested(document: Document, rubric: Rubric, *, is_final: bool) -> str:
     """
     if _is_too_small(document):
         return _("So few items cannot show which differences are real, so there are no groups.")
+    sentences = []
+    if any(run["rank"] is None for run in board_rows.runs(document)):
+        sentences.append(_("A run that has not been rated has no rank."))
     if document["significance"] == Untested.name:
-        return on_page(Untested.name, rubric, document["metric"])
-    roles, sentences = {row["role"] for row in board_rows.untested(document)}, []
+        return " ".join([on_page(Untested.name, rubric, document["metric"]), *sentences])
+    roles = {row["role"] for row in board_rows.untested(document)}
     if "run" in roles and is_final and document["significance"] == Halves.name:
         sentences.append(
             _("Where no interval is shown, none could be had from the scores on random halves.")

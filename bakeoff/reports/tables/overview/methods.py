@@ -1,6 +1,7 @@
 """How the results were made, in sentences fit for a paper."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -28,28 +29,50 @@ def paragraph(standings: Standings) -> str:
         _("Each team has one primary run for each corpus and track that it entered."),
         _order(leading),
         *_significance(standings),
+        *_ranked_otherwise(standings),
+        *_imported(standings.boards),
         _("Scores are comparable when they have the same signature."),
     ]
     return " ".join(filter(None, sentences))
 
 
 def _significance(standings: Standings) -> list[str]:
-    """One board that is ranked by untested scores does not speak for the others."""
-    boards = [standings.leading, *(each for each in standings.boards if each.runs)]
-    tested = [each for each in boards if each.document["significance"] != Untested.name]
-    if not tested:
-        return [_test(standings.leading)]
-    first = tested[0]
-    interval = method_named(first.document["significance"]).wording.interval_in_paper
+    leading = standings.leading
+    if (method := leading.document["significance"]) == Untested.name:
+        return [_test(leading)]
+    alike = (each for each in standings.boards if each.document["significance"] == method)
     return [
-        _test(first),
+        _test(leading),
         _(
             "A border between groups is drawn wherever every run above it differs from every run "
             "below it."
         ),
-        rules.in_paper(interval, first.rubric, first.document),
-        *dict.fromkeys(map(_why_untested, tested)),
+        rules.in_paper(
+            method_named(method).wording.interval_in_paper, leading.rubric, leading.document
+        ),
+        *dict.fromkeys(map(_why_untested, alike)),
     ]
+
+
+def _ranked_otherwise(standings: Standings) -> list[str]:
+    """Imported scores may rank a corpus, and one with a single item is not tested."""
+    usual, ways = (_order(standings.leading), _test(standings.leading)), defaultdict(list)
+    for corpus, boards in standings.by_corpus.items():
+        entered = next((each for each in boards if each.runs), None)
+        if entered and (way := (_order(entered), _test(entered))) != usual:
+            ways[" ".join(way)].append(corpus.name)
+    wording = _("On {corpora}: {sentence}")
+    return [wording.format(corpora=", ".join(names), sentence=way) for way, names in ways.items()]
+
+
+def _imported(boards: Iterable[RankedBoard]) -> list[str]:
+    metrics = (
+        column.metric
+        for each in boards
+        for column in each.board.imports.columns
+        if column.name in each.rubric.names
+    )
+    return list(dict.fromkeys(f"{each.label}: {_(each.description)}" for each in metrics))
 
 
 def on_topic(standings: Standings, topic: str) -> str:
@@ -132,7 +155,7 @@ def of_board(ranked: RankedBoard) -> str:
     if board_rows.tested(ranked.document):
         groups = _("Every run in a group differs from every run in later groups.")
         sentences += [groups, _test(ranked)]
-    return " ".join([*sentences, _why_untested(ranked)]).rstrip()
+    return " ".join(filter(None, [*sentences, _why_untested(ranked), *_imported([ranked])]))
 
 
 def _why_untested(ranked: RankedBoard) -> str:

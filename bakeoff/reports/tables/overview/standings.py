@@ -33,7 +33,7 @@ class RankedBoard:
 
     @property
     def rubric(self) -> Rubric:
-        return reading.version_of(self.board, self.document["runs"]).rubric
+        return reading.rubric_of(self.board, self.document["runs"])
 
     @property
     def metric(self) -> Metric:
@@ -124,8 +124,12 @@ class Standings:
 
     @cached_property
     def leading(self) -> RankedBoard:
-        """The board whose metric and method speak for the subtask: one that has been ranked."""
-        return max(self.boards, key=lambda each: bool(each.document["rows"]))
+        """The board whose metric and method speak for the subtask: one that has been ranked.
+
+        One that imported scores rank speaks only if all are such.
+        """
+        ranked = [each for each in self.boards if each.document["rows"]] or self.boards
+        return next((each for each in ranked if not each.board.imports.rank_by), ranked[0])
 
     @property
     def metric(self) -> Metric:

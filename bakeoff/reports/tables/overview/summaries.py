@@ -36,7 +36,7 @@ def spread(standings: Standings) -> Sheet:
         middles = [average(values) if values else None for average in (fmean, median)]
         floor, top = (ranked.reference(role).get(metric.name) for role in ("baseline", "topline"))
         verdicts = [run["beats_baseline"] for run in ranked.runs]
-        is_tested = floor is not None and set(verdicts) != {None}
+        is_tested = ranked.metric.name == metric.name and any(x is not None for x in verdicts)
         return [
             number(len(ranked.runs)),
             *(score(value, metric) for value in (best, *middles, floor)),
