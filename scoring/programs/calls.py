@@ -22,6 +22,8 @@ _FOLDERS = {
     "output": "output",
     "tmp": "output",
 }
+#: Libraries tell these formats by a file's name, so a fixed name keeps them.
+_SUFFIXES = (".bz2", ".gz", ".npy", ".npz", ".parquet", ".xlsx", ".xz", ".zip")
 #: The same files should get the same score on any machine, and a killed program keep its log.
 _STEADY = {
     "LANG": "C.UTF-8",
@@ -48,22 +50,26 @@ class Call:
     limits: Limits
 
     @property
-    def single(self) -> dict[str, bytes]:
-        """The gold and the run, each if it is one file."""
+    def single(self) -> dict[str, str]:
+        """The fixed names of the gold and of the run, each if it is one file."""
         trees = {"gold": self.gold, "run": self.run}
-        return {name: next(iter(tree.values())) for name, tree in trees.items() if len(tree) == 1}
+        lone = {role: min(tree).lower() for role, tree in trees.items() if len(tree) == 1}
+        return {
+            role: role + next(filter(name.endswith, _SUFFIXES), "") for role, name in lone.items()
+        }
 
     @property
     def files(self) -> Tree:
         trees = {"program": self.program, "input/ref": self.gold, "input/res": self.run}
-        return self.single | {
+        copies = {name: min(getattr(self, role).values()) for role, name in self.single.items()}
+        return copies | {
             f"{folder}/{name}": data
             for folder, tree in trees.items()
             for name, data in tree.items()
         }
 
     def variables(self, app: PurePath, scratch: PurePath) -> dict[str, str]:
-        places = _FOLDERS | {name: name for name in self.single}
+        places = _FOLDERS | self.single
         paths = {name: str(app / place) for name, place in places.items()}
         return _STEADY | paths | {"HOME": str(scratch), "TMPDIR": str(scratch)}
 

@@ -15,12 +15,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
 import uv
-from packaging.requirements import InvalidRequirement, Requirement
 
 from scoring.errors import InputError
 from scoring.files.file import shortened
 from scoring.language import gettext as _
+from scoring.programs.requirements import checked
 from scoring.programs.settings import Settings
 
 #: The Python that the site's own virtual environment was made from.
@@ -31,11 +32,12 @@ STEP_SECONDS = 900
 
 #: How the operator reaches an index. The site's secrets are none of uv's business.
 _PASSED_ON = re.compile(
-    r"UV_(DEFAULT_INDEX|INDEX|INDEX_\w+|EXTRA_INDEX_URL|FIND_LINKS|OFFLINE|CONFIG_FILE|HTTP_\w+"
+    r"UV_(DEFAULT_INDEX|INDEX|INDEX_\w+|EXTRA_INDEX_URL|FIND_LINKS|OFFLINE|HTTP_\w+"
     r"|NATIVE_TLS|SYSTEM_CERTS|INSECURE_HOST|EXCLUDE_NEWER)"
     r"|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC|HOME|PATH|SYSTEMROOT",
     re.IGNORECASE,
 )
+_PIN = re.compile(r"^[\w.-]+==\S+", re.MULTILINE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
@@ -85,9 +87,9 @@ def _find(name: str) -> Path:
 
 def _resolved(requirements: Sequence[str], folder: Path) -> tuple[str, ...]:
     def resolve(draft: _Draft) -> None:
-        options = ("--no-header", "--no-annotate", "--no-build", "--python", PYTHON)
-        pins = draft.uv("pip", "compile", "-", *options, given=_checked(requirements))
-        draft.result.write_text(pins)
+        options = ("--no-build", "--python", PYTHON)
+        listed = draft.uv("pip", "compile", "-", *options, given=_checked(requirements))
+        draft.result.write_text("\n".join(_PIN.findall(listed)))
 
     return tuple(_once(folder / f"{_key(requirements)}.txt", resolve).read_text().split())
 
@@ -97,8 +99,8 @@ def _built(packages: Sequence[str], folder: Path) -> Path:
         given = _checked(packages)
         draft.uv("venv", "--relocatable", "--no-project", "--python", PYTHON, draft.result)
         if packages:
-            options = ("--no-deps", "--no-build", "--python", draft.result)
-            draft.uv("pip", "install", "--requirements", "-", *options, given=given)
+            options = ("--no-deps", "--no-build", "--no-compile-bytecode", "--link-mode=hardlink")
+            draft.uv("pip", "install", "-r", "-", "--python", draft.result, *options, given=given)
             # uv would compile with the environment's own Python, which runs its .pth files.
             # As under pip, a file that does not compile is no reason to fail.
             draft.run(PYTHON, "-I", "-S", "-m", "compileall", "-qq", "-f", "-j2", draft.result)
@@ -113,20 +115,18 @@ def _key(lines: Sequence[str]) -> str:
 
 def _checked(lines: Sequence[str]) -> str:
     """Settings can come from a task file, so this does not rely on whoever read them."""
-    for line in lines:
-        if not _is_name_and_version(line):
-            message = _("“{line}” is not a package's name with an optional version.")
-            raise Unbuildable(message.format(line=shortened(line, 80)))
-    return "\n".join(lines)
-
-
-def _is_name_and_version(line: str) -> bool:
     try:
-        wanted = Requirement(line)
-    except InvalidRequirement:
-        return False
-    is_file = re.search(r"\.(whl|zip|tar|t?gz|t?bz2?|t?xz|t?lz|lzma|zst)$", wanted.name, re.I)
-    return line.isprintable() and "$" not in line and not wanted.url and not is_file
+        return "\n".join(map(checked, lines))
+    except InputError as error:
+        raise Unbuildable(str(error)) from None
+
+
+def _config() -> tuple[str | Path, ...]:
+    """The operator's own file. Left to itself, uv would also look in every folder above."""
+    named = os.environ.get("UV_CONFIG_FILE")
+    usual = [Path(platformdirs.user_config_dir("uv"), "uv.toml"), Path("/etc/uv/uv.toml")]
+    found = [Path(named).resolve()] if named else list(filter(os.path.isfile, usual))
+    return ("--config-file", found[0]) if found else ("--no-config",)
 
 
 @dataclass(frozen=True)
@@ -142,9 +142,7 @@ class _Draft:
 
     def uv(self, *words: str | Path, given: str = "") -> str:
         options = ("--quiet", "--color", "never", "--no-python-downloads", "--cache-dir", "cache")
-        # It would look for settings in every folder above this one.
-        config = () if os.environ.get("UV_CONFIG_FILE") else ("--no-config",)
-        done = self.run(uv.find_uv_bin(), *options, *config, *words, given=given)
+        done = self.run(uv.find_uv_bin(), *options, *_config(), *words, given=given)
         if done.returncode:
             message = _("The program's packages could not be installed. Only wheels are used.")
             raise Unbuildable(f"{message}\n{_CREDENTIALS.sub('', done.stderr).strip()[-4000:]}")

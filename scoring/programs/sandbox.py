@@ -7,7 +7,9 @@ this process opens the sandbox's folders through /proc, and takes a last look at
 
 import mmap
 import os
+import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -31,11 +33,13 @@ _ISOLATION = (
 _SHELL = """
 echo >&0; read _ || exit
 (cd /app/program && exec /bin/sh -c "$0") </dev/null >>/log/stdout 2>>/log/stderr
-code=$?; echo >&0; read _; exit $code
+echo $? >&0; read _
 """
 _DISKS = ("/app", "/tmp", "/dev/shm")
 _PATH = "/usr/local/bin:/usr/bin:/bin"
 _START_SECONDS = 30
+#: A shell's exit code after SIGKILL.
+_KILLED = 137
 #: Bubblewrap's first process and the two shells are not the program's.
 _OWN_PROCESSES = 3
 
@@ -66,7 +70,7 @@ def problem() -> str:
 def _probe() -> str:
     plenty = limits.Limits(_START_SECONDS, 1024 * MIB, 64, MIB, MIB)
     try:
-        ended = call(Call(f"'{PYTHON}' -I -S -c pass", {}, {}, {}, plenty), None)
+        ended = call(Call(shlex.join([str(PYTHON), "-ISc", "pass"]), {}, {}, {}, plenty), None)
     except Unavailable as error:
         return str(error)
     if ended.code or ended.reason:
@@ -79,25 +83,26 @@ def call(what: Call, environment: Environment | None) -> Ended:
     census = Census()
     with _started(what, environment) as (bwrap, line), ExitStack() as stack:
         try:
-            shell = census.descendants(bwrap.pid)[-1].pid
+            first, *_others, shell = (process.pid for process in census.descendants(bwrap.pid))
             # If the machine runs short of memory, the program should go before the site.
             with suppress(OSError):
                 Path(f"/proc/{shell}/oom_score_adj").write_text("1000")
             disks = [stack.enter_context(_held(shell, place)) for place in _DISKS]
             log = stack.enter_context(_held(shell, "/log"))
-        except (OSError, IndexError) as error:
+        except (OSError, ValueError) as error:
             raise Unavailable(f"/proc does not show the sandbox: {error}") from error
         what.lay_out(disks[0])
         output = stack.enter_context(_held(shell, "/app/output"))
         streams = [stack.enter_context((log / name).open("x+b")) for name in ("stdout", "stderr")]
         watch = _Watch(what.limits, census, bwrap.pid, disks, log)
-        if reason := watch.until_done(line):
-            bwrap.kill()
-        line.close()
+        code, reason = watch.until_done(line)
+        # The end of the first process is the end of all, and Bubblewrap waits for that.
+        if bwrap.poll() is None:
+            with suppress(ProcessLookupError):
+                os.kill(first, signal.SIGKILL)
         with suppress(subprocess.TimeoutExpired):
             bwrap.wait(_START_SECONDS)
         stdout, stderr = (stream.read(what.limits.log) for stream in streams)
-        code = 1 if bwrap.returncode is None else bwrap.returncode
         return Ended(code, reason, stdout, stderr, read_outputs(output))
 
 
@@ -135,6 +140,8 @@ def _started(
 
 
 def _command(what: Call, environment: Environment | None) -> list[str]:
+    if not (bwrap := shutil.which("bwrap")):
+        raise Unavailable("Bubblewrap is not installed.")
     most = what.limits
     # Each is a little larger than its limit, so that passing the limit can be seen.
     sizes = dict.fromkeys(_DISKS, most.disk + MIB) | {"/log": most.log + MIB}
@@ -147,7 +154,7 @@ def _command(what: Call, environment: Environment | None) -> list[str]:
     }
     return [
         # The caller may ignore signals, and a program must be able to end its own children.
-        *("/usr/bin/env", "--default-signal", shutil.which("bwrap") or "bwrap", *_ISOLATION),
+        *("/usr/bin/env", "--default-signal", bwrap, *_ISOLATION),
         *("--dev", "/dev"),
         *(word for at, size in sizes.items() for word in ("--size", str(size), "--tmpfs", at)),
         *mounts.arguments(environment),
@@ -187,19 +194,17 @@ class _Watch:
         self._most, self._census, self._pid, self._disks, self._log = most, census, pid, disks, log
         self._given = sum(map(_used, disks))
 
-    def until_done(self, line: socket.socket) -> str:
-        """Start the command, and wait until it ends or passes a limit, which is then returned."""
+    def until_done(self, line: socket.socket) -> tuple[int, str]:
+        """Start the command, and wait for its exit code or for a reason to stop it."""
         deadline = time.monotonic() + self._most.seconds
         line.settimeout(TICK_SECONDS)
         line.sendall(b"\n")
         while time.monotonic() < deadline:
             with suppress(TimeoutError):
-                with suppress(ConnectionError):
-                    line.recv(1)
-                return self._excess()
+                return _exit_code(line), self._excess()
             if reason := self._excess():
-                return reason
-        return limits.TOO_SLOW
+                return _KILLED, reason
+        return _KILLED, limits.TOO_SLOW
 
     def _excess(self) -> str:
         most, family = self._most, self._census.descendants(self._pid)
@@ -215,6 +220,13 @@ class _Watch:
         if sum(map(_used, self._disks)) - self._given > most.disk:
             return limits.TOO_MUCH_DISK
         return ""
+
+
+def _exit_code(line: socket.socket) -> int:
+    try:
+        return int(line.recv(16))
+    except (ConnectionError, ValueError):  # The shell itself was killed.
+        return _KILLED
 
 
 def _used(disk: Path) -> int:
