@@ -20,7 +20,7 @@ from bakeoff.domain.submissions import uploads
 from bakeoff.domain.teams import teams
 from bakeoff.models import Attachment, Evaluation, Task
 from scoring import File
-from tests import routes
+from tests import imported, routes
 
 GOLD_WORD = {"segmentation": "龘", "summarization": "zyzzyva"}
 INPUT_WORD = {"segmentation": "鬱", "summarization": "quokka"}
@@ -114,6 +114,7 @@ def plant(cast, kind, state):
     trace = f"KeyError: {GOLD_WORD[kind]} Plantedtrace"
     Evaluation.objects.filter(submission=failed).update(state="failed", error="No.", trace=trace)
     parts.save_part(world.viewer(), world.board("open").track, rules="Anything goes.")
+    imported.take(world, imported.per_run({run: 7171.37, other: 7958.93}))
     advance(world, state, files, later)
     run, metric = world.fresh(run), world.task.main.metric
     baseline = run.evaluation.version.evaluations.get(role="baseline")
@@ -125,6 +126,8 @@ def plant(cast, kind, state):
             "input": [INPUT_WORD[kind]],
             "attached": ["Plantedkit", "Plantedbytes", "Plantedlink"],
             "score": spellings(run.evaluation.metrics[metric.name], metric.digits),
+            "rating": [r"7,?171\.37"],
+            "rival's rating": [r"7,?958\.93"],
             "board": [
                 *spellings(baseline.metrics[metric.name], metric.digits),
                 '"rank"',
@@ -166,7 +169,7 @@ def spellings(score, digits):
 def allowed(person, state):
     """The sorts of secret that this person may see: the release rules, written a second time."""
     if person == "organizer":
-        data = {"gold", "input", "attached"}
+        data = {"gold", "input", "attached", "rating", "rival's rating"}
         return data | {"score", "board", "rival's score", "names", "private", "trace"}
     if state.stage == "draft":
         return {"names", "private"} if person == "own team" else set()
@@ -181,6 +184,7 @@ def allowed(person, state):
         "names": person == "own team" or (is_public and not state.anonymous),
         "private": person == "own team",
     }
+    rules |= {"rating": rules["score"], "rival's rating": rules["rival's score"]}
     return {sort for sort, holds in rules.items() if holds}
 
 

@@ -71,14 +71,14 @@ def import_scores(
     file: File[UploadedFile],
     lower: Form[list[str]] = [],  # noqa: B006  Ninja copies it.
     rank_by: Form[str] = "",
-) -> tuple[int, ImportedScores]:
+) -> ImportedScores:
     """`file` is a table with `run`, optionally `item`, and a column for each score.
 
     `lower` lists the columns in which less is better. Each column replaces any of its name.
     """
     viewer, test_set = _organized(request, task, phase, corpus)
     warnings = tables.take(viewer, test_set, only_file(request, file), lower=lower, rank_by=rank_by)
-    return 201, _show(test_set, warnings)
+    return _show(test_set, warnings)
 
 
 @router.patch(_SCORES, response=ImportedScores)
