@@ -124,8 +124,8 @@ def _blocks(text: str, _suffix: str) -> Layout:
 def _table(text: str, suffix: str) -> Layout:
     lines = _all_lines(text)
     check_count(len(lines))
-    plain = "\n".join(text[start:end].replace("\r", " ") for start, end in lines)
-    rows = list(records_csv.all_rows(plain, suffix)) if plain.strip(_SPACE) else []
+    plain = "".join(text[start:end].replace("\r", " ") + "\n" for start, end in lines)
+    rows = [row for row in records_csv.all_rows(plain, suffix) if row[0] <= len(lines)]
     lasts = [number - 1 for number, _cells in rows[1:]] + [len(lines)] * bool(rows)
     filled = [
         (span, cells)
