@@ -108,7 +108,8 @@ def offered(viewer: Viewer) -> list[Download]:
     ]
     for test_set in viewer.test_sets():
         slugs = {"phase": test_set.phase.slug, "corpus": test_set.corpus.slug}
-        offers.append(offer("input", viewer.require_input, test_set, **slugs))
+        if downloads.has_input(test_set):
+            offers.append(offer("input", viewer.require_input, test_set, **slugs))
         offers.append(offer("gold", viewer.require_gold, test_set, **slugs))
     return offers
 

@@ -20,6 +20,7 @@ from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import downloads
 from bakeoff.models import Acceptance, Submission
 from scoring import File
+from tests import programs
 from tests.api.calls import zipped
 from tests.cli.command import bakeoff
 from tests.world import FILES, GOLD, GOOD, PHASE, POOR, TASK, claim_next
@@ -262,6 +263,19 @@ def test_submit_fails_when_scoring_does(site):
         evaluations.fail(claim_next(), "It crashed.", final=True)
         told = submit.communicate(timeout=60)[1]
     assert submit.returncode == 1 and "could not be scored: It crashed." in told
+
+
+@programs.needs_sandbox
+def test_a_folder_is_one_run_for_a_program_whose_message_is_printed(site, home):
+    programs.start(site, phase={"gold_released": True})
+    (home / "mine").mkdir()
+    (home / "mine/answers.txt").write_text("yes\n")
+    with start("submit", "cws", "mine", "--track", "closed") as submit:
+        submit.stderr.readline()
+        site.work()
+        told = submit.communicate(timeout=60)[1]
+    assert submit.returncode == 1 and "Expected 100 lines." in told
+    assert succeed("download", "cws").stdout == "cws/news_test_gold.txt\n"
 
 
 def test_a_refused_upload_is_one_line(site, home, monkeypatch):

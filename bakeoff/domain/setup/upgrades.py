@@ -64,7 +64,7 @@ def _follow_frozen(test_set: TestSet, kind: AnyKind) -> None:
         frozen.given_options,
         {},
     )
-    corpus.subtask.ranking_metric = test_set.boards.all()[0].metric.name
+    corpus.subtask.ranking_metric = test_set.boards.all()[0].as_scored.metric.name
     draft = versions.draft(corpus, **versions.own_files(frozen))
     with locked(corpus.task_id):
         if fresh(test_set).version_for(post_evaluation=True) == old:
