@@ -167,6 +167,8 @@ def test_of_two_organizers_the_second_is_told_what_the_first_changed(running, ho
     refused = ours.send(ranks="accuracy", log="team")
     assert "Time limit in seconds was “600” and is now “30”" in words(refused)
     assert running.task.main.intended.options["log"] == "organizers"
+    ours.again(refused).send(ranks="accuracy")
+    assert running.task.main.intended.options.items() >= {"log": "team", "seconds": 30}.items()
 
 
 def test_an_unused_program_can_be_deleted_and_a_form_left_open_does_not_revive_it(running, host):

@@ -1,6 +1,5 @@
 """A subtask's options as people read them: on its pages, in a correction and in the audit log."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -24,23 +23,26 @@ LOG = {
 
 def options(subtask: Subtask) -> dict[str, Any]:
     """By label."""
-    return of_program(subtask.options) if subtask.runs_program else subtask.options
-
-
-def of_program(options: Mapping[str, Any]) -> dict[str, str]:
-    given = Settings.model_validate(options)
-    named = _("Column {name}")
-    return {
-        _("Program"): given.program[:12],
+    if not subtask.runs_program:
+        return subtask.options
+    given = Settings.model_validate(subtask.options)
+    return program_and_columns(subtask) | {
         _("Command"): given.command,
-        _("Columns"): ", ".join(each.name for each in given.metrics),
-        **{named.format(name=each.name): _column(each) for each in given.metrics},
         _("An item is"): str(ITEMS[given.items or ""]),
         _("Whole files"): ", ".join(given.whole),
         _("Time limit in seconds"): str(given.seconds),
         _("Environment"): given.environment,
-        _("Packages"): ", ".join(given.packages or given.requirements),
         _("Who sees the log"): str(LOG[given.log]),
+    }
+
+
+def program_and_columns(subtask: Subtask) -> dict[str, str]:
+    given, named = Settings.model_validate(subtask.options), _("Column {name}")
+    return {
+        _("Program"): given.program[:12],
+        _("Packages"): ", ".join(given.packages or given.requirements),
+        _("Columns"): ", ".join(each.name for each in given.metrics),
+        **{named.format(name=each.name): _column(each) for each in given.metrics},
     }
 
 

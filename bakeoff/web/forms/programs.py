@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.domain.setup import trying, wording
-from bakeoff.models import StoredFile, TestSet
-from bakeoff.web.forms.base import FileField, FilesField
+from bakeoff.models import StoredFile, Subtask, TestSet
+from bakeoff.web.forms.base import EditForm, FileField, FilesField
 from scoring.programs.outcome import Outcome
 from scoring.programs.settings import MOST_COLUMNS, MOST_SECONDS, found_columns
 
@@ -115,7 +115,7 @@ class TrialForm(_CallForm):
         }
 
 
-class UseForm(_CallForm):
+class UseForm(EditForm, _CallForm):
     """A row for each score. The rows carry their names, as a trial may find others meanwhile."""
 
     log = forms.ChoiceField(
@@ -124,14 +124,16 @@ class UseForm(_CallForm):
         help_text=_("The log is all that the program prints, which may quote the gold."),
     )
 
-    def __init__(self, options: Mapping[str, Any], outcome: Outcome, **kwargs: Any) -> None:
-        super().__init__(initial=dict(options), **kwargs)
+    def __init__(
+        self, subtask: Subtask, options: Mapping[str, Any], outcome: Outcome, **kwargs: Any
+    ) -> None:
+        super().__init__(subtask, initial=dict(options), **kwargs)
         self._options, self._scores = options, outcome.scores
         listed = {each["name"]: each for each in options["metrics"]}
         found = {each.name: each.model_dump(mode="json") for each in found_columns(outcome)}
         self._columns = listed | {name: x for name, x in found.items() if name not in listed}
         printed = [name for name in listed if self._is_found(name)]
-        shown = printed or list(found or listed)
+        shown = listed if printed or not found else found
         if self.is_bound:
             sent = (self.data.get(f"name-{at}") for at in range(2 * MOST_COLUMNS))
             self._names = [name for name in sent if name]
@@ -143,8 +145,14 @@ class UseForm(_CallForm):
         self.fields["ranks"] = forms.ChoiceField(
             choices=[(name, name) for name in self._names],
             required=bool(self._names),
-            initial=next(iter(shown), None),
+            initial=next(iter(printed or shown), None),
         )
+
+    def stored(self) -> dict[str, Any]:
+        return {name: self.row.intended.options[name] for name in (*trying.CALL, "log")}
+
+    def in_words(self, name: str, value: Any) -> str:
+        return super().in_words(name, ", ".join(value) if name == "whole" else value)
 
     def _is_found(self, name: str) -> bool:
         needs = self._columns.get(name, {}).get("of") or [name]

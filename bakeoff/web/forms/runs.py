@@ -20,6 +20,8 @@ _AFFIRM = _("For a closed track: I affirm that only the corpus's training data w
 class _SendForm(RowForm, ChoosingForm):
     model = Submission
     sources = {"run": "file"}
+    #: A run may be several files, as for an organizer's program.
+    takes_many = False
     help = {"resources": _RESOURCES, "name": _("The file's name, if you leave this empty.")}
 
     affirm = forms.BooleanField(label=_AFFIRM, required=False)
@@ -40,6 +42,8 @@ class _SendForm(RowForm, ChoosingForm):
         for name, kind in [("affirm", Track.Openness.CLOSED), ("resources", Track.Openness.OPEN)]:
             if not task.tracks.filter(kind=kind).exists():
                 del self.fields[name]
+        if self.takes_many:
+            self.fields["file"] = FilesField(label=_("File"))
         self.restore(viewer.user)
 
     def _choice(
@@ -114,9 +118,10 @@ class UploadForm(_SendForm):
     file = FileField(label=_("File"))
 
     def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
+        corpora = list(viewer.task.corpora.select_related("subtask").order_by("subtask", "pk"))
+        self.takes_many = any(each.subtask.runs_program for each in corpora)
         super().__init__(viewer, team, **kwargs)
         self._choice("track", _("Track"), list(viewer.task.tracks.all()))
-        corpora = list(viewer.task.corpora.select_related("subtask").order_by("subtask", "pk"))
         self._choice("corpus", _("Corpus"), corpora)
         if len({each.subtask_id for each in corpora}) > 1:
             groups = groupby(corpora, lambda each: each.subtask)
@@ -124,12 +129,6 @@ class UploadForm(_SendForm):
                 (subtask.name, [(each.slug, each.name) for each in group])
                 for subtask, group in groups
             ]
-        self.takes_many = any(each.subtask.runs_program for each in corpora)
-        if self.takes_many:
-            one = self.fields["file"]
-            self.fields["file"] = many = FilesField(label=one.label, required=one.required)
-            many.error_messages = one.error_messages
-            self["file"].field = many
         self.fields["name"].required = False
         self.order_fields(["phase", "track", "corpus", "file", "name", "resources", "affirm"])
 

@@ -1,6 +1,7 @@
 """The scoring programs of a bundle that is being imported, and their first trials."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,8 +12,8 @@ from bakeoff.domain.evaluation import trials
 from bakeoff.domain.setup import programs
 from bakeoff.domain.setup.bundles.sources import Bundle
 from bakeoff.domain.setup.bundles.spec import NO_ITEMS, SubtaskSpec
-from bakeoff.errors import Invalid, TooLarge
-from bakeoff.models import Program, StoredFile
+from bakeoff.errors import Invalid, TooLarge, TooMany
+from bakeoff.models import Program, StoredFile, TestSet
 from scoring import InputError
 from scoring.registry import get_kind
 from scoring.scorer import naming
@@ -70,7 +71,7 @@ def start_trials(viewer: Viewer, samples: Samples) -> list[str]:
         if program is None or not given["command"]:
             continue
         test_sets = list(viewer.test_sets().filter(corpus__subtask=subtask))
-        wanted: list[tuple[Any, StoredFile | None]] = [
+        wanted: list[tuple[TestSet, StoredFile | None]] = [
             (each, sample)
             for each in test_sets
             for sample in samples.get((each.phase.slug, each.corpus.slug), ())
@@ -78,8 +79,8 @@ def start_trials(viewer: Viewer, samples: Samples) -> list[str]:
         if not wanted and given["requirements"] and not given["environment"]:
             wanted = [(each, None) for each in test_sets[:1]]
         for each, sample in wanted:
-            all_options = each.corpus.all_options
-            trials.start(viewer, program, each.version, files.saved(sample), all_options)
-        count += len(wanted)
+            with suppress(TooMany):
+                trials.start(viewer, program, each.version, sample, each.corpus.all_options)
+                count += 1
     message = _("Trials of the scoring program started: {count}. See them under Set-up.")
     return [message.format(count=count)] if count else []

@@ -78,8 +78,8 @@ def use(request: HttpRequest, viewer: Viewer, subtask: str, program: int) -> Htt
     scored, trial = found.subtask, _named_trial(request, found)
     options = trying.after(trial) if trial else trying.suggested(found)
     outcome = trial.outcome if trial and trial.outcome.scores else trying.last_outcome(found)
-    form = bind(request, UseForm, options, outcome)
-    guard = Guard(request, form, lambda: wording.options(fresh(scored).intended))
+    form = bind(request, UseForm, scored, options, outcome)
+    guard = Guard(request, form, lambda: wording.program_and_columns(fresh(scored).intended))
     back = reverse("programs", args=[viewer.task.slug, subtask])
     if form.is_valid():
         with refusals(form):
