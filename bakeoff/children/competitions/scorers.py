@@ -16,6 +16,8 @@ from scoring.programs.settings import Settings
 #: Codabench has these folders, and a sandbox has not.
 _ABSENT_FOLDERS = ("/app/input_data", "/app/data", "/app/shared", "/app/ingested_program")
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([\w., \t]*)", re.MULTILINE)
+#: NumPy 1.24 removed these.
+_OLD_NUMPY = re.compile(r"\b(?:np|numpy)\.(?:float|int|bool|object|str|complex|long|unicode)\b")
 _PYTHON_2 = re.compile(r"\bpython2\b")
 
 
@@ -26,6 +28,7 @@ class Survey:
     modules: frozenset[str]
     #: Its own files that it runs, and that this Python cannot read.
     outdated: list[str]
+    has_old_numpy: bool
     absent_folders: list[str]
     #: Those of the leaderboard's keys that it spells out.
     keys: frozenset[str]
@@ -46,6 +49,7 @@ def survey(file: AnyFile, keys: Collection[str]) -> Survey:
         settings=settings,
         modules=frozenset(imported - own - sys.stdlib_module_names - {""}),
         outdated=[path for path in used if is_old or _parsed(sources[path]) is None],
+        has_old_numpy=bool(_OLD_NUMPY.search(text)),
         absent_folders=[name for name in _ABSENT_FOLDERS if re.search(rf"{name}\b", text)],
         keys=frozenset(key for key in keys if re.search(rf"(?<!\w){re.escape(key)}(?!\w)", text)),
     )
