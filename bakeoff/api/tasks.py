@@ -108,7 +108,7 @@ def list_tasks(request: Request, paging: Query[Paging]) -> Page[TaskSummary]:
 def import_task(
     request: Request, file: File[UploadedFile], slug: Form[str] = "", draft: Form[bool] = False
 ) -> Imported:
-    """`file` is an archive with task.yaml and its data. `slug` replaces the task file's."""
+    """`file` is an archive with task.yaml or competition.yaml. `slug` replaces its own."""
     user = access.require_task_creator(request.auth)
     with sources.from_upload(only_file(request, file)) as bundle:
         imported = importing.import_task(user, bundle, slug=slug, draft=draft)

@@ -59,5 +59,6 @@ def _converted(text: str, is_named_html: bool) -> Converted:
         return Converted(text)
     html = text if is_html else _MARKDOWN.render(text)
     safe = nh3.clean(html, tags=nh3.ALLOWED_TAGS - {"img"}, clean_content_tags=_UNSEEN)
+    safe = safe.replace("&nbsp;", " ")  # At the end of bold text it would be lost.
     markdown = markdownify(safe, heading_style=ATX, bullets="-", table_infer_header=True)
     return Converted(markdown, is_html or found != {"image"}, len(_PICTURE.findall(html)))

@@ -107,7 +107,7 @@ def test_html_in_a_page_keeps_its_text_and_loses_what_could_run():
 
 <script>alert(1)</script><style>p {color: red}</style>
 <center onclick="alert(2)">See <a href="https://example.org/">this</a>,
-<a href="javascript:alert(3)">that</a> and &lt;b&gt;.</center><img src="a.png">
+<a href="javascript:alert(3)">that</a> <b>and&nbsp;</b>&lt;b&gt;.</center><img src="a.png">
 
 ![Plot](plot.png) `<tag>`
 
@@ -115,7 +115,7 @@ def test_html_in_a_page_keeps_its_text_and_loses_what_could_run():
 """
     bundle = read(version_2() | {"overview.md": text})
     shown = markdown(page(bundle))
-    for kept in ("<h2>概要", 'href="https://example.org/"', "&lt;b&gt;", "&lt;tag&gt;", "<td>f_1"):
+    for kept in ("<h2>概要", 'href="https://example.org/"', " &lt;b&gt;", "&lt;tag&gt;", "<td>f_1"):
         assert kept in shown
     for lost in ("alert", "color", "<img", "center"):
         assert lost not in shown

@@ -63,7 +63,7 @@ def test_the_browser_takes_folders_of_many_files_and_shows_the_whole_report(cast
     task = Task.objects.get(slug="yes-or-no-2027")
     assert not task.published
     assert task.corpora.get().attachments.get().file.size > 250 * 30
-    again = client.get(f"/tasks/{task.slug}/manage/log/")
+    again = client.get(f"/tasks/{task.slug}/manage/")
     for note in bundles.read(version_2()).notes:
         assert note in words(answer)
         assert note in words(again)

@@ -14,7 +14,7 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.setup import checklist, corrections, subtasks, tasks
-from bakeoff.domain.setup.bundles import exporting, importing, sources
+from bakeoff.domain.setup.bundles import exporting, importing, report, sources
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
 from bakeoff.responses import streamed
@@ -54,8 +54,6 @@ def import_bundle(request: HttpRequest) -> HttpResponse:
         with refusals(form), sources.from_upload(form.cleaned_data["file"]) as bundle:
             slug = form.cleaned_data["slug"]
             done = importing.import_task(user, bundle, slug=slug, draft=True, alone=True)
-            for note in done.report:
-                messages.info(request, note)
             for note in done.people:
                 messages.warning(request, note)
             return redirect("manage", done.task.slug)
@@ -71,6 +69,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "manage/overview.html",
         missing=checklist.missing(task),
         warnings=checklist.warnings(task),
+        report=report.read(viewer),
         is_correcting=corrections.pending(task).exists(),
         teams=task.teams.count(),
         waiting=task.teams.filter(status=Team.Status.WAITING).count(),

@@ -95,5 +95,5 @@ def _input(downloads: handouts.Downloads, given: Competition, task: Task) -> str
 def _describe(work: Work, phase: Phase, scored: Scored) -> None:
     texts = dict.fromkeys(each.strip() for each in (phase.description, scored.task.description))
     if text := handouts.description(work, "\n\n".join(filter(None, texts))):
-        earlier = scored.corpus.description
-        scored.corpus.description = f"{earlier}\n\n{phase.name}: {text}".strip()
+        named = text if text.startswith(phase.name) else f"{phase.name}: {text}"
+        scored.corpus.description = f"{scored.corpus.description}\n\n{named}".strip()
