@@ -26,7 +26,7 @@ class Entrant:
     scores: Mapping[str, float | None]
     role: str = "run"
     extra: Mapping[str, Any] = field(default_factory=dict)
-    #: The mean of its scores' units, as `Contender` has them.
+    #: The finest of its scores' units: a program that rounds nothing still prints 1.0.
     unit: float = field(default=0, kw_only=True)
 
     @property

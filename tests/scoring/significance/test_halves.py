@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks import halves as simulation
-from scoring import Metric, overall
+from scoring import InputError, Metric, compare, leaderboard, overall
 from scoring.document import document_of
 from scoring.ranking import Contender, Order, compare_replicates
 from scoring.rubric import Rubric
 from scoring.significance import bootstrap, halves
+from tests.reports import documents
 
 METRIC = Metric("f", "F", "")
 RUBRIC = Rubric(title="", metrics=(METRIC,))
@@ -115,6 +116,22 @@ def test_no_method_leaves_only_ranks():
     document = document_of(rows, signature="", metric="f", method="none")
     assert verdicts(document["rows"]) == [(1, None, None), (2, None, None)]
     assert {(row["interval"], row["beats_baseline"]) for row in document["rows"]} == {(None, None)}
+
+
+@pytest.mark.parametrize("way", ["declared", "one row"])
+def test_a_plug_in_with_no_items_gets_no_verdict(way, monkeypatch):
+    kind, count = type(documents.KIND), type(documents.KIND).count
+    if way == "declared":
+        monkeypatch.setattr(kind, "significance", ("none",))
+    else:
+        monkeypatch.setattr(kind, "count", lambda *given: count(*given).sum(axis=0, keepdims=True))
+    scorer = documents.scorer()
+    results = {str(wrong): scorer.score(documents.labels(range(wrong))) for wrong in (1, 70)}
+    document = leaderboard(scorer, results)
+    assert document["significance"] == "none"
+    assert verdicts(document["rows"]) == [(1, None, None), (2, None, None)]
+    with pytest.raises(InputError, match="no interval"):
+        compare(*results.values())
 
 
 def test_the_overall_ranking_heeds_units_and_goes_on_without_a_run():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from django.urls import reverse
 from django.utils.text import slugify
@@ -82,9 +83,9 @@ def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
 def _apart(scores: Sequence[Field], taken: set[str]) -> Iterator[Field]:
     """An organizer may label a score "Rank", or two alike, but a script finds columns by label."""
     for each in scores:
-        label = each.column.label
-        if label in taken:
-            label = f"{label} ({each.key})"
+        label, numbered = each.column.label, (f"{each.column.label} ({n})" for n in count(2))
+        while label in taken:
+            label = next(numbered)
         taken.add(label)
         yield each.but(label=label)
 
@@ -118,7 +119,7 @@ def span(metric: Metric) -> Field:
         return Cell(numbers.DASH.join(texts)) if texts else MISSING
 
     column = Column(_("95% interval"), _("The interval of the score before it."))
-    return Field(column, cell, "interval")
+    return Field(column, cell)
 
 
 def ends(metric: Metric) -> list[Field]:
