@@ -158,6 +158,17 @@ def test_what_was_hidden_is_for_organizers(files):
     assert read(files).task.phases[0].results == "organizers"
 
 
+def test_a_dump_repeats_tasks_and_spells_out_its_nulls():
+    def edit(given):
+        given["tasks"].insert(0, given["tasks"][0] | {"index": 9})
+        given["phases"][1] |= {"max_submissions": None, "description": None, "solutions": [0]}
+        given |= {"queue": None, "fact_sheet": None, "image": None}
+
+    bundle = read(version_2(edit))
+    assert rules(bundle.task.phases[0]) == ("public", "best", None, 5)
+    assert "Left out" not in report(bundle)
+
+
 def test_a_hidden_column_never_ranks():
     bundle = read(changed("leaderboards", 0, primary_index=1))
     assert [each["name"] for each in columns(bundle)] == ["early", "mean", "wrong"]

@@ -15,14 +15,14 @@ MOST_LEVELS = 50
 LONGEST_NAME = 200
 
 
-def settings(root: yaml.Node | None, *, last_wins: bool = False) -> dict[str, Any]:
+def settings(root: yaml.Node | None, *, is_foreign: bool = False) -> dict[str, Any]:
     """Every scalar stays a string for the schema to read, so `slug: no` is no surprise.
 
-    A name that is set twice is refused, unless the `last_wins`, as on other platforms.
+    In another platform's file, a name may be set twice, and a null is kept for what it may mean.
     """
     if not isinstance(root, yaml.MappingNode):
         raise refusal(0, _("It should be a list of settings, such as “slug: my-task”."))
-    return _Reader(last_wins).read(root, 0)
+    return _Reader(is_foreign).read(root, 0)
 
 
 def refusal(line: int, message: str) -> Invalid:
@@ -38,7 +38,7 @@ def too_much(line: int) -> Invalid:
 class _Reader:
     """Counts what it has read, and an alias as all that it stands for."""
 
-    last_wins: bool
+    is_foreign: bool
     values: int = 0
     characters: int = 0
 
@@ -58,7 +58,7 @@ class _Reader:
         own: dict[str, object] = {}
         for key, item in node.value:
             name, value = self._name(key), self.read(item, level + 1)
-            if name in own and not self.last_wins:
+            if name in own and not self.is_foreign:
                 raise refusal(key.start_mark.line, _("“{name}” is set twice.").format(name=name))
             parts = value if isinstance(value, list) else [value]
             if name == "<<" and all(isinstance(part, dict) for part in parts):
@@ -66,7 +66,8 @@ class _Reader:
                     merged |= part
             else:
                 own[name] = value
-        return {name: value for name, value in (merged | own).items() if value is not None}
+        pairs = (merged | own).items()
+        return {name: value for name, value in pairs if self.is_foreign or value is not None}
 
     def _name(self, key: yaml.Node) -> str:
         if not isinstance(key, yaml.ScalarNode):

@@ -46,7 +46,7 @@ def _rules(work: Work, given: Competition, phase: Phase, slug: str) -> PhaseSpec
     if not is_best and board.submission_rule != "Force_Last":
         work.tell(_("A team's latest run is on the board, unless the team picks another."))
     if not (phase.max_submissions and phase.max_submissions_per_day):
-        message = _("“{name}” has a quota of 0, which means no limit, as on Codabench.")
+        message = _("“{name}” has a quota of 0 or a blank one, which is no limit, as on Codabench.")
         work.tell(message.format(name=phase.name))
     if phase.auto_migrate_to_this_phase:
         message = _("Runs are not carried over to “{name}”. Teams upload to it themselves.")

@@ -16,7 +16,7 @@ from scoring.files.file import shortened
 def parse(source: str, tell: legacy.Tell) -> Competition:
     given = _settings(source)
     # Codabench's first bundles have no version, but only version 2 has tasks.
-    version = str(given.get("version", "2" if "tasks" in given else "1")).removesuffix(".0")
+    version = str(given.get("version") or (2 if "tasks" in given else 1)).removesuffix(".0")
     if version not in ("1", "1.5", "2"):
         message = _("Its version is “{version}”. Versions 1, 1.5 and 2 can be imported.")
         raise refusal(message.format(version=shortened(version)))
@@ -43,7 +43,7 @@ def _settings(source: str) -> dict[str, Any]:
     try:
         root = yaml.compose(source, yaml.SafeLoader)
         if isinstance(root, yaml.MappingNode):
-            return plain.settings(root, last_wins=True)
+            return plain.settings(root, is_foreign=True)
         message = _("It should be a list of settings, such as “title: My competition”.")
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1

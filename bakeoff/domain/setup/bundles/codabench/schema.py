@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 DEFAULT_IMAGE = "codalab/codalab-legacy:py37"
-_BLANK = ("", "null", "None")
+_QUOTAS = ("max_submissions", "max_submissions_per_day")
+_BLANK = (None, "", "null", "None")
 _OFF = ("false", "no", "off", "0", "[]", "{}")
 
 
@@ -43,7 +44,9 @@ class Part(BaseModel):
     def _without_blanks(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        return {key: value for key, value in given.items() if value not in _BLANK}
+        # A quota that is absent has its default, but a blank one is no limit.
+        quotas = {key: 0 for key in _QUOTAS if key in given}
+        return quotas | {key: value for key, value in given.items() if value not in _BLANK}
 
     @property
     def unused(self) -> list[str]:
@@ -100,6 +103,8 @@ class Phase(Part):
     hide_score_output: bool = False
     starting_kit: str = ""
     public_data: str = ""
+    #: It repeats what the solutions say of themselves.
+    solutions: Any = None
     #: These two are CodaLab's.
     force_best_submission_to_leaderboard: bool = False
     datasets: Annotated[list[Link], Field(max_length=50)] = []

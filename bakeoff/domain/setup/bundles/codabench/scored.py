@@ -107,11 +107,13 @@ def _tasks(work: Work, given: Competition) -> list[Task]:
             "that they upload. {reason}"
         )
         raise Invalid(message.format(reason=next(iter(reasons.values()))))
+    # A dump lists a task once for each of its phases, which then all name the last.
+    used = {(tasks[index].scoring_program, tasks[index].reference_data) for index in listed}
     for task in given.tasks:
         if task.index in reasons:
             message = _("Left out: a task that can only run participants' code. {reason}")
             work.hold(message.format(reason=reasons[task.index]))
-        elif task.index in listed:
+        elif (task.scoring_program, task.reference_data) in used:
             continue
         elif task.scoring_program:
             work.tell(_("Left out: the task “{name}”, which is in no phase.").format(name=task))
