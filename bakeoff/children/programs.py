@@ -53,6 +53,8 @@ class NotInstallable(Invalid):
 
 
 def score(call: Call) -> Called:
+    if not call.settings.program:  # A baseline may be given before any program is.
+        return Called(Outcome(failure=running.NO_COMMAND))
     environment = _environment(call.settings)
     program, gold = _tree(call.settings.program), _tree(call.gold)
     outcome = running.score_run(program, call.settings, environment, gold, _run(call))

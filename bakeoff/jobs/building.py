@@ -18,13 +18,17 @@ from bakeoff.domain import builds, checks, files, leases
 from bakeoff.errors import Forbidden, NotFound, SignInNeeded, Unavailable
 from bakeoff.jobs.slot import GivenUp, Slot, renewing
 from bakeoff.models import Build, User
-from bakeoff.reports import paper
+from bakeoff.reports import all_runs, paper
 from bakeoff.reports.comparison import errors
 from bakeoff.reports.recipe import Recipe
 from scoring import InputError
 
-PAPER, ANALYSIS = "paper", "analysis"
-_RECIPES: dict[str, Callable[..., Recipe[Any]]] = {PAPER: paper.recipe, ANALYSIS: errors.recipe}
+PAPER, ANALYSIS, RUNS = "paper", "analysis", "runs"
+_RECIPES: dict[str, Callable[..., Recipe[Any]]] = {
+    PAPER: paper.recipe,
+    ANALYSIS: errors.recipe,
+    RUNS: all_runs.recipe,
+}
 
 log = logging.getLogger(__name__)
 

@@ -65,9 +65,12 @@ def _first(
 
 def _score(evaluation: Evaluation, slot: Slot) -> None:
     with work.attempting(evaluation) as is_lost:
-        version = evaluation.version
-        called = _call(slot, programs.score, version, version.options, evaluation.file, is_lost)
-        program_runs.finish(evaluation, called)
+        version, run = evaluation.version, evaluation.file
+        if twin := program_runs.twin(evaluation):
+            called = programs.Called(twin.outcome)
+        else:
+            called = _call(slot, programs.score, version, version.options, run, is_lost)
+        program_runs.finish(evaluation, called, twin)
 
 
 def _try(trial: Trial, slot: Slot) -> None:

@@ -6,7 +6,7 @@ from django.db.models.functions import Now
 from bakeoff.domain import leases
 from bakeoff.domain.evaluation import evaluations, halvings, program_runs, trials, workers
 from bakeoff.domain.leaderboards import reading
-from bakeoff.domain.setup import corrections
+from bakeoff.domain.setup import corrections, subtasks
 from bakeoff.domain.submissions import quotas
 from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden, Invalid
@@ -174,6 +174,25 @@ def test_a_correction_switches_without_halves_and_drops_those_of_the_old_gold(ca
     assert not halvings.unfinished()
     (row,) = board(cast)["rows"]
     assert row["metrics"] == {"accuracy": 0.94} and row["interval"]
+
+
+def test_a_new_label_calls_the_program_on_nothing_again(cast):
+    noisy = programs.ACCURACY + "import random; print('luck:', random.random())"
+    programs.start(cast, program(noisy))
+    run = cast.submit(cast.alice, answers(10))
+    subtask = cast.task.subtasks.get()
+    options = subtask.options | {
+        "metrics": [{"name": "accuracy", "label": "Acc."}, {"name": "luck"}]
+    }
+    subtasks.set_scoring(
+        cast.viewer(), subtask, options=options, metric="accuracy", significance="halves"
+    )
+    cast.work()
+    corrections.switch(cast.viewer())
+    before, after = run.evaluation, cast.fresh(run).evaluation
+    assert cast.board().metric.label == "Acc." and after != before
+    assert after.metrics == {"accuracy": 0.9, "luck": before.outcome.scores["luck"]}
+    assert after.halving.outcomes == before.halving.outcomes and after.intervals["accuracy"]
 
 
 def test_a_trial_finds_scores_and_doubts_and_waits_only_once(cast):

@@ -1,6 +1,7 @@
 """A program's run is scored whole first. Its halves and categories follow, a few at a time."""
 
 from dataclasses import asdict
+from itertools import takewhile
 
 from django.db.models import F, Min, QuerySet
 from django.db.models.functions import Now
@@ -14,8 +15,16 @@ from bakeoff.domain.writes import locked, text
 from bakeoff.models import Evaluation, Halving, Vector
 
 
-def enqueue(evaluation: Evaluation) -> None:
-    halving = Halving.objects.create(evaluation=evaluation)
+def enqueue(evaluation: Evaluation, twin: Evaluation | None = None) -> None:
+    """It begins with the parts that a `twin` has done, unless the categories have changed."""
+    ours = evaluation.version.clean_categories
+    same = Halving.objects.filter(
+        evaluation=twin, evaluation__version__clean_categories__sha256=ours and ours.sha256
+    )
+    done = same.values_list("outcomes", flat=True).first() or []
+    # A part that failed is tried again, since the new version may allow it more time.
+    kept = list(takewhile(lambda outcome: not outcome["failure"], done))
+    halving = Halving.objects.create(evaluation=evaluation, outcomes=kept)
     queue.send(queue.PROGRAM, [halving.pk], queue.Queue.PROGRAMS)
 
 

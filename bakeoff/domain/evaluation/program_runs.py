@@ -10,6 +10,7 @@ from bakeoff.domain import leases
 from bakeoff.domain.evaluation import evaluations, halvings, settling
 from bakeoff.domain.writes import locked
 from bakeoff.models import Evaluation
+from scoring.programs import parts
 from scoring.programs.settings import Settings
 
 _TEAM = "submission__entry__team"
@@ -32,7 +33,22 @@ def next_up(*, is_rescore: bool) -> list[int]:
     return list(in_turn.values_list("pk", flat=True)[:5])
 
 
-def finish(evaluation: Evaluation, called: Called) -> None:
+def twin(evaluation: Evaluation) -> Evaluation | None:
+    """The same run, scored under the same signature, as when only a column's label has changed."""
+    version = evaluation.version
+    settings = Settings.model_validate(version.options)
+    if not (evaluation.submission_id and settings.is_settled):
+        return None
+    same = Evaluation.objects.filter(
+        submission=evaluation.submission_id,
+        state=Evaluation.State.SCORED,
+        version__signature=version.signature,
+    )
+    found = same.order_by("pk").last()
+    return found if found and settings.metrics[0].name in found.outcome.scores else None
+
+
+def finish(evaluation: Evaluation, called: Called, twin: Evaluation | None = None) -> None:
     """Show the score at once. Its interval and its categories' scores follow."""
     version, outcome = evaluation.version, called.outcome
     if outcome.failure:
@@ -49,8 +65,8 @@ def finish(evaluation: Evaluation, called: Called) -> None:
             if Settings.model_validate(version.options) != settled:  # Another run was first.
                 evaluations.hand_back(evaluation)
                 return
-        metrics = {each.name: outcome.scores.get(each.name) for each in settled.metrics}
+        metrics = parts.metrics_of([column.metric for column in settled.metrics], outcome)
         categories = [(dict.fromkeys(metrics), {}) for _each in version.category_sizes]
         scores = Scores(metrics, None, {}, categories=categories)
         if evaluations.finish(evaluation, scores, report=asdict(outcome)) and settled.items:
-            halvings.enqueue(evaluation)
+            halvings.enqueue(evaluation, twin)
