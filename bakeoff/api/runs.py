@@ -1,6 +1,6 @@
 """Runs: uploading them, following them, and what a team may change afterwards."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -39,7 +39,7 @@ class Run(BoardName):
     primary: bool | None = Field(description="Null if saying so would give away hidden scores.")
     scores_hidden: bool
     metrics: dict[str, int | float | None] | None = None
-    intervals: dict[str, list[float] | None] | None = None
+    intervals: Mapping[str, Sequence[float] | None] | None = None
     team_id: int | None = None
     resources: str | None = None
     system: str | None = Field(None, description="The name under which it was uploaded.")

@@ -201,7 +201,7 @@ class UseForm(EditForm, _CallForm):
 
     def options(self) -> dict[str, Any]:
         """What was typed, as `programs.adopt` takes it. The score that ranks is always shown."""
-        columns = []
+        columns: list[dict[str, Any]] = []
         for at, name in enumerate(self._names):
             typed = {cell: self.cleaned_data[f"{cell}-{at}"] for cell in _CELLS}
             column = self._columns.get(name, {"name": name}) | {

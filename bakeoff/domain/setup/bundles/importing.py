@@ -30,6 +30,7 @@ from bakeoff.domain.setup.bundles.spec import (
     DataSpec,
     PhaseSpec,
     SubtaskSpec,
+    TaskSpec,
     TrackSpec,
 )
 from bakeoff.domain.writes import record
@@ -82,21 +83,13 @@ def import_task(
     report = list(bundle.notes)
     scorers = {each.slug: bundled.read(bundle, each, report) for each in spec.each_subtask}
     samples = bundled.samples(bundle, report)
-    scored = {
-        each.slug: _subtask(each, scorers[each.slug], is_named=bool(spec.subtasks))
-        for each in spec.each_subtask
-    }
+    scored = {each.slug: _subtask(spec, each, scorers[each.slug]) for each in spec.each_subtask}
     first = next(iter(scored.values()))
     corpora = {
         each.slug: _corpus(bundle, each, scored.get(each.subtask or "", first))
         for each in spec.corpora
     }
-    chosen = {each.slug for each in spec.each_subtask if each.metric}
-    drafts = {
-        (phase.slug, corpus): _draft(bundle, corpora[corpus], data, chosen)
-        for phase in spec.phases
-        for corpus, data in phase.data.items()
-    }
+    drafts = _drafts(bundle, corpora)
     notes = [f"{'/'.join(at)}: {note}" for at, d in drafts.items() for note in d.version.notes]
     attached = [
         (corpora[corpus.slug], each, _stored(bundle, each.file) if each.file else None)
@@ -135,8 +128,8 @@ def _add_subtasks(
             programs.add(viewer, subtask, program)
 
 
-def _subtask(spec: SubtaskSpec, program: Program | None, *, is_named: bool) -> Subtask:
-    options = bundled.options(spec, program)
+def _subtask(task: TaskSpec, spec: SubtaskSpec, program: Program | None) -> Subtask:
+    options, is_named = bundled.options(spec, program), bool(task.subtasks)
     with naming(spec.slug) if is_named else nullcontext():
         subtask = subtasks.unsaved(
             spec.kind, options=options, metric=spec.metric, significance=spec.significance
@@ -152,6 +145,16 @@ def _corpus(bundle: Bundle, spec: CorpusSpec, subtask: Subtask) -> Corpus:
         options = subtasks.overriding(subtask, spec.options or {})
     training = files.store(bundle.read(spec.training)) if spec.training else None
     return Corpus(subtask=subtask, options=options, training=training, fields=spec.fields or {})
+
+
+def _drafts(bundle: Bundle, corpora: Mapping[str, Corpus]) -> dict[tuple[str, str], versions.Draft]:
+    """By the slugs of a phase and a corpus."""
+    chosen = {each.slug for each in bundle.task.each_subtask if each.metric}
+    return {
+        (phase.slug, corpus): _draft(bundle, corpora[corpus], data, chosen)
+        for phase in bundle.task.phases
+        for corpus, data in phase.data.items()
+    }
 
 
 def _draft(
