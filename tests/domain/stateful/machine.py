@@ -231,6 +231,24 @@ class Machine(RuleBasedStateMachine):
     def discard(self):
         self.do(self.stage.discard)
 
+    @step(phase=phases, by=st.sampled_from([0.5, -0.5, 4]), per_item=st.booleans(), weight=3)
+    def rate(self, phase, by, per_item):
+        self.do(self.stage.rate, phase, by, per_item, ranks=by < 4 or per_item)
+
+    def rated(self):
+        return [phase for phase in PHASES if self.stage.edition(phase)]
+
+    @step(when=rated, phase=one_of_its(rated), ranks=st.booleans())
+    def rank_by_rating(self, phase, ranks):
+        self.do(self.stage.rank_by_rating, phase, ranks)
+
+    @step(when=rated, phase=one_of_its(rated), edition=st.sampled_from([None, 0, 1]))
+    def remove_or_restore_ratings(self, phase, edition):
+        if edition is None:
+            self.do(self.stage.remove_ratings, phase)
+        else:
+            self.do(self.stage.restore_ratings, phase, edition)
+
     @step(phase=phases, results=st.sampled_from(Phase.Results.values), gold=st.booleans())
     def release(self, phase, results, gold):
         self.do(self.stage.release, phase, results=results, gold_released=gold)

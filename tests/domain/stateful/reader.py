@@ -47,7 +47,7 @@ class Reader:
         viewer, found = self.stage.viewer(), {}
         for board in viewer.boards():
             views = {runs: {"runs": runs} for runs in ["primary", "all"]}
-            views |= {method: {"method": method} for method in viewer.task.main.kind.significance}
+            views |= {method: {"method": method} for method in board.rubric.significance}
             if board.phase.is_frozen:
                 views["post-evaluation"] = {"runs": "post-evaluation"}
             for view, query in views.items():

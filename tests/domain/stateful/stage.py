@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from bakeoff.domain.leaderboards import release
+from bakeoff.domain.leaderboards.imported import editions, tables
 from bakeoff.domain.setup import corrections, parts, subtasks, test_sets
 from bakeoff.domain.submissions import archives, primaries, runs, systems, uploads
 from bakeoff.domain.teams import grants, teams
 from bakeoff.models import Submission, Team
 from scoring import File
+from tests import imported
 from tests.world import PHASE, World
 
 TEAMS = ["alice", "bob", "carol"]
@@ -105,6 +107,12 @@ class Stage(World):
         if what in TEAMS:
             return self.team_row(what)
         return self.task.tracks.get(slug=what) if what in TRACKS else self.corpus_row()
+
+    def test_set_row(self, phase):
+        return self.viewer().test_set(phase, "news")
+
+    def edition(self, phase):
+        return editions.number(self.test_set_row(phase))
 
     def is_barred(self, team):
         return self.team_row(team).barred_from.exists()
@@ -202,6 +210,26 @@ class Stage(World):
             subtasks.set_scoring(
                 viewer, viewer.task.main, significance=viewer.task.main.significance, **scoring
             )
+
+    def rate(self, phase, step, per_item, ranks):
+        """Rate any baseline and all but one of the first runs, each a `step` above the last."""
+        test_set = self.test_set_row(phase)
+        rated = ["baseline"] * test_set.version.evaluations.filter(role="baseline").count()
+        rated += [run for run in self.first_runs if run.phase == phase]
+        del rated[-3]
+        levels = {run: 50 + at * step for at, run in enumerate(rated)}
+        text = imported.per_item(levels, items=40) if per_item else imported.per_run(levels)
+        file = File("ratings.csv", text.encode())
+        tables.take(self.viewer(), test_set, file, rank_by="rating" if ranks else "")
+
+    def rank_by_rating(self, phase, ranks):
+        editions.rank_by(self.viewer(), self.test_set_row(phase), "rating" if ranks else "")
+
+    def remove_ratings(self, phase):
+        editions.remove(self.viewer(), self.test_set_row(phase), "rating")
+
+    def restore_ratings(self, phase, edition):
+        editions.restore(self.viewer(), self.test_set_row(phase), edition)
 
     def switch(self):
         corrections.switch(self.viewer())

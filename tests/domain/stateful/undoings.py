@@ -78,6 +78,16 @@ def rerank(stage, ledger, run):
     return partial(stage.rank_by, *other), partial(stage.rank_by, *used)
 
 
+def rate(stage, ledger, run):
+    act = partial(stage.rate, run.phase, run.file - 2.5, per_item=run.file != 2, ranks=True)
+    return act, partial(stage.restore_ratings, run.phase, stage.edition(run.phase))
+
+
+def remove_ratings(stage, ledger, run):
+    undo = partial(stage.restore_ratings, run.phase, stage.edition(run.phase))
+    return partial(stage.remove_ratings, run.phase), undo
+
+
 def correct_gold(stage, ledger, run):
     return _correct(stage, run.phase, of_gold=True)
 
@@ -94,4 +104,4 @@ def _correct(stage, phase, of_gold):
 
 
 UNDOINGS = [disqualify, move, withdraw, pick, appoint, grant, bar, turn_away, rerank]
-UNDOINGS += [correct_gold, correct_settings, pick_system]
+UNDOINGS += [correct_gold, correct_settings, pick_system, rate, remove_ratings]

@@ -27,7 +27,9 @@ class Verdicts:
         task, new = self.reader.stage.task, []
         for (phase, track, view), document in boards.items():
             if view == "primary":
-                assert document["rows"] == boards[phase, track, document["significance"]]["rows"]
+                # A board on which nothing is rated states no method.
+                by_method = boards.get((phase, track, document["significance"]), document)
+                assert document["rows"] == by_method["rows"]
                 assert _beat_baseline(document) == _beat_baseline(boards[phase, track, "all"])
             query = {"significance": view} if view == document["significance"] else {}
             settings = [document[name] for name in ["signature", "metric", "significance"]]
@@ -58,14 +60,16 @@ def _beat_baseline(document):
 
 
 def _claims(document):
-    runs, matrix, metric = runs_of(document), document.get("matrix", []), document["metric"]
+    matrix, metric = document.get("matrix", []), document["metric"]
+    rows = [row for row in document["rows"] if row["interval"]]
+    runs = [row for row in rows if row["role"] == "run"]
 
     def lead(first, second):
         return first["metrics"][metric] - second["metrics"][metric]
 
     for a, b in combinations(range(len(matrix)), 2):
         yield Claim(runs[a]["id"], runs[b]["id"], lead(runs[a], runs[b]), matrix[a][b])
-    for baseline in (row for row in document["rows"] if row["role"] == "baseline"):
+    for baseline in (row for row in rows if row["role"] == "baseline"):
         for run in runs:
             if lead(run, baseline) > 0:
                 yield Claim(run["id"], "baseline", lead(run, baseline), run["beats_baseline"])
