@@ -21,6 +21,7 @@ from scoring.programs import trees
 _TELLING = 64
 _END = 1024
 _DEEPEST = 5
+_AS_SPACES = bytes.maketrans(b'\t\r\n,;"', b" " * 6)
 
 
 @dataclass(frozen=True)
@@ -105,11 +106,11 @@ class _Search:
 
 
 def _plain(data: bytes) -> bytes:
-    """The same however the text was saved."""
+    """The same however the text or the table was saved."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         with suppress(InputError):
             data = read_text(File("", data)).encode()
-    data = data.removeprefix(b"\xef\xbb\xbf").translate(bytes.maketrans(b"\t\r\n", b"   "))
+    data = data.removeprefix(b"\xef\xbb\xbf").translate(_AS_SPACES).lower()
     while b"  " in data:  # Splitting would need many times the memory.
         data = data.replace(b"  ", b" ")
     return data.strip()

@@ -23,6 +23,7 @@ def page(bundle):
         ("labels.txt", DEV),
         ("later.txt", TEST),
         ("windows.txt", TEST.rstrip().replace("\n", "\r\n").encode("utf-8-sig")),
+        ("table.csv", TEST.replace("\t", ',"').replace("\n", '"\n').upper()),
         ("wide.txt", TEST.encode("utf-16")),
         ("all.tsv", f"id\tlabel\n{DEV}{TEST}"),
         ("labels.gz", gzip.compress(TEST.encode())),

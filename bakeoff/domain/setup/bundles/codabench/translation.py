@@ -82,7 +82,7 @@ def _samples(
 
 
 def _the_rest(given: Competition) -> Iterator[str]:
-    yield _("Dates are in UTC, and a date alone is the start of that day.")
+    yield _("Dates are in UTC, 1-2-2027 is 2 January, and a date alone is the start of that day.")
     yield _("Quotas count each team's runs, and a day is any 24 hours.")
     if others := [short(each.title or each.key) for each in given.leaderboards[1:]]:
         yield _("Left out: every leaderboard but the first: {names}.").format(names=quoted(others))
