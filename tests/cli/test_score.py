@@ -137,7 +137,7 @@ def test_a_command_imports_nothing_heavy_that_it_does_not_need(arguments, unwant
 @pytest.mark.parametrize("command", ["score", "leaderboard"])
 def test_the_help_names_whatever_significance_methods_there_are(command, monkeypatch):
     monkeypatch.setitem(METHODS, "sign", METHODS["bootstrap"])
-    assert "binomial|bootstrap|sign" in CliRunner().invoke(app, [command, "--help"]).output
+    assert "|".join(METHODS) in CliRunner().invoke(app, [command, "--help"]).output
 
 
 def test_a_board_of_a_kind_that_is_not_installed_shows_names_as_text(capsys):
