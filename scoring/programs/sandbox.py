@@ -117,7 +117,7 @@ def _started(
             bwrap = subprocess.Popen(
                 _command(what, environment),
                 env={},
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 start_new_session=True,  # Ctrl-C is for the site, which lets its jobs finish.

@@ -13,6 +13,8 @@ from scoring.programs.settings import Column
 #: Past these, only the scores that a column needs are kept.
 MOST_SCORES = 1000
 _LONGEST_NAME, _LONGEST_LINE = 100, 2000
+#: Totals come first or last, and reading millions of lines between them would take minutes.
+_LINES_AT_EACH_END = 25_000
 #: Means and charts would overflow near the largest float.
 _INFINITE = 1e100
 
@@ -25,6 +27,7 @@ _PAIR = re.compile(
     r"(?:\s*+\([^()]*+\))?(?:\s*+[,;|]\s*+|\s++|$)",
     re.IGNORECASE | re.ASCII,
 )
+_WITH_SEPARATOR = re.compile(r"^[^:=\t\n]*+[:=\t].*", re.MULTILINE)
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _COMPUTATIONS: dict[str, Callable[[list[float]], float]] = {
@@ -96,7 +99,8 @@ def _flattened(found: dict[str, object], prefix: str) -> Iterator[tuple[str, str
 def _from_text(text: str) -> list[tuple[str, str]]:
     with suppress(ValueError):
         return _from_json(text)
-    lines = (line for line in text.split("\n") if len(line) <= _LONGEST_LINE)
+    lines = [line for line in _WITH_SEPARATOR.findall(text) if len(line) <= _LONGEST_LINE]
+    del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     return [pair for line in lines for pair in _from_line(line.strip())]
 
 

@@ -99,6 +99,10 @@ def test_of_thousands_of_scores_the_first_are_kept_and_those_that_are_needed():
     assert list(found.values()) == [*range(scores.MOST_SCORES), 4999]
 
 
+def test_totals_are_found_at_either_end_of_very_many_lines():
+    assert values("a: 1\n" + "item: right\n" * 60_000 + "b: 2") == {"a": 1, "b": 2}
+
+
 def test_columns_are_computed_from_printed_ones_and_from_each_other():
     columns = [
         Column(name="best", computation="max", of=("avg", "a")),
