@@ -57,10 +57,25 @@ def read(text: str, suffix: str, fields: Collection[str]) -> Table | None:
 
 
 def all_rows(text: str, suffix: str) -> Rows:
-    """Every row, blank or not, of a table whose first filled line is its header."""
-    header = text.lstrip("\n")[:_HEADER_WIDTH].partition("\n")[0]
-    delimiter, names = next(iter(_splits(header, suffix)), (",", []))
-    return _rows(text, 1, delimiter, len(names))
+    """Every row, blank or not, from the header on.
+
+    That is the first filled line, unless a fuller row of names, with an id among them, follows.
+    """
+    found = [
+        (number, line.start(), *split)
+        for number, line in enumerate(islice(_LINE.finditer(text), _TITLE_LINES), 1)
+        if line[0].strip()
+        for split in _splits(line[0][:_HEADER_WIDTH], suffix)[:1]
+    ] or [(1, 0, ",", [])]
+    first = [*filter(None, found[0][3])]
+    headers = (
+        each
+        for each in ([] if any(map(is_id, first)) else found)
+        if sum(map(bool, each[3])) > len(first) and any(map(is_id, each[3]))
+        if all(map(_UNKNOWN_NAME.fullmatch, each[3]))
+    )
+    number, start, delimiter, names = next(headers, found[0])
+    return _rows(text[start:], number, delimiter, len(names))
 
 
 def _has_even_columns(text: str, suffix: str) -> bool:

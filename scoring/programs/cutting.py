@@ -67,8 +67,14 @@ class Items:
         self._cuts: dict[str, _Cut] = {}
         layouts = self._lay_out(gold)
         keys = {path: self._key(layout) for path, layout in layouts.items()}
-        # Files with ids go first, then the longest, so that the others can follow them.
-        for path in sorted(layouts, key=lambda path: (not keys[path], -len(layouts[path].spans))):
+        lengths = {len(layout.spans) for layout in layouts.values()}
+
+        def turn(path: str) -> tuple[bool, bool]:
+            """A file with no ids, or whose last answers are blank, may have to follow another."""
+            own, spare = len(layouts[path].spans), len(layouts[path].spare)
+            return not keys[path], any(own < length <= own + spare for length in lengths)
+
+        for path in sorted(layouts, key=turn):
             self._cuts[path] = self._add(path, layouts[path], keys[path])
         self._gold = _Files(gold, self._cuts)
         self.ids: Sequence[str] = list(self._numbers)

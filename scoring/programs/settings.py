@@ -21,6 +21,8 @@ _LONGEST_NAME = 100
 _MOST_DIGITS = 10
 #: A site keeps other things beside a score's replicates, under names that begin so.
 _RESERVED = re.compile(r"\*|\d+:")
+#: Persian words and some emoji hold these.
+_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
 
 
 def is_column_name(name: str) -> bool:
@@ -39,14 +41,16 @@ def _name(name: str) -> str:
 
 
 def _line(text: str) -> str:
-    if not (line := " ".join(text.split())).isprintable():
+    line = " ".join(text.split())
+    if not line.translate(_JOINERS).isprintable():
         raise InputError(_("It must be plain text, with no control characters."))
     return line
 
 
 def _lines(text: str) -> str:
     _line(text)
-    return text.replace("\r\n", "\n").strip()
+    # A command that was copied from a web page may have spaces that a shell does not know.
+    return text.replace("\r\n", "\n").replace("\xa0", " ").strip()
 
 
 Name = Annotated[str, AfterValidator(_name)]

@@ -134,6 +134,17 @@ def test_rows_with_one_id_are_one_item_and_a_run_may_leave_ids_out():
     assert part(gold, run, "table", [1])[1] == tree("a,Id\n")
 
 
+@pytest.mark.parametrize("title", ["sep=;\n", "Our test set, 2027\n\n", "Test set;;\n;;\n"])
+def test_a_title_stays_above_the_header(title):
+    gold = title + "id;a;b\n1;x;y\n2;z;w\n"
+    assert part(gold, gold, "table", [1])[0] == tree(title + "id;a;b\n2;z;w\n")
+
+
+def test_an_answer_that_is_spelled_id_makes_no_header():
+    for gold in ("text,lang\nhi,en\nhalo,id\n", ",lang\n0,en\n1,id\n"):
+        assert items(gold, "table").ids == ["1", "2"]
+
+
 def test_only_a_field_that_can_be_the_id_is_taken_for_it():
     gold = "label_id,tweetId\n1,a\n1,b\n2,c\n"
     assert items(gold, "table").ids == ["a", "b", "c"]
@@ -150,6 +161,12 @@ def test_files_of_one_length_are_cut_in_step_and_others_apart():
         tree({"en/ref": "b\n", "en/src": "B\n", "fr/ref": "e\n", "labels": "x\n"}),
         tree({"en.txt": "2\n", "fr.txt": "5\n", "doc/README.md": b"\0"}),
     )
+
+
+def test_items_follow_the_order_of_the_files_names():
+    gold = {"a": "1\n\n", "b": "1\n2\n", "c": "1\n2\n3\n"}
+    assert items(gold, "lines").ids == ["1", "2", "c:1", "c:2", "c:3"]
+    assert part(gold, gold, "lines", [1, 2])[0] == tree({"a": "\n", "b": "2\n", "c": "1\n"})
 
 
 def test_each_of_several_files_is_paired_by_its_ids():

@@ -44,6 +44,11 @@ def test_metadata_is_read_however_it_was_saved(name, encoding):
     )
 
 
+def test_pasted_spaces_and_joined_letters_are_plain_text():
+    _tree, settings = read({"metadata": "command: sh\xa0go\nmetrics: [{name: f, label: a\u200cb}]"})
+    assert (settings.command, settings.metrics[0].label) == ("sh go", "a\u200cb")
+
+
 def test_a_lone_script_is_a_program_with_no_command():
     tree, settings = metadata.read_program(File("score.py", b"pass"), pytest.fail)
     assert (tree, settings.command) == ({"score.py": b"pass"}, "")
