@@ -9,11 +9,15 @@ COPY . .
 RUN pip install --constraint requirements/dev.txt ".[s3]"
 
 FROM python:3.12-slim-bookworm
-# The paper's PDF plots embed these fonts.
+# Bubblewrap is the sandbox of scoring programs. The paper's PDF plots embed the fonts.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends fontconfig fonts-arphic-uming fonts-liberation \
+    && apt-get install -y --no-install-recommends \
+        bubblewrap fontconfig fonts-arphic-uming fonts-liberation \
     && rm -rf /var/lib/apt/lists
-RUN useradd --uid 10001 --create-home bakeoff && install -d -o bakeoff -g bakeoff -m 700 /data
+# The image comes without bytecode, and a program cannot write any, so each call would compile again.
+RUN python -m compileall -q -x '/(tests?|lib2to3|site-packages)/' /usr/local/lib/python3.12
+RUN useradd --uid 10001 --create-home bakeoff \
+    && install -d -o bakeoff -g bakeoff -m 700 /data /data/environments
 COPY --from=build /opt/bakeoff /opt/bakeoff
 ENV PATH=/opt/bakeoff/bin:$PATH BAKEOFF_DATA_DIR=/data
 USER bakeoff

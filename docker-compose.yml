@@ -46,11 +46,21 @@ services:
   worker:
     <<: *bakeoff
     command: [bakeoff, worker]
-    healthcheck:
+    healthcheck: &worker-check
       test: [CMD, bakeoff, worker, --check]
       interval: 60s
       timeout: 20s
       start_period: 60s
+
+  # Runs organizers' scoring programs, if .env has COMPOSE_PROFILES=programs. See docs/sandbox.md.
+  programs:
+    <<: *bakeoff
+    profiles: [programs]
+    command: [bakeoff, worker, --queue, programs]
+    # Docker's own profiles forbid the namespaces that the sandbox is made of.
+    security_opt: ["no-new-privileges:true", "seccomp=unconfined", "apparmor=unconfined"]
+    volumes: ["data:/data", "environments:/data/environments"]
+    healthcheck: *worker-check
 
   postgres:
     <<: *service
@@ -80,5 +90,6 @@ services:
 
 volumes:
   data:
+  environments:
   postgres:
   redis:

@@ -4,11 +4,13 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psycopg2
 import pytest
 
+from scoring.programs import sandbox
 from tests.stack.servers import free_port, program, wait_for
 
 ROOT = Path(__file__).parents[2]
@@ -66,6 +68,27 @@ def test_four_services_keep_their_data_and_only_the_web_has_a_port(services):
     assert services["web"]["volumes"] == services["worker"]["volumes"]
 
 
+@pytest.fixture
+def with_programs(tmp_path):
+    dotenv = f"POSTGRES_PASSWORD='{PASSWORD}'\nBAKEOFF_SCORING_SLOTS=1\nCOMPOSE_PROFILES=programs\n"
+    done = compose(tmp_path, dotenv, "--format", "json")
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)["services"]
+
+
+def test_only_the_worker_for_programs_is_less_confined_and_it_is_opt_in(services, with_programs):
+    programs = with_programs.pop("programs")
+
+    assert set(with_programs) == set(services)
+    assert "unconfined" not in json.dumps(with_programs)
+    relaxed = set(programs["security_opt"]) ^ set(services["worker"]["security_opt"])
+    assert relaxed == {"seccomp=unconfined", "apparmor=unconfined"}
+    assert programs["cap_drop"] == ["ALL"]
+    assert not {"privileged", "cap_add", "ports"} & set(programs)
+    assert programs["environment"] == with_programs["worker"]["environment"]
+    assert [volume["target"] for volume in programs["volumes"]] == ["/data", "/data/environments"]
+
+
 def create_database(postgres, env):
     """As the image does, and like it, refuse connections that lack the password."""
     user = env["POSTGRES_USER"]
@@ -79,7 +102,18 @@ def create_database(postgres, env):
         psycopg2.connect(host="127.0.0.1", port=postgres.port, user=user)
 
 
-def test_the_commands_and_health_checks_work_when_all_start_together(services, postgres, new_site):
+def workers_for_programs_alone(database):
+    with database, database.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM bakeoff_worker WHERE runs_programs AND slots = 0")
+        return cursor.fetchone()[0]
+
+
+def test_the_commands_and_health_checks_work_when_all_start_together(
+    with_programs, postgres, new_site
+):
+    if problem := sandbox.problem():
+        pytest.skip(problem)
+    services = with_programs
     site, redis_port = new_site("embedded"), str(free_port())
     create_database(postgres, services["postgres"]["environment"])
     addresses = {"0.0.0.0": "127.0.0.1", "8000": str(site.port)}
@@ -100,7 +134,7 @@ def test_the_commands_and_health_checks_work_when_all_start_together(services, p
     program("redis-server")
     local = ["--bind", "127.0.0.1", "--port", redis_port, "--dir", site.folder]
     site.spawn("redis", [*services["redis"]["command"], *local])
-    for name in ("web", "worker", "worker"):
+    for name in ("web", "worker", "worker", "programs"):
         site.spawn(name, command(services[name]["command"]))
 
     for name, service in services.items():
@@ -114,4 +148,6 @@ def test_the_commands_and_health_checks_work_when_all_start_together(services, p
     site.seed()
     assert site.finished(site.upload(70))["metrics"] == {"score": 0.7}
     wait_for(lambda: "bakeoff_workers 2.0" in site.http.get("/metrics").text, "both workers")
+    with closing(psycopg2.connect(site.env["DATABASE_URL"], password=PASSWORD)) as database:
+        wait_for(lambda: workers_for_programs_alone(database) == 1, "the worker for programs")
     assert list(site.folder.glob("appendonly*"))
