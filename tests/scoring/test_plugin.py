@@ -120,4 +120,5 @@ def test_the_code_in_the_guide_is_the_code_of_the_example(language, file):
 def test_the_guide_lists_the_whole_protocol():
     members = {*vars(Kind), *Kind.__annotations__, *Metric.__annotations__}
     to_override = {name for name in members if not name.startswith("_")} - {"metric", "summarise"}
-    assert to_override <= set(re.findall(r"`(\w+)`", GUIDE))
+    private = {"open", "runs_program"}  # Only the kind `program` has a use for these.
+    assert to_override - private <= set(re.findall(r"`(\w+)`", GUIDE))
