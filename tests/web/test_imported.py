@@ -7,7 +7,7 @@ from django.test import Client
 
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.imported import cautions, editions
-from bakeoff.domain.setup import corrections, test_sets
+from bakeoff.domain.setup import corrections, subtasks, test_sets
 from scoring import File
 from tests import campaign, programs
 from tests.api.calls import BOARD, Caller, answer
@@ -97,6 +97,19 @@ def test_scores_outlast_a_correction_but_not_for_a_topline_that_it_changes(world
     (topline,) = (row for row in answer(Caller().get(BOARD))["rows"] if row["role"] == "topline")
     assert topline["metrics"]["rating"] is None
     assert "before the test set was last corrected" in words(signed_in(world.organizer).get(HOME))
+
+
+def test_a_column_gives_way_to_a_metric_that_a_correction_gives_its_name(cast):
+    text = "heavy rain closed the roads\n" * 4
+    world = cast.start(None, {"gold.txt": text}, kind="summarization", corpora=[{"slug": "news"}])
+    take(world, per_run({world.submit(world.alice, text): 7}, "rouge3_f"), rank_by="rouge3_f")
+    scoring = {"options": {"extra": "3"}, "metric": "rouge1_f", "significance": "bootstrap"}
+    subtasks.set_scoring(world.viewer(), world.task.main, **scoring)
+    world.work()
+    corrections.switch(world.viewer())
+    metric, (row,) = rows(world)
+    assert (metric, row["metrics"]["rouge3_f"]) == ("rouge1_f", 1)
+    assert "under another name" in words(signed_in(world.organizer).get(HOME))
 
 
 def test_a_category_is_ranked_by_a_column_only_if_that_has_scores_in_it(cast):

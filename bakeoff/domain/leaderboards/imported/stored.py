@@ -26,7 +26,7 @@ def subject(run: int | None, role: str = "", output: str | None = None) -> str:
 def subjects(evaluation_ids: Collection[int]) -> dict[str, int]:
     rows = Evaluation.objects.filter(pk__in=evaluation_ids)
     found = rows.values_list("pk", "submission", "role", "output__sha256")
-    return {subject(*what): pk for pk, *what in found}
+    return {subject(run, role, output): pk for pk, run, role, output in found}
 
 
 def is_divided(column: ImportedColumn, version: Version) -> bool:

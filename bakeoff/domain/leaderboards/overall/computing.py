@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -122,7 +121,7 @@ def _entrant(system: str, rows: _Rows, slugs: Sequence[str], metric: str) -> Ent
 def _with_units(entrants: _Entrants, metric: str) -> dict[Entrant, _Rows]:
     steps = units([row["evaluation"] for own in entrants.values() for row in own.values()], metric)
     return {
-        replace(each, unit=fmean(steps.get(row["evaluation"], 0) for row in rows.values())): rows
+        replace(each, unit=min(steps.get(row["evaluation"], 0) for row in rows.values())): rows
         for each, rows in entrants.items()
     }
 
