@@ -113,8 +113,8 @@ def attempting(evaluation: Evaluation) -> Iterator[threading.Event]:
         evaluations.postpone(evaluation, _NOT_INSTALLED, "")
     except runs.OtherVersion as theirs:
         evaluations.postpone(evaluation, _OUTDATED, f"This worker's signature is {theirs}.")
-    except programs.NotInstallable as reason:
-        evaluations.fail(evaluation, NOT_INSTALLABLE, str(reason))
+    except programs.NotInstallable as cause:
+        evaluations.fail(evaluation, NOT_INSTALLABLE, str(cause))
     except Invalid as misfit:
         evaluations.fail(evaluation, str(misfit), final=True)
     except (ChildFailed, InputError) as failure:

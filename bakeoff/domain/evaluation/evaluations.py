@@ -156,7 +156,7 @@ def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = F
 
 def reject(evaluation: Evaluation, outcome: Outcome) -> None:
     """A program has failed on the run. That can probe the gold, so only a few such are free."""
-    fields = {"error": outcome.failure, "trace": "", "report": asdict(outcome)}
+    fields: dict[str, Any] = {"error": outcome.failure, "trace": "", "report": asdict(outcome)}
     log.warning("attempt failed", extra={"evaluation": evaluation.pk, "error": outcome.failure})
     with locked(evaluation.version.test_set.phase.task_id):
         if leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields):

@@ -66,7 +66,7 @@ def finish(evaluation: Evaluation, called: Called, twin: Evaluation | None = Non
                 evaluations.hand_back(evaluation)
                 return
         metrics = parts.metrics_of([column.metric for column in settled.metrics], outcome)
-        categories = [(dict.fromkeys(metrics), {}) for _each in version.category_sizes]
-        scores = Scores(metrics, None, {}, categories=categories)
+        unknown = dict.fromkeys(metrics)
+        scores = Scores(metrics, None, {}, categories=[(unknown, {})] * len(version.category_sizes))
         if evaluations.finish(evaluation, scores, report=asdict(outcome)) and settled.items:
             halvings.enqueue(evaluation, twin)

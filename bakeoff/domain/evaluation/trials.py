@@ -69,7 +69,8 @@ def finish(
     trial: Trial, outcome: Outcome, packages: Sequence[str] = (), doubts: Sequence[str] = ()
 ) -> None:
     """Store what came of it, if this attempt still holds the claim."""
-    found = {"report": asdict(outcome), "packages": list(packages), "doubts": [*map(text, doubts)]}
+    found: dict[str, Any] = {"report": asdict(outcome), "packages": list(packages)}
+    found["doubts"] = [*map(text, doubts)]
     subtask = trial.program.subtask
     with locked(subtask.task_id):
         if leases.release(trial, finished_at=Now(), **found) and not outcome.failure:

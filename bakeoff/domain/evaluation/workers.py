@@ -36,14 +36,18 @@ def alive() -> QuerySet[Worker]:
     return beating().filter(slots__gt=0)
 
 
+def with_sandbox() -> QuerySet[Worker]:
+    return beating().filter(runs_programs=True)
+
+
 def alive_for(evaluation: Evaluation) -> QuerySet[Worker]:
     """Those that could score it."""
-    return beating().filter(runs_programs=True) if evaluation.is_program else alive()
+    return with_sandbox() if evaluation.is_program else alive()
 
 
 def sandbox_problem() -> str:
     """Why no program would be run now, for organizers. It is empty if they are run."""
-    if beating().filter(runs_programs=True).exists():
+    if with_sandbox().exists():
         return ""
     message = _(
         "No worker can run scoring programs, so their runs wait. Ask this site's operator to "

@@ -56,5 +56,8 @@ def _gauges() -> CollectorRegistry:
     alive = workers.alive().aggregate(count=Count("pk"), total=Sum("slots", default=0))
     gauge("workers", "Workers that are alive.").set(alive["count"])
     gauge("scoring_slots", "How many runs they can score at once.").set(alive["total"])
+    gauge("program_workers", "Workers that run organizers' programs.").set(
+        workers.with_sandbox().count()
+    )
     gauge("lagging_boards", "Boards waiting to be ranked.").set(claims.lagging().count())
     return registry
