@@ -11,7 +11,9 @@ from svglib.svglib import svg2rlg
 from bakeoff.reports import charts
 from bakeoff.reports.charts import axes
 from bakeoff.reports.charts.canvas import FONT, text_width
+from bakeoff.reports.tables import board_rows
 from tests.releases.plugin import Labels
+from tests.reports import documents
 from tests.reports.documents import document
 
 
@@ -102,3 +104,15 @@ def test_standalone_charts_need_no_stylesheet_and_convert_for_print():
 
 def test_a_board_without_runs_has_no_charts():
     assert charts.standalone(board([]), Plotted()) == {}
+
+
+@pytest.mark.parametrize("scores", [(9e99, -9e99), (1e-300, 2e-300), (-5, -5), (3e15, 3e15 + 1)])
+def test_a_programs_scores_of_any_size_are_drawn_without_intervals(scores):
+    board = document({"first": 1, "second": 2})
+    for row, score in zip(board_rows.runs(board), scores, strict=True):
+        row.update(metrics={"error_rate": score}, interval=None, group=None)
+    texts = list(
+        ElementTree.fromstring(charts.standalone(board, documents.RUBRIC)["intervals"]).itertext()
+    )
+    assert "Error rate of each run" in texts
+    assert max(map(len, texts)) < 40
