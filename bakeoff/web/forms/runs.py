@@ -120,6 +120,7 @@ class UploadForm(_SendForm):
     def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
         corpora = list(viewer.task.corpora.select_related("subtask").order_by("subtask", "pk"))
         self.takes_many = any(each.subtask.runs_program for each in corpora)
+        self.is_as_sent = all(each.subtask.runs_program for each in corpora)
         super().__init__(viewer, team, **kwargs)
         self._choice("track", _("Track"), list(viewer.task.tracks.all()))
         self._choice("corpus", _("Corpus"), corpora)
