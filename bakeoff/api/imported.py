@@ -3,19 +3,31 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.http import FileResponse
+from django.http import FileResponse, HttpRequest
 from ninja import File, Form, Router, UploadedFile
 from pydantic import Field
 
 from bakeoff import access
 from bakeoff.access import Viewer
+from bakeoff.api import auth
 from bakeoff.api.auth import Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, Body, only_file
 from bakeoff.domain.leaderboards.imported import cautions, editions, tables
 from bakeoff.jobs import downloads
 from bakeoff.models import TestSet
 
-router = Router(tags=["Imported scores"])
+
+class Token(auth.Token):
+    """Refuses all but organizers before their table is read. The schema names it by its class."""
+
+    def __call__(self, request: HttpRequest) -> access.Person:
+        person = super().__call__(request)
+        assert request.resolver_match is not None
+        access.task(person, request.resolver_match.kwargs["task"]).require_organizer()
+        return person
+
+
+router = Router(tags=["Imported scores"], auth=Token(required=True))
 
 _SCORES = "tasks/{task}/phases/{phase}/corpora/{corpus}/scores"
 
@@ -111,7 +123,6 @@ def restore_imported_scores(
 
 def _organized(request: Request, task: str, phase: str, corpus: str) -> tuple[Viewer, TestSet]:
     viewer = access.task(request.auth, task)
-    viewer.require_organizer()
     return viewer, viewer.test_set(phase, corpus)
 
 
