@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext_noop
 
@@ -83,9 +84,9 @@ def _try(trial: Trial, slot: Slot) -> None:
 
 
 def _halve(halving: Halving, slot: Slot) -> None:
-    evaluation, done = halving.evaluation, [Outcome(**each) for each in halving.outcomes]
-    version, go_on = evaluation.version, partial(programs.score_parts, evaluation.outcome, done)
     with _attempting(halving, partial(halvings.give_up, halving)) as is_lost:
+        evaluation, done = halving.evaluation, list(map(Outcome.from_json, halving.outcomes))
+        version, go_on = evaluation.version, partial(programs.score_parts, evaluation.outcome, done)
         turn = _call(slot, go_on, version, version.options, evaluation.file, is_lost)
         halvings.advance(halving, turn)
 
@@ -113,7 +114,7 @@ def _attempting(job: Job, give_up: Callable[[str, str], None]) -> Iterator[threa
     try:
         with renewing(job) as is_lost:
             yield is_lost
-    except GivenUp:
+    except (GivenUp, ObjectDoesNotExist):  # A job goes with its version, program or task.
         leases.hand_back(job)
     except Unavailable:
         leases.hand_back(job, 2 * leases.PAUSE)

@@ -72,7 +72,7 @@ class Evaluation(Job):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(**self.report)
+        return Outcome.from_json(self.report)
 
     @property
     def file(self) -> StoredFile | None:

@@ -43,7 +43,7 @@ class Trial(Job):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(**self.report)
+        return Outcome.from_json(self.report)
 
     @property
     def has_worked(self) -> bool:

@@ -15,6 +15,7 @@ from scoring.files.encodings import detect
 from scoring.files.records_fields import MAX_RECORDS, check_count, fold, is_id
 from scoring.language import gettext as _
 
+_TITLE_LINES = 3
 _SPACE = " \t\r\n\x1a"
 _LF_LINE = re.compile(r"(?!\Z)((?:[^\r\n]++|\r++(?!\n))*+)(?:\r*+\n|\Z)")
 _CR_LINE = re.compile(r"(?!\Z)([^\r]*+)(?:\r|\Z)")
@@ -121,8 +122,17 @@ def _blocks(text: str, _suffix: str) -> Layout:
     return Layout(text, spans)
 
 
+def _unfenced(text: str, lines: list[Span]) -> list[Span]:
+    """Those inside the fences, if it was copied from Markdown with them."""
+    fences = [at for at, (start, _end) in enumerate(lines) if text.startswith("```", start)]
+    if len(fences) != 2 or fences[0] > _TITLE_LINES:
+        return lines
+    is_last = text[lines[fences[1]][0] :].rstrip(_SPACE) == "```"
+    return lines[fences[0] + 1 : fences[1]] if is_last else lines
+
+
 def _table(text: str, suffix: str) -> Layout:
-    lines = _all_lines(text)
+    lines = _unfenced(text, _all_lines(text))
     check_count(len(lines))
     plain = "".join(text[start:end].replace("\r", " ") + "\n" for start, end in lines)
     rows = [row for row in records_csv.all_rows(plain, suffix) if row[0] <= len(lines)]

@@ -46,6 +46,9 @@ def read_program(file: File, warn: Warn) -> tuple[Tree, Settings]:
     elif deeper := [path for path in tree if path.rpartition("/")[2] in NAMES]:
         message = _("{names} is not read, because it is not in the program's top folder.")
         warn(message.format(names=quoted(deeper[:1])))
+    if scripts := [path for path, data in tree.items() if _has_crlf(path, data, given)]:
+        message = _("{names} has Windows line ends, which a shell cannot read. Save it with LF.")
+        warn(message.format(names=quoted(scripts[:1])))
     with naming(_REQUIREMENTS):
         if _REQUIREMENTS in tree and not given.get("environment"):
             given["requirements"] = read_requirements(_text(tree[_REQUIREMENTS]))
@@ -60,6 +63,12 @@ def overridden(settings: Settings, typed: Mapping[str, str]) -> Settings:
     lists = (key for key in _LISTS if typed.get(key, "").startswith("["))
     given = _filled({**typed, **{key: _parsed(typed[key]) for key in lists}})
     return _settings(settings.model_dump(exclude=set(typed)) | _with_lists(given))
+
+
+def _has_crlf(path: str, data: bytes, given: Mapping[str, Any]) -> bool:
+    """Where it does harm: in a shell script, or in any that the command starts by its own name."""
+    is_started = given.get("command", "").partition(" ")[0].endswith(f"/{path}")
+    return (path.endswith(".sh") or is_started) and data.partition(b"\n")[0].endswith(b"\r")
 
 
 def _text(data: bytes) -> str:

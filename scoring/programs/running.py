@@ -10,7 +10,7 @@ from scoring.programs import bare, limits, sandbox, scores, trees
 from scoring.programs.calls import MOST_OUTPUT, BadNames, Call, Ended
 from scoring.programs.environments import Environment
 from scoring.programs.outcome import Outcome, Tree
-from scoring.programs.settings import Settings
+from scoring.programs.settings import Settings, is_column_name
 
 #: Characters that are kept of a log and of a message.
 MOST_LOG, MOST_MESSAGE = 64_000, 4_000
@@ -74,7 +74,7 @@ def run_program(
 ) -> Outcome:
     """One call. Raises `sandbox.Unavailable`; any fault of the program or the run is an outcome."""
     call = Call(settings.command, program, gold, run, limits.limits(settings.seconds))
-    if failure := _unfit(call):
+    if failure := _unfit(call, settings):
         return Outcome(failure=failure)
     started = time.monotonic()
     try:
@@ -95,11 +95,11 @@ def run_program(
     )
 
 
-def _unfit(call: Call) -> str:
+def _unfit(call: Call, settings: Settings) -> str:
     if not call.command.strip() or "\0" in call.command:
         return NO_COMMAND
     for name, failure in (("gold", NOT_ONE_GOLD), ("run", NOT_ONE_RUN)):
-        if name not in call.single and re.search(rf"\$({name}\b|\{{{name}\}})", call.command):
+        if name not in call.single and settings.uses(name):
             return failure
     return ""
 
@@ -124,6 +124,8 @@ def _judge(
     if settings.metrics and (name := settings.metrics[0].name) not in found:
         names = shortened(", ".join(found), 500)
         return found, NO_RANKING_SCORE, f"No finite “{name}” among the scores: {names}."
+    if not any(map(is_column_name, found)):
+        return {}, NO_SCORES, "A score's name cannot begin with “*”, or a number and a colon."
     return found, "", ""
 
 

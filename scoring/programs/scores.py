@@ -37,6 +37,9 @@ _COMPUTATIONS: dict[str, Callable[[list[float]], float]] = {
     "max": max,
 }
 
+#: Names, and numbers as they were written.
+_Pairs = list[tuple[str, str]]
+
 
 class Score(NamedTuple):
     value: float
@@ -59,8 +62,10 @@ def read(outputs: Tree, stdout: bytes, columns: Sequence[Column] = ()) -> dict[s
     """
     if "scores.json" in outputs:
         printed = dict(_from_json(as_text(outputs["scores.json"])))
+    elif "scores.txt" in outputs:
+        printed = dict(_from_text(as_text(outputs["scores.txt"]), _from_line))
     else:
-        printed = dict(_from_text(as_text(outputs.get("scores.txt", stdout))))
+        printed = dict(_from_text(as_text(stdout), _from_printed_line))
     needed = {name for column in columns for name in (column.name, *column.of)}
     scores: dict[str, Score] = {}
     for name, number in printed.items():
@@ -77,7 +82,7 @@ def _score(number: str) -> Score | None:
     return Score(value, float(f"1e{max(-300, min(exponent, 99))}"))
 
 
-def _from_json(text: str) -> list[tuple[str, str]]:
+def _from_json(text: str) -> _Pairs:
     try:
         # Numbers stay as they were written, for the sake of their digits.
         found = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
@@ -96,15 +101,26 @@ def _flattened(found: dict[str, object], prefix: str) -> Iterator[tuple[str, str
             yield prefix + key, match["number"]
 
 
-def _from_text(text: str) -> list[tuple[str, str]]:
+def _from_text(text: str, from_line: Callable[[str], _Pairs]) -> _Pairs:
     with suppress(ValueError):
         return _from_json(text)
     lines = [line for line in _WITH_SEPARATOR.findall(text) if len(line) <= _LONGEST_LINE]
     del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
-    return [pair for line in lines for pair in _from_line(line.strip())]
+    return [pair for line in lines for pair in from_line(line.strip())]
 
 
-def _from_line(line: str) -> list[tuple[str, str]]:
+def _from_printed_line(line: str) -> _Pairs:
+    """Further scores are named after the line's first.
+
+    Otherwise a run could forge one through a remark that quotes it, as in “Bad label: 0 f1: 1”.
+    """
+    pairs = _from_line(line)
+    if line.startswith("{"):
+        return pairs
+    return pairs[:1] + [(f"{pairs[0][0]}.{name}", number) for name, number in pairs[1:]]
+
+
+def _from_line(line: str) -> _Pairs:
     """Nothing, unless the whole line is scores."""
     if line.startswith("{") and line.endswith("}"):
         with suppress(ValueError):

@@ -122,6 +122,9 @@ class Settings(Options):
         is_pinned = self.packages is not None or not self.requirements or bool(self.environment)
         return bool(self.metrics) and is_pinned
 
+    def uses(self, variable: str) -> bool:
+        return bool(re.search(rf"\$({variable}\b|\{{{variable}\}})", self.command))
+
     def settled(self, outcome: Outcome, packages: Sequence[str]) -> "Settings":
         """With what it leaves open taken from a call that worked."""
         is_open = self.packages is None and self.requirements and not self.environment

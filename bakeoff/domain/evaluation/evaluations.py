@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Collection, Iterable
-from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Now
+from django.db.models.functions import Coalesce, Now
 from django.utils.translation import gettext_noop
 
 from bakeoff import queue
@@ -156,17 +155,20 @@ def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = F
 
 def reject(evaluation: Evaluation, outcome: Outcome) -> None:
     """A program has failed on the run. That can probe the gold, so only a few such are free."""
-    fields: dict[str, Any] = {"error": outcome.failure, "trace": "", "report": asdict(outcome)}
+    fields: dict[str, Any] = {"error": outcome.failure, "trace": "", "report": outcome.as_json()}
     log.warning("attempt failed", extra={"evaluation": evaluation.pk, "error": outcome.failure})
     with locked(evaluation.version.test_set.phase.task_id):
-        if leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields):
-            free = Submission.objects.filter(
-                entry__submissions=evaluation.submission_id,
-                charged_to=None,
-                evaluations__report__has_key="failure",
-            )
-            if evaluation.submission_id and free.distinct().count() < FREE_FAILURES:
-                _refund(evaluation)
+        is_ours = leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields)
+        if is_ours and (run := evaluation.submission_id) and _free_failures(run) < FREE_FAILURES:
+            _refund(evaluation)
+
+
+def _free_failures(run_id: int) -> int:
+    """How many its team has had on the board that this run was sent to, wherever they are now."""
+    runs = Submission.objects.annotate(sent_to=Coalesce("moved_from", "entry__board__track"))
+    place = runs.values("entry__team", "entry__board__test_set", "sent_to").get(pk=run_id)
+    rejected = Evaluation.objects.filter(report__has_key="failure").exclude(state=State.SCORED)
+    return runs.filter(**place, charged_to=None, evaluations__in=rejected).distinct().count()
 
 
 def _refund(evaluation: Evaluation) -> None:

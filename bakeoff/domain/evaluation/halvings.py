@@ -1,6 +1,5 @@
 """A program's run is scored whole first. Its halves and categories follow, a few at a time."""
 
-from dataclasses import asdict
 from itertools import takewhile
 
 from django.db.models import F, Min, QuerySet
@@ -57,7 +56,7 @@ def advance(halving: Halving, turn: Turn) -> None:
         is_ours = leases.release(
             halving,
             attempts=0,
-            outcomes=[asdict(each) for each in turn.outcomes],
+            outcomes=[each.as_json() for each in turn.outcomes],
             doubts=[text(each) for each in found.doubts],
             finished_at=Now() if turn.is_last else None,
         )

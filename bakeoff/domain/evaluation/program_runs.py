@@ -1,7 +1,5 @@
 """Runs that a program scores: whose turn it is, and what follows a first score."""
 
-from dataclasses import asdict
-
 from django.db.models import F, OuterRef, Subquery
 
 from bakeoff.children.programs import Called
@@ -68,5 +66,5 @@ def finish(evaluation: Evaluation, called: Called, twin: Evaluation | None = Non
         metrics = parts.metrics_of([column.metric for column in settled.metrics], outcome)
         unknown = dict.fromkeys(metrics)
         scores = Scores(metrics, None, {}, categories=[(unknown, {})] * len(version.category_sizes))
-        if evaluations.finish(evaluation, scores, report=asdict(outcome)) and settled.items:
+        if evaluations.finish(evaluation, scores, report=outcome.as_json()) and settled.items:
             halvings.enqueue(evaluation, twin)

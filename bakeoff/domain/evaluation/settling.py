@@ -15,21 +15,26 @@ from scoring.registry import configure, get_kind
 from scoring.rubric import rubric_of
 from scoring.scorer import signature
 
-_WHAT_RUNS = {"program", "command", "environment", "requirements"}
+_WHAT_RUNS = {"program", "environment", "requirements"}
 
 
 def settle(subtask: Subtask, used: Settings, outcome: Outcome, packages: Sequence[str]) -> None:
     """Under the task's lock, wherever the subtask runs this very program."""
     subtask.refresh_from_db()
+    # Corpora share their subtask's columns and packages, even if they have commands of their own.
+    corpora = subtask.corpora.all()
+    special = {x.options.get("command") for each in corpora for x in (each, each.intended)}
 
     def filled(options: Mapping[str, Any]) -> dict[str, Any]:
         own = Settings.model_validate(options)
         is_same = own.model_dump(include=_WHAT_RUNS) == used.model_dump(include=_WHAT_RUNS)
-        return (own.settled(outcome, packages) if is_same else own).model_dump(mode="json")
+        if is_same and (own.command == used.command or special & {own.command, used.command}):
+            own = own.settled(outcome, packages)
+        return own.model_dump(mode="json")
 
     def scoring(given: Mapping[str, Any]) -> dict[str, Any]:
         options = filled(given["options"])
-        metric = _ranking(subtask, options, given["ranking_metric"])
+        metric = _ranking(given["ranking_metric"], given["options"], options)
         return {**given, "options": options, "ranking_metric": metric}
 
     proposed = subtask.proposed_scoring and scoring(subtask.proposed_scoring)
@@ -40,10 +45,9 @@ def settle(subtask: Subtask, used: Settings, outcome: Outcome, packages: Sequenc
             _amend(subtask, version, options)
 
 
-def _ranking(subtask: Subtask, options: Mapping[str, Any], metric: str) -> str:
+def _ranking(metric: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
     """The metric, unless it only stood in for the first column."""
-    kind = configure(get_kind(subtask.kind_name), options)
-    return metric if metric in rubric_of(kind).names else kind.ranking_metric
+    return after["metrics"][0]["name"] if after["metrics"] and not before["metrics"] else metric
 
 
 def _amend(subtask: Subtask, version: Version, options: dict[str, Any]) -> None:
@@ -59,6 +63,6 @@ def _amend(subtask: Subtask, version: Version, options: dict[str, Any]) -> None:
     )
     boards = Board.objects.filter(test_set__active=version)
     for board in boards.exclude(terms={}):
-        metric = _ranking(subtask, options, board.terms["metric"])
+        metric = _ranking(board.terms["metric"], version.options, options)
         boards.filter(pk=board.pk).update(terms=board.terms | {"metric": metric})
     upkeep.rank_again(test_set__active=version)

@@ -1,7 +1,6 @@
 """Trying a program on a sample run, before or while it is in use."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
@@ -69,7 +68,7 @@ def finish(
     trial: Trial, outcome: Outcome, packages: Sequence[str] = (), doubts: Sequence[str] = ()
 ) -> None:
     """Store what came of it, if this attempt still holds the claim."""
-    found: dict[str, Any] = {"report": asdict(outcome), "packages": list(packages)}
+    found: dict[str, Any] = {"report": outcome.as_json(), "packages": list(packages)}
     found["doubts"] = [*map(text, doubts)]
     subtask = trial.program.subtask
     with locked(subtask.task_id):

@@ -5,6 +5,7 @@ resources replace the run's. An archive is sent again for the sake of its other 
 fills in resources that are missing.
 """
 
+import re
 from collections.abc import Mapping
 
 from django.db.models import Q
@@ -14,8 +15,11 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import amend, record
 from bakeoff.models import Board, Entry, Evaluation, Event, StoredFile, Submission
+from scoring.programs.settings import Settings
 
 Standing = Submission.Standing
+
+_ARCHIVE = re.compile(r"\.(?:zip|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
 
 
 def earlier(
@@ -36,8 +40,17 @@ def earlier(
     if system:
         is_ruled_on = Q(standing=Standing.DISQUALIFIED) | ~Q(entry__board=board)
         twins = twins.filter(Q(system=system) | is_ruled_on)
+    if read and _goes_by_name(board, read):
+        twins = twins.filter(file__name=read.name)
     alike = [each for each in twins if not read or _is_alike(each.file, read, is_chosen=is_chosen)]
     return min(alike, key=lambda twin: twin.board != board, default=None)
+
+
+def _goes_by_name(board: Board, file: StoredFile) -> bool:
+    """A scoring program that looks for a lone file by name may score it otherwise once renamed."""
+    if not board.corpus.subtask.runs_program or _ARCHIVE.search(file.name):
+        return False
+    return not Settings.model_validate(board.test_set.version.options).uses("run")
 
 
 def _is_alike(old: StoredFile, new: StoredFile, *, is_chosen: bool) -> bool:

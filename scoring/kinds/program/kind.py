@@ -49,7 +49,7 @@ class Program(Kind[Settings, Gold, Tree]):
         computed = {x.name: [x.computation, x.of] for x in settings.metrics if x.computation}
         whole = sorted(set(settings.whole)) if settings.items else []
         asked = settings.requirements if settings.packages is None else settings.packages
-        packages = sorted(asked) if settings.requirements and not settings.environment else []
+        packages = [] if settings.environment else sorted(asked)
         return {
             "program": settings.program[:_DIGEST] or None,
             "packages": _digest(packages) if packages else None,

@@ -140,6 +140,13 @@ def test_a_title_stays_above_the_header(title):
     assert part(gold, gold, "table", [1])[0] == tree(title + "id;a;b\n2;z;w\n")
 
 
+@pytest.mark.parametrize("header", ["id,a", "b,a"])
+def test_a_table_s_fences_are_no_items(header):
+    gold = f"```csv\n{header}\n1,x\n2,y\n```\n"
+    assert items(gold, "table").ids == ["1", "2"]
+    assert part(gold, gold, "table", [0])[0] == tree(f"```csv\n{header}\n1,x\n```\n")
+
+
 def test_an_answer_that_is_spelled_id_makes_no_header():
     for gold in ("text,lang\nhi,en\nhalo,id\n", ",lang\n0,en\n1,id\n"):
         assert items(gold, "table").ids == ["1", "2"]

@@ -44,6 +44,16 @@ def test_metadata_is_read_however_it_was_saved(name, encoding):
     )
 
 
+@pytest.mark.parametrize(
+    ("command", "name", "count"),
+    [("bash go.sh", "go.sh", 1), ("./go.py $run", "go.py", 1), ("python ./go.py", "go.py", 0)],
+)
+def test_windows_line_ends_are_named_where_they_would_break_a_script(command, name, count):
+    notes = []
+    read({"metadata": f"command: {command}", name: "#!/bin/sh\r\necho f: 1\r\n"}, notes)
+    assert ["Windows line ends" in note for note in notes] == [True] * count
+
+
 def test_pasted_spaces_and_joined_letters_are_plain_text():
     _tree, settings = read({"metadata": "command: sh\xa0go\nmetrics: [{name: f, label: a\u200cb}]"})
     assert (settings.command, settings.metrics[0].label) == ("sh go", "a\u200cb")

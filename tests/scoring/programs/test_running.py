@@ -89,6 +89,12 @@ def test_a_failure_is_in_our_words_and_its_details_are_in_the_log(call, command,
     assert logged in outcome.log
 
 
+def test_scores_of_which_none_can_be_a_column_are_no_scores(call):
+    outcome = call.shell("echo '*** F1: 0.5'")
+
+    assert outcome.failure == running.NO_SCORES and "cannot begin with “*”" in outcome.log
+
+
 def test_a_command_for_one_file_says_so_when_there_are_several(call):
     two = {"a": b"", "b": b""}
 

@@ -46,7 +46,12 @@ def values(stdout="", columns=(), **files):
     ],
 )
 def test_a_line_gives_what_it_plainly_says_or_nothing(line, expected):
-    assert values(line) == expected
+    assert values(scores_txt=line) == expected
+
+
+def test_a_remark_that_quotes_a_run_gives_no_score_of_the_run_s_choosing():
+    assert values("f: 0.1\nBad label: 0 f: 1") == {"f": 0.1, "Bad label": 0, "Bad label.f": 1}
+    assert values("{'p': np.float64(0.5), 'r': 1}") == {"p": 0.5, "r": 1}
 
 
 def test_the_first_source_that_exists_is_the_only_one():

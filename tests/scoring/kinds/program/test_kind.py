@@ -85,6 +85,8 @@ def test_the_signature_changes_with_all_that_changes_a_score_and_nothing_else():
     changes = [
         {"program": "b" * 64},
         {"packages": ["a==1", "b==2"]},
+        {"requirements": [], "packages": ["c==1"]},
+        {"requirements": [], "packages": None},
         {"command": "python3 score.py --strict"},
         {"items": None},
         {"whole": ["labels"]},
