@@ -50,7 +50,7 @@ def marks(reference: AnyFile) -> set[Mark]:
     for file in list(files):
         with suppress(InputError):
             files += [each for each in unpack(file) if each is not file]
-    return {Mark(text[:_END], text[-_END:]) for file in files if (text := _plain(file.data))}
+    return {Mark(text[:_END], text[-_END:]) for file in files if (text := _body(file.data))}
 
 
 def is_copy(data: bytes, secret: Collection[Mark]) -> bool:
@@ -105,12 +105,22 @@ class _Search:
             raise InputError(too_large_unpacked_message())
 
 
-def _plain(data: bytes) -> bytes:
-    """The same however the text or the table was saved."""
+def _body(data: bytes) -> bytes:
+    """A copy may lack the header, or have another, so the first line counts only if it must."""
+    rest = _plain(_decoded(data).partition(b"\n")[2])
+    return rest if len(rest) >= _TELLING else _plain(data)
+
+
+def _decoded(data: bytes) -> bytes:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         with suppress(InputError):
             data = read_text(File("", data)).encode()
-    data = data.removeprefix(b"\xef\xbb\xbf").translate(_AS_SPACES).lower()
+    return data.removeprefix(b"\xef\xbb\xbf")
+
+
+def _plain(data: bytes) -> bytes:
+    """The same however the text or the table was saved."""
+    data = _decoded(data).translate(_AS_SPACES).lower()
     while b"  " in data:  # Splitting would need many times the memory.
         data = data.replace(b"  ", b" ")
     return data.strip()

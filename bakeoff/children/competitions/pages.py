@@ -20,6 +20,8 @@ from scoring.files.file import MIB
 #: Images that are written into the page make it large.
 _LARGEST = 16 * MIB
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+#: In a file that is named as HTML, indented lines are not code.
+_NO_INDENTS = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
 _NOT_TEXT = {"html_block", "html_inline", "image"}
 _PICTURE = re.compile(r"<(?:img|svg|video|iframe|embed|object)\b", re.IGNORECASE)
 _UNSEEN = {"script", "style", "title", "svg", "template", "iframe"}
@@ -51,13 +53,13 @@ def _text(file: AnyFile) -> str:
 
 
 def _converted(text: str, is_named_html: bool) -> Converted:
-    tokens = _MARKDOWN.parse(text)
+    parser = _NO_INDENTS if is_named_html else _MARKDOWN
+    tokens = parser.parse(text)
     found = {each.type for token in tokens for each in (token, *(token.children or ()))} & _NOT_TEXT
-    # Markdown would take indented HTML for code.
     is_html = is_named_html and text.lstrip().startswith("<")
     if not (found or is_html):
         return Converted(text)
-    html = text if is_html else _MARKDOWN.render(text)
+    html = text if is_html else parser.render(text)
     safe = nh3.clean(html, tags=nh3.ALLOWED_TAGS - {"img"}, clean_content_tags=_UNSEEN)
     safe = safe.replace("&nbsp;", " ")  # At the end of bold text it would be lost.
     markdown = markdownify(safe, heading_style=ATX, bullets="-", table_infer_header=True)

@@ -39,6 +39,32 @@ def test_a_copy_of_any_phases_gold_is_taken_out(name, data):
     assert bundle.task.published
 
 
+@pytest.mark.parametrize("header", ["", "ID,answer\n"])
+def test_a_copy_is_known_without_the_golds_header(header):
+    files = {"test/truth.tsv": f"id\tlabel\n{TEST}", "kit/copy.tsv": header + TEST}
+    assert kit(read(version_2() | files)).keys() == {"README.md"}
+
+
+@pytest.mark.parametrize("path, is_named", [("later.txt", True), ("kit", False), ("gone", False)])
+def test_the_report_names_what_can_be_had_before_its_phase_opens(path, is_named):
+    files = version_2(lambda given: given["phases"][0].update(starting_kit=path))
+    said = report(read(files | {"later.txt": "The questions"}))
+    assert ("download “Starting kit (Final)” before “Final” opens" in said) == is_named
+    assert ("before “Final” opens" in said) == is_named
+
+
+def test_empty_terms_and_an_empty_download_are_not_said_to_be_there():
+    bundle = with_kit("kit.txt", **{"kit.txt": "", "terms.md": "\n"})
+    assert kit(bundle) is None
+    assert "“kit.txt”. It is empty" in report(bundle) and "licence" not in report(bundle)
+
+
+def test_indented_html_after_plain_text_is_not_code():
+    files = version_2(lambda given: given["pages"][0].update(file="a.html"))
+    bundle = read(files | {"a.html": "We rank by:\n\n    <ul>\n      <li>F</li>\n    </ul>"})
+    assert "<li>F</li>" in markdown(page(bundle))
+
+
 def with_kit(path, **files):
     return read(version_2(lambda given: given["phases"][1].update(starting_kit=path)) | files)
 

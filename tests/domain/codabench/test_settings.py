@@ -175,10 +175,22 @@ def test_a_hidden_column_never_ranks():
     assert "ranked by “Early”, since the primary column “Late”" in report(bundle)
 
 
+def test_organizers_are_not_promised_a_hidden_column_that_nothing_computes():
+    said = report(read(changed("leaderboards", 0, "columns", 2, hidden=True)))
+    assert "on a run's page: “Late”." in said and "computed from others: “Mean”." in said
+
+
+def test_a_phase_of_version_1_may_never_end():
+    text = bundles.VERSION_1.replace("max_submissions: 999", "phase_never_ends: True")
+    bundle = read(version_1() | {"competition.yaml": f"allow_teams: True\n{text}"})
+    assert bundle.task.phases[0].closes is None
+    assert "Left out: the settings" not in report(bundle)
+
+
 def test_what_has_no_counterpart_is_named():
     bundle = read(changed(fact_sheet={"a": {"title": "Method"}}, queue="q", forum_enabled=False))
     assert "Left out: the fact_sheet" in report(bundle)
-    assert "matches them: “image”, “queue”." in report(bundle)
+    assert "the settings “image”, “queue”." in report(bundle)
     assert bundle.task.published
 
 

@@ -20,9 +20,7 @@ def shown(work: Work, board: schema.Leaderboard) -> list[Column]:
     primary = given.get(board.primary_index) or next(iter(given.values()))
     # If all are hidden, it is the results that are kept from teams.
     listed = [each for each in given.values() if not each.hidden] or list(given.values())
-    if hidden := [str(each) for each in given.values() if each not in listed]:
-        message = _("Hidden columns are on no board. Organizers see them on a run's page: {names}.")
-        work.tell(message.format(names=quoted(hidden)))
+    _tell_hidden(work, [each for each in given.values() if each not in listed])
     listed.sort(key=lambda each: each is not primary)
     columns = [column for each in listed if (column := _column(work, each, given))]
     if not columns:
@@ -44,6 +42,15 @@ def without(columns: Sequence[Column], others: Collection[str]) -> list[Column]:
         if of if column.of else column.name not in others:
             kept.append(column.model_copy(update={"of": of}))
     return kept or list(columns)
+
+
+def _tell_hidden(work: Work, hidden: Sequence[schema.Column]) -> None:
+    if printed := [str(each) for each in hidden if not each.computation]:
+        message = _("Hidden columns are on no board. Organizers see them on a run's page: {names}.")
+        work.tell(message.format(names=quoted(printed)))
+    if computed := [str(each) for each in hidden if each.computation]:
+        message = _("Left out: the hidden columns that are computed from others: {names}.")
+        work.tell(message.format(names=quoted(computed)))
 
 
 def _by_index(board: schema.Leaderboard) -> dict[int, schema.Column]:

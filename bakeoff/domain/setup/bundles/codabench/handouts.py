@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
+from bakeoff.children import on_disk
 from bakeoff.children.competitions import archives, copies, pages
 from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain.setup.bundles.codabench.schema import Competition, Phase
@@ -35,7 +36,8 @@ def licence(work: Work, given: Competition) -> str:
         message = _("Left out: the terms. {reason} Give each corpus a licence under Set-up.")
         work.hold(message.format(reason=error))
         return ""
-    work.tell(_("The terms are the data's licence, which participants accept to download it."))
+    if text.strip():
+        work.tell(_("The terms are the data's licence, which participants accept to download it."))
     return text
 
 
@@ -64,7 +66,9 @@ class Downloads:
         #: The paths and addresses that are attached.
         self.attached: set[str] = set()
 
-    def attach(self, phase: Phase, corpus: CorpusSpec) -> None:
+    def attach(self, phase: Phase, corpus: CorpusSpec) -> list[str]:
+        """The names of those that no earlier phase offers."""
+        earlier = len(corpus.attachments or ())
         named = {"Starting kit": phase.starting_kit, "Public data": phase.public_data}
         for name, given in named.items():
             if given and (path := self.without_gold(given)):
@@ -76,6 +80,7 @@ class Downloads:
             except ValidationError:
                 message = _("Left out: the data set “{name}”, which has no web address.")
                 self.work.tell(message.format(name=name))
+        return [each.name for each in (corpus.attachments or [])[earlier:]]
 
     def without_gold(self, name: str) -> str | None:
         """The path of what participants may have of it, if anything."""
@@ -95,6 +100,8 @@ class Downloads:
                 "Set-up. {reason}"
             )
             raise Invalid(message.format(reason=error)) from None
+        if not on_disk.size(file):
+            raise Invalid(_("It is empty."))
         if found.removed and not found.rest:
             raise Invalid(_("It is a copy of reference data."))
         if found.removed:

@@ -21,6 +21,7 @@ class Phase(Part):
     phasenumber: int
     label: str = ""
     start_date: Instant | None = None
+    phase_never_ends: bool = False
     #: A parent's children are scored together, as its tasks.
     parent_phasenumber: int | None = None
     is_parallel_parent: bool = False
@@ -60,7 +61,9 @@ class Leaderboards(Part):
 class Competition(Part):
     competition_docker_image: str = schema.DEFAULT_IMAGE
     has_registration: bool = True
+    #: Here these two always hold.
     force_submission_to_leaderboard: bool = False
+    allow_teams: bool = False
     end_date: Instant | None = None
     html: dict[str, str] = {}
     phases: Annotated[dict[str, Phase], Field(min_length=1, max_length=200)]
@@ -110,7 +113,7 @@ def _phase(phase: Phase, phases: Sequence[Phase], end: datetime | None) -> dict[
     return same | {
         "name": phase.label,
         "start": phase.start_date,
-        "end": end,
+        "end": None if phase.phase_never_ends else end,
         "tasks": [str(each.phasenumber) for each in tasks],
         "auto_migrate_to_this_phase": phase.auto_migration,
         "datasets": list(phase.datasets.values()),

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from bakeoff.domain.setup.bundles.codabench import columns, handouts
 from bakeoff.domain.setup.bundles.codabench.schema import Competition, Phase, Task
 from bakeoff.domain.setup.bundles.codabench.scored import Scored
-from bakeoff.domain.setup.bundles.codabench.work import Work, new_slug, short
+from bakeoff.domain.setup.bundles.codabench.work import Work, new_slug, quoted, short
 from bakeoff.domain.setup.bundles.spec import DataSpec, PhaseSpec
 from bakeoff.models.phase import MOST_RUNS
 
@@ -25,14 +25,16 @@ def translate(work: Work, given: Competition, tasks: Mapping[str, Scored]) -> li
             source = _input(downloads, given, each.task)
             spec.data[each.corpus.slug] = DataSpec(gold=[each.gold], input=source)
             _describe(work, phase, each)
-        if own:
-            downloads.attach(phase, own[0].corpus)
+        attached = downloads.attach(phase, own[0].corpus) if own else []
         if own[1:]:
             message = _("Each task of “{name}” is a corpus, with its own runs, quota and board.")
             work.tell(message.format(name=phase.name))
-        if phase.start and phase.start > timezone.now() and phase.public_data:
-            message = _("The public data of “{name}” can be downloaded before that phase opens.")
-            work.tell(message.format(name=phase.name))
+        if attached and phase.start and phase.start > timezone.now():
+            message = _(
+                "Teams can download {names} before “{name}” opens. To keep a test set back until "
+                "then, delete its attachment under Set-up, and add it as the input under Data."
+            )
+            work.tell(message.format(name=phase.name, names=quoted(attached)))
         made.append(spec)
     return made
 

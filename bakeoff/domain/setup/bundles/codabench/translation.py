@@ -72,8 +72,8 @@ def _samples(
     if samples:
         work.tell(
             _(
-                "Solutions are tried as sample runs, and never given to participants. One that is "
-                "code will fail its trial, which blocks nothing."
+                "Solutions are tried as sample runs, and are not attached. One that is code fails "
+                "its trial or gets a meaningless score, which blocks nothing."
             )
         )
     else:
@@ -91,4 +91,4 @@ def _the_rest(given: Competition) -> Iterator[str]:
     board = given.leaderboards[0]
     parts: list[Part] = [given, *given.tasks, *given.phases, board, *board.columns]
     if unused := sorted({short(key) for part in parts for key in part.unused}):
-        yield _("Left out, as nothing here matches them: {names}.").format(names=quoted(unused))
+        yield _("Left out: the settings {names}.").format(names=quoted(unused))
