@@ -3,16 +3,19 @@
 import pytest
 from django.db.models.functions import Now
 
-from bakeoff.domain import leases
+from bakeoff.domain import files, leases
 from bakeoff.domain.evaluation import evaluations, halvings, program_runs, trials, workers
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup import corrections, subtasks
+from bakeoff.domain.setup.bundles import importing
 from bakeoff.domain.submissions import quotas
 from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.jobs import programs as jobs
 from bakeoff.jobs import work
 from bakeoff.models import Halving, Program, Trial
+from scoring import File
+from scoring.programs.outcome import Outcome
 from tests import programs
 from tests.programs import answers, needs_sandbox, program
 
@@ -207,7 +210,27 @@ def test_a_trial_finds_scores_and_doubts_and_waits_only_once(cast):
     assert trial.outcome.scores == {"accuracy": 1, "right": 100}
     assert "first answer" in trial.outcome.log
     assert [doubt.split()[0] for doubt in trial.doubts] == ["“right”"]
-    assert cast.board().metric.name == "accuracy" and not board(cast)["rows"]
+    assert not board(cast)["rows"]
+
+
+def test_a_sample_gives_the_columns_but_the_gold_against_itself_does_not(cast):
+    command = "command: cmp -s $gold $run && echo copied=1 || echo accuracy=0.5"
+    programs.start(cast, program(metadata=command))
+    own, version = Program.objects.get(), cast.board().test_set.version
+    sample = files.store(File("sample.txt", answers(1).encode()))
+    for run, metric in [(None, "score"), (sample, "accuracy")]:
+        trial = trials.start(cast.viewer(), own, version, run, own.options)
+        cast.work()
+        assert Trial.objects.get(pk=trial.pk).has_worked and cast.board().metric.name == metric
+
+
+def test_the_trial_that_an_import_starts_pins_only_the_packages(cast):
+    bundle = programs.bundle(program(metadata=programs.COMMAND, requirements_txt="six"))
+    task = importing.import_task(cast.organizer, bundle).task
+    trial = trials.claim(Trial.objects.get().pk)
+    trials.finish(trial, Outcome({"nonsense": -1.0}), ["six==1.16.0"])
+    options = task.subtasks.get().options
+    assert (options["packages"], options["metrics"]) == (["six==1.16.0"], [])
 
 
 def test_a_missing_environment_is_the_organizers_to_hear_of_and_costs_no_quota(cast, monkeypatch):

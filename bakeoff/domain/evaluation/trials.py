@@ -73,7 +73,9 @@ def finish(
     subtask = trial.program.subtask
     with locked(subtask.task_id):
         if leases.release(trial, finished_at=Now(), **found) and not outcome.failure:
-            settling.settle(subtask, Settings.model_validate(trial.options), outcome, packages)
+            # Given the gold for a run, a program may print anything, so that gives no columns.
+            told = outcome if trial.sample_id else Outcome()
+            settling.settle(subtask, Settings.model_validate(trial.options), told, packages)
 
 
 def _identity(trial: Trial) -> tuple[object, ...]:
