@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 import yaml
+from django.utils import translation
 
 from bakeoff.domain.setup import programs
-from bakeoff.domain.setup.bundles import exporting, importing, sources
+from bakeoff.domain.setup.bundles import exporting, importing, report, sources
 from bakeoff.errors import Invalid
 from bakeoff.models import Program, Trial, Version
 from scoring import InputError
@@ -55,9 +56,18 @@ def test_the_task_files_settings_go_over_the_programs_own(cast, bundle):
     assert not Trial.objects.exists()
 
 
+def test_a_report_that_was_made_in_chinese_is_found_again(cast, bundle):
+    noted = replace(bundle({"scorer/requirements.txt": "six"}), notes=["Left out: a logo."])
+    with translation.override("zh-hans"):
+        done = importing.import_task(cast.organizer, noted)
+    cast.slug = done.task.slug
+    assert report.read(cast.viewer()) == done.notes[:2] and done.notes[0] == "Left out: a logo."
+
+
 def test_an_export_imports_again_with_the_same_signatures_and_pinned_packages(cast, bundle):
-    first = importing.import_task(cast.organizer, bundle({"scorer/requirements.txt": "six"})).task
-    assert Trial.objects.get().sample is None
+    done = importing.import_task(cast.organizer, bundle({"scorer/requirements.txt": "six"}))
+    assert Trial.objects.get().sample is None and "only to install its packages" in done.notes[0]
+    first = done.task
     cast.slug, changes = first.slug, {"packages": ["six==1.16.0"], "items": None, "seconds": 600}
     programs.adopt(cast.viewer(), Program.objects.get(), first.main.options | changes)
 

@@ -97,6 +97,9 @@ def test_the_checklist_flags_an_untried_program_and_the_lack_of_a_sandbox(cast, 
     page.send(), page.send()
     cast.work()
     assert Trial.objects.get().outcome.scores["accuracy"] == 1
+    assert "has not been tried" in words(host.get(MANAGE))  # The gold is no sample run.
+    page.send(file=upload("mine.txt", given.answers(7)))
+    cast.work()
     assert "has not been tried" not in words(host.get(MANAGE))
     use(host, Program.objects.get()).send(command=f"{COMMAND} --new", ranks="accuracy")
     assert "has not been tried" in words(host.get(MANAGE))

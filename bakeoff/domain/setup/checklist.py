@@ -59,7 +59,10 @@ def _programs(task: Task) -> Iterator[str]:
     for subtask in subtasks:
         program = programs.in_use(subtask)
         if program and not trying.has_worked(program, subtask.options["command"]):
-            message = _("The scoring program has not been tried with success. Try it under Set-up.")
+            message = _(
+                "The scoring program has not been tried with success on a sample run. Try it "
+                "under Set-up."
+            )
             yield _about(subtask, message)
     if count := doubts.raised(task).count():
         message = _("Runs with no interval, or a doubtful one: {count}. See why under Queue.")

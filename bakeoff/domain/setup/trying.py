@@ -94,8 +94,10 @@ def last_outcome(program: Program) -> Outcome:
 
 
 def has_worked(program: Program, command: str) -> bool:
+    """On a run. Given the gold in its place, a scorer may find nothing and still print a score."""
     on_boards = _scored(program).filter(version__test_set__active=F("version"))
-    return _working(program).filter(options__command=command).exists() or on_boards.exists()
+    tried = _working(program).filter(options__command=command).exclude(sample=None)
+    return tried.exists() or on_boards.exists()
 
 
 def _working(program: Program) -> QuerySet[Trial]:

@@ -24,6 +24,7 @@ from bakeoff.domain.setup import (
     versions,
 )
 from bakeoff.domain.setup.bundles import programs as bundled
+from bakeoff.domain.setup.bundles.report import keep
 from bakeoff.domain.setup.bundles.sources import Bundle
 from bakeoff.domain.setup.bundles.spec import (
     CorpusSpec,
@@ -33,12 +34,10 @@ from bakeoff.domain.setup.bundles.spec import (
     TaskSpec,
     TrackSpec,
 )
-from bakeoff.domain.writes import record
 from bakeoff.errors import Invalid
 from bakeoff.models import (
     Attachment,
     Corpus,
-    Event,
     Page,
     Phase,
     Program,
@@ -59,8 +58,6 @@ class Imported:
     notes: list[str]
     #: Those of the notes that say who else became an organizer.
     people: list[str]
-    #: Those that say what was changed or left out, and what became of the programs.
-    report: list[str]
 
 
 def import_task(
@@ -111,11 +108,10 @@ def import_task(
         added = _add_organizers(viewer, spec.organizers, alone=alone)
         if spec.published and not draft:
             tasks.publish(viewer)
-        if report:
-            record(viewer, Event.Action.CREATED, _("Report of the import"), "\n".join(report))
         report += bundled.start_trials(viewer, samples)
+        keep(viewer, report)
     notes = report + notes + added + checklist.warnings(viewer.task)
-    return Imported(viewer.task, notes, added, report)
+    return Imported(viewer.task, notes, added)
 
 
 def _add_subtasks(

@@ -1,6 +1,6 @@
 """The scoring programs of a bundle that is being imported, and their first trials."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -65,7 +65,7 @@ def samples(bundle: Bundle, notes: list[str]) -> Samples:
 
 def start_trials(viewer: Viewer, samples: Samples) -> list[str]:
     """With no sample, the gold is tried if that builds the environment ahead of the first run."""
-    count = 0
+    started = []
     for subtask in viewer.task.subtasks.all():
         program, given = programs.in_use(subtask), subtask.options
         if program is None or not given["command"]:
@@ -81,6 +81,16 @@ def start_trials(viewer: Viewer, samples: Samples) -> list[str]:
         for each, sample in wanted:
             with suppress(TooMany):
                 trials.start(viewer, program, each.version, sample, each.corpus.all_options)
-                count += 1
-    message = _("Trials of the scoring program started: {count}. See them under Set-up.")
-    return [message.format(count=count)] if count else []
+                started.append(sample)
+    return list(_about_trials(started))
+
+
+def _about_trials(samples: Sequence[StoredFile | None]) -> Iterator[str]:
+    if count := sum(each is not None for each in samples):
+        message = _("Trials of the scoring program started: {count}. See them under Set-up.")
+        yield message.format(count=count)
+    if None in samples:
+        yield _(
+            "The scoring program is tried on the gold itself, only to install its packages. That "
+            "trial may fail or give a meaningless score, so try a real run too."
+        )
