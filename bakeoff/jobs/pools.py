@@ -15,14 +15,17 @@ from scoring.programs import limits
 
 
 class Pool:
-    """Each slot claims jobs from the database until none is left. Its child starts when needed."""
+    """Each slot claims jobs from the database until none is left. Its child starts when needed.
+
+    It has one spare slot beyond its `size`, and tells `claim` when that alone is left.
+    """
 
     def __init__(
-        self, size: int, claim: Callable[[], programs.Claimed | None], stopping: threading.Event
+        self, size: int, claim: Callable[[bool], programs.Claimed | None], stopping: threading.Event
     ) -> None:
         self._claim, self._stopping = claim, stopping
-        self._slots = [Slot(stopping=stopping) for _ in range(size)]
-        self._threads = ThreadPoolExecutor(size + 1, "program")
+        self._slots = [Slot(stopping=stopping) for _ in range(size + 1)]
+        self._threads = ThreadPoolExecutor(len(self._slots) + 1, "program")
         # Last in, first out: the slot that worked last has its child started.
         self._idle: LifoQueue[Slot] = LifoQueue()
         for slot in self._slots:
@@ -54,7 +57,8 @@ class Pool:
     def _take(self) -> tuple[Slot, programs.Claimed] | None:
         with self._claiming:
             self._is_woken.clear()
-            job = None if self._stopping.is_set() or self._idle.empty() else self._claim()
+            idle = self._idle.qsize()
+            job = self._claim(idle == 1) if idle and not self._stopping.is_set() else None
             return (self._idle.get(), job) if job else None
 
 

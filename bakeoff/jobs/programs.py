@@ -38,16 +38,24 @@ _BROKE = gettext_noop("The server failed while running the program.")
 log = logging.getLogger(__name__)
 
 
-def urgent() -> Claimed | None:
-    """Claim the next job that someone is waiting to see."""
+def urgent(is_spare: bool = False) -> Claimed | None:
+    """Claim the next job that someone is waiting to see.
+
+    A spare slot is for a subtask with no such run under way, so no one program takes them all.
+    """
+    busy = program_runs.subtasks_under_way(is_rescore=False) if is_spare else []
     return _first(_try, trials.claim, trials.next_up()) or _first(
-        _score, evaluations.claim, program_runs.next_up(is_rescore=False)
+        _score, evaluations.claim, program_runs.next_up(is_rescore=False, but=busy)
     )
 
 
-def patient() -> Claimed | None:
-    return _first(_score, evaluations.claim, program_runs.next_up(is_rescore=True)) or _first(
-        _halve, halvings.claim, halvings.next_up()
+def patient(is_spare: bool = False) -> Claimed | None:
+    busy = []
+    if is_spare:
+        busy = program_runs.subtasks_under_way(is_rescore=True) + halvings.subtasks_under_way()
+    rescores = program_runs.next_up(is_rescore=True, but=busy)
+    return _first(_score, evaluations.claim, rescores) or _first(
+        _halve, halvings.claim, halvings.next_up(but=busy)
     )
 
 

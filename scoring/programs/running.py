@@ -31,6 +31,8 @@ _LAST_WORDS = {
     ),
     limits.TOO_MUCH_DISK: re.compile(rb"No space left on device"),
 }
+#: Bash's <(…) needs /proc. A pipeline goes on without the file, and may well print a score of 0.
+_NO_DESCRIPTOR = re.compile(rb"/dev/fd/\d+.{0,20}No such file")
 
 
 def score_run(
@@ -110,6 +112,8 @@ def _judge(
     """The scores, the failure if there is one, and its figures for the log."""
     if reason := ended.reason or _refused(ended):
         return {}, reason, f"Stopped. The limit is {most.figure(reason)}."
+    if _NO_DESCRIPTOR.search(ended.stderr):
+        return {}, CRASHED, "The sandbox has no /dev/fd. In place of <(…), use a temporary file."
     if ended.code:
         return {}, CRASHED, f"Exit code {ended.code}."
     written = ended.outputs.get("scores.json", ended.outputs.get("scores.txt", b""))

@@ -1,15 +1,18 @@
 """Programs' jobs beside the rest of a task's life: corrections, moves, retries and deletions."""
 
+from dataclasses import replace
+
 import pytest
 
 from bakeoff.domain.evaluation import evaluations, program_runs, trials
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup import corrections, parts, tasks, test_sets
 from bakeoff.domain.setup import programs as setup
+from bakeoff.domain.setup.bundles import importing
 from bakeoff.domain.submissions import runs, uploads
 from bakeoff.jobs import programs as jobs
 from bakeoff.jobs import work
-from bakeoff.models import Corpus, Program, Trial
+from bakeoff.models import Corpus, Halving, Program, Trial
 from scoring import File
 from tests import programs
 from tests.programs import answers, needs_sandbox, program
@@ -40,6 +43,18 @@ def test_scores_keep_their_printed_order_in_any_database(cast):
     run = cast.submit(cast.alice, answers(1))
     for row in (Trial.objects.get(pk=trial.pk), run.evaluation):
         assert list(row.outcome.scores) == ["macro_f", "r", "p"]
+
+
+def test_whatever_a_program_prints_or_a_run_holds_can_be_stored(cast):
+    source = r"""
+open("/app/output/message.txt", "wb").write(b"\0\xed\xa0\x80")
+print('\0\n{"f": 1, "\\ud800": 1, "\\u0000": 1, "n": NaN, "huge": 1e99}')
+"""
+    gold = {"gold.txt": "".join(f'{{"id": {number}}}\n' for number in range(20))}
+    programs.start(cast, program(source, programs.COMMAND + "items: records"), files=gold)
+    run = cast.submit(cast.alice, '{"id": "\\u0000"}\n{"id": "\\ud800"}\n')
+    assert list(run.evaluation.outcome.scores) == ["f", "huge"]
+    assert "not in the gold" in Halving.objects.get().doubts[0]
 
 
 def test_the_first_score_ranks_even_if_another_is_named_like_the_stand_in(cast):
@@ -116,6 +131,24 @@ def test_a_renamed_file_is_another_run_if_the_program_goes_by_its_name(cast, com
 
     assert [send("mine.txt"), send("answer.txt"), send("answer.txt")] == [False, repeats, True]
     assert [send(name, UNCUT.data) for name in ("a.zip", "a (1).zip")] == [False, True]
+
+
+def test_a_spare_slot_is_kept_for_another_subtask_s_program(cast):
+    programs.start(cast)
+    for user in (cast.alice, cast.bob):
+        cast.upload(user, answers(1))
+    other = programs.bundle(data={"baseline": "base.txt"}, files={"base.txt": answers(50)})
+    other = replace(other, task=other.task.model_copy(update={"slug": "other"}))
+
+    slow = jobs.urgent()
+    assert not jobs.urgent(is_spare=True)
+    importing.import_task(cast.organizer, other)
+    quick = jobs.urgent(is_spare=True)
+    for job in (slow, jobs.urgent(), quick):
+        job(cast.slot)
+
+    assert jobs.patient() and jobs.patient(is_spare=True)
+    assert not jobs.patient(is_spare=True) and jobs.patient()
 
 
 @pytest.mark.parametrize("what", ["trial", "baseline", "halves"])

@@ -10,6 +10,27 @@ pytestmark = needs_sandbox
 
 #: It takes ten minutes on each half of a run that says so, and no time on the whole.
 SLOW_HALVES = programs.ACCURACY + "time.sleep(600 * (len(run) < 100 and 'slow' in run))\n"
+#: One run has its score and no halves, another is queued, and a trial is held by a lost worker.
+UNFINISHED_WORK = """
+    from bakeoff.access import Viewer
+    from bakeoff.domain.setup import trying
+    from bakeoff.domain.submissions import uploads
+    from bakeoff.jobs import programs
+    from bakeoff.jobs.slot import Slot
+    from bakeoff.models import Program, User
+    from scoring import File
+    from tests.programs import answers
+
+    own = Program.objects.get()
+    for name, wrong in (("member0", 5), ("member1", 50)):
+        viewer = Viewer(User.objects.get(username=name), own.subtask.task)
+        board = viewer.board("test", "closed", "news")
+        uploads.submit(viewer, board, File("run.txt", answers(wrong).encode()))
+    programs.urgent()(Slot())
+    owner = Viewer(User.objects.get(username="owner"), own.subtask.task)
+    trying.start(owner, own, board.test_set, [File("sample.txt", answers(30).encode())], {})
+    programs.urgent()
+"""
 
 
 class Members:
@@ -82,3 +103,16 @@ def test_a_worker_with_no_sandbox_leaves_programs_to_one_that_has_it(new_site, t
     members.upload(1, answers(60))
     site.start_worker(flags=["--queue", "programs"])
     wait_for(lambda: members.groups() == [1, 2], "the groups", 120)
+
+
+def test_a_restored_site_goes_on_with_its_runs_halves_and_trials(new_site, tmp_path):
+    source, copy = new_site("embedded").seed(), new_site("celery")
+    members = Members(source)
+    source.python(UNFINISHED_WORK)
+    source.command("backup", tmp_path / "backup.zip")
+    copy.command("restore", tmp_path / "backup.zip")
+    members.site = copy.start()
+    members.upload(2, answers(95))
+    wait_for(lambda: members.groups() == [1, 2, 3], "the groups", 120)
+    tried = "from bakeoff.models import Trial; print(Trial.objects.get().outcome.scores)"
+    assert copy.python(tried).strip() == "{'accuracy': 0.7, 'right': 70.0}"

@@ -1,5 +1,6 @@
 """A program's run is scored whole first. Its halves and categories follow, a few at a time."""
 
+from collections.abc import Collection
 from itertools import takewhile
 
 from django.db.models import F, Min, QuerySet
@@ -12,6 +13,8 @@ from bakeoff.domain.evaluation import evaluations, vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, text
 from bakeoff.models import Evaluation, Halving, Vector
+
+_SUBTASK = "evaluation__version__test_set__corpus__subtask"
 
 
 def enqueue(evaluation: Evaluation, twin: Evaluation | None = None) -> None:
@@ -32,9 +35,13 @@ def unfinished() -> QuerySet[Halving]:
     return Halving.objects.filter(finished_at=None, evaluation__in=evaluations.living())
 
 
-def next_up() -> list[int]:
+def subtasks_under_way() -> list[int]:
+    return list(leases.taken(unfinished()).values_list(_SUBTASK, flat=True))
+
+
+def next_up(but: Collection[int] = ()) -> list[int]:
     """Each subtask's oldest, in turn, so that a slow program keeps no other waiting for long."""
-    by_subtask = leases.free(unfinished()).values("evaluation__version__test_set__corpus__subtask")
+    by_subtask = leases.free(unfinished()).exclude(**{f"{_SUBTASK}__in": but}).values(_SUBTASK)
     oldest = by_subtask.annotate(first=Min("pk")).values("first")
     in_turn = Halving.objects.filter(pk__in=oldest).order_by(F("held_until").asc(nulls_first=True))
     return list(in_turn.values_list("pk", flat=True)[:5])

@@ -1,5 +1,7 @@
 """Runs that a program scores: whose turn it is, and what follows a first score."""
 
+from collections.abc import Collection
+
 from django.db.models import F, OuterRef, Subquery
 
 from bakeoff.children.programs import Called
@@ -12,12 +14,21 @@ from scoring.programs import parts
 from scoring.programs.settings import Settings
 
 _TEAM = "submission__entry__team"
+_SUBTASK = "version__test_set__corpus__subtask"
 
 
-def next_up(*, is_rescore: bool) -> list[int]:
-    """Teams take turns, with one fresh run at a time, so nobody's many runs keep others waiting."""
+def subtasks_under_way(*, is_rescore: bool) -> list[int]:
+    taken = leases.taken(evaluations.unfinished()).filter(is_program=True, is_rescore=is_rescore)
+    return list(taken.values_list(_SUBTASK, flat=True))
+
+
+def next_up(*, is_rescore: bool, but: Collection[int] = ()) -> list[int]:
+    """Teams take turns, with one fresh run at a time, so nobody's many runs keep others waiting.
+
+    The subtasks in `but` are passed over.
+    """
     unfinished = evaluations.unfinished().filter(is_program=True, is_rescore=is_rescore)
-    waiting = leases.free(unfinished)
+    waiting = leases.free(unfinished).exclude(**{f"{_SUBTASK}__in": but})
     if not waiting.exists():
         return []
     if not is_rescore:

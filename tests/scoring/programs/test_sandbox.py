@@ -229,6 +229,12 @@ def test_a_program_that_kills_its_shell_has_failed(call):
     assert call.shell("echo f: 1; kill -9 $PPID; sleep 50").failure == running.CRASHED
 
 
+def test_a_pipeline_that_could_not_read_its_input_gives_no_score(call):
+    outcome = call.shell("""bash -c 'echo "n: $(cat <(cat $run) | wc -l)"'""")
+
+    assert outcome.failure == running.CRASHED and "temporary file" in outcome.log
+
+
 def test_a_bad_limit_is_named(call, monkeypatch):
     monkeypatch.setenv("BAKEOFF_PROGRAM_DISK_MB", "lots")
 
