@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from bakeoff.domain import files
 from bakeoff.domain.evaluation import evaluations, program_runs, trials
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.setup import corrections, parts, tasks, test_sets
@@ -78,7 +79,8 @@ def test_a_corpus_with_its_own_command_settles_its_whole_subtask(cast):
 def test_a_trial_of_another_command_settles_nothing(cast):
     programs.start(cast, UNLISTED)
     own, version = Program.objects.get(), cast.board().test_set.version
-    trials.start(cast.viewer(), own, version, None, own.options | {"command": "echo lines=9"})
+    sample = files.store(File("sample.txt", answers(1).encode()))
+    trials.start(cast.viewer(), own, version, sample, own.options | {"command": "echo lines=9"})
     cast.work()
     assert Trial.objects.get().has_worked and cast.board().metric.name == "score"
 
