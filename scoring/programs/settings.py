@@ -138,7 +138,9 @@ def found_columns(outcome: Outcome) -> tuple[Column, ...]:
 
     def digits(name: str) -> int:
         unit = outcome.units.get(name)
-        return max(2, min(4, round(-math.log10(unit)))) if unit else 3
+        # The gold's own score may be printed as 1.0 by a program that rounds nothing.
+        fewest = 3 if outcome.scores[name] in (0, 1) else 2
+        return max(fewest, min(4, round(-math.log10(unit)))) if unit else 3
 
     names = [name for name in outcome.scores if is_column_name(name)]
     return tuple(Column(name=name, digits=digits(name)) for name in names[:MOST_COLUMNS])

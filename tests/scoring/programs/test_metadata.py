@@ -54,6 +54,11 @@ def test_windows_line_ends_are_named_where_they_would_break_a_script(command, na
     assert ["Windows line ends" in note for note in notes] == [True] * count
 
 
+def test_a_perfect_score_does_not_leave_a_column_with_two_decimals():
+    outcome = Outcome({"perfect": 1, "rounded": 0.85}, {"perfect": 0.1, "rounded": 0.01})
+    assert [each.digits for each in Settings().settled(outcome, ()).metrics] == [3, 2]
+
+
 def test_pasted_spaces_and_joined_letters_are_plain_text():
     _tree, settings = read({"metadata": "command: sh\xa0go\nmetrics: [{name: f, label: a\u200cb}]"})
     assert (settings.command, settings.metrics[0].label) == ("sh go", "a\u200cb")
@@ -158,5 +163,5 @@ def test_a_first_run_settles_only_what_is_open():
     outcome = Outcome(scores, {"f": 0.01, "0": 1e-16})
     settled = Settings(requirements=["a"]).settled(outcome, ["a==1"])
     assert settled.is_settled and settled == Settings(**settled.model_dump())
-    assert [(x.name, x.digits) for x in settled.metrics[:3]] == [("f", 2), ("0", 4), ("1", 3)]
+    assert [(x.name, x.digits) for x in settled.metrics[:3]] == [("f", 3), ("0", 4), ("1", 3)]
     assert settled.settled(Outcome({"g": 1}), ["a==2"]) == settled
