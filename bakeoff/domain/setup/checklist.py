@@ -64,7 +64,7 @@ def _programs(task: Task) -> Iterator[str]:
                 "under Set-up."
             )
             yield _about(subtask, message)
-    if count := doubts.raised(task).count():
+    if count := doubts.count(task):
         message = _("Runs with no interval, or a doubtful one: {count}. See why under Queue.")
         yield message.format(count=count)
 

@@ -14,7 +14,7 @@ from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
-from bakeoff.domain.evaluation import evaluations
+from bakeoff.domain.evaluation import evaluations, halvings
 from bakeoff.domain.leaderboards import computing, reading, swapping, upkeep
 from bakeoff.domain.leaderboards.computing import Outcome, Plan
 from bakeoff.domain.setup import versions
@@ -46,7 +46,10 @@ class Redraft:
 class Progress:
     total: int
     finished: int
+    #: Leaving out the runs that had failed already, which are on no board.
     failed: int
+    #: How many runs' intervals are still to come. The switch does not wait for them.
+    halving: int
 
     @property
     def is_complete(self) -> bool:
@@ -125,12 +128,14 @@ def start(task: Task, redrafted: Redraft) -> bool:
 
 def progress(test_sets: Iterable[TestSet]) -> Progress:
     rows = Evaluation.objects.filter(version__in=[each.pending_id for each in test_sets])
+    failed = Evaluation.State.FAILED
     return Progress(
+        halving=halvings.unfinished().filter(evaluation__in=rows).count(),
+        failed=rows.filter(state=failed).exclude(submission__current__state=failed).count(),
         **rows.aggregate(
             total=Count("pk"),
             finished=Count("pk", filter=~Q(state__in=Evaluation.UNFINISHED)),
-            failed=Count("pk", filter=Q(state=Evaluation.State.FAILED)),
-        )
+        ),
     )
 
 

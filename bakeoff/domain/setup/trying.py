@@ -42,9 +42,16 @@ def suggested(program: Program) -> dict[str, Any]:
     return merged
 
 
+def overridden(test_set: TestSet) -> dict[str, Any]:
+    """What its corpus sets for itself, which goes over whatever call is typed."""
+    return {name: x for name, x in test_set.corpus.intended.options.items() if name in CALL}
+
+
 def after(trial: Trial) -> dict[str, Any]:
     """The suggested settings, with the call that was tried and the packages that it got."""
-    options = suggested(trial.program) | {name: trial.options[name] for name in CALL}
+    own = overridden(trial.version.test_set)
+    call = {name: trial.options[name] for name in CALL if name not in own}
+    options = suggested(trial.program) | call
     is_alike = options["requirements"] == trial.options["requirements"]
     if options["requirements"] and is_alike and trial.packages and not options["environment"]:
         options["packages"] = trial.packages
@@ -61,7 +68,7 @@ def start(
     """Try it on the newest data, as this `call` says. With no sample, the gold stands in."""
     viewer.require_organizer()
     subtask, version = program.subtask.intended, test_set.pending or test_set.version
-    options = suggested(program) | dict(call)
+    options = suggested(program) | dict(call) | overridden(test_set)
     if subtask.options["program"] != program.file.sha256:  # It may print other scores.
         options["metrics"] = program.options["metrics"]
     checked = parse_options(subtask.kind, options).model_dump(mode="json")
@@ -96,7 +103,9 @@ def last_outcome(program: Program) -> Outcome:
 def has_worked(program: Program, command: str) -> bool:
     """On a run. Given the gold in its place, a scorer may find nothing and still print a score."""
     on_boards = _scored(program).filter(version__test_set__active=F("version"))
-    tried = _working(program).filter(options__command=command).exclude(sample=None)
+    corpora = program.subtask.corpora.all()
+    commands = [each.options.get("command", command) for each in corpora]
+    tried = _working(program).filter(options__command__in=commands).exclude(sample=None)
     return tried.exists() or on_boards.exists()
 
 

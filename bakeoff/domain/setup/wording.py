@@ -1,5 +1,6 @@
 """A subtask's options as people read them: on its pages, in a correction and in the audit log."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -25,15 +26,21 @@ def options(subtask: Subtask) -> dict[str, Any]:
     """By label."""
     if not subtask.runs_program:
         return subtask.options
-    given = Settings.model_validate(subtask.options)
-    return program_and_columns(subtask) | {
-        _("Command"): given.command,
-        _("An item is"): str(ITEMS[given.items or ""]),
-        _("Whole files"): ", ".join(given.whole),
-        _("Time limit in seconds"): str(given.seconds),
-        _("Environment"): given.environment,
-        _("Who sees the log"): str(LOG[given.log]),
+    return program_and_columns(subtask) | settings(subtask.options)
+
+
+def settings(chosen: Mapping[str, Any]) -> dict[str, str]:
+    """Those of a program's other settings that are among the `chosen`."""
+    given = Settings.model_validate(chosen)
+    worded = {
+        "command": (_("Command"), given.command),
+        "items": (_("An item is"), str(ITEMS[given.items or ""])),
+        "whole": (_("Whole files"), ", ".join(given.whole)),
+        "seconds": (_("Time limit in seconds"), str(given.seconds)),
+        "environment": (_("Environment"), given.environment),
+        "log": (_("Who sees the log"), str(LOG[given.log])),
     }
+    return dict(pair for name, pair in worded.items() if name in chosen)
 
 
 def program_and_columns(subtask: Subtask) -> dict[str, str]:
@@ -51,6 +58,7 @@ def _column(column: Column) -> str:
         column.metric.label,
         _("higher is better") if column.higher_is_better else _("lower is better"),
         _("decimals: {count}").format(count=column.digits),
+        "" if column.ranks else _("no interval"),
         "" if column.headline else _("among the further columns"),
         f"{column.computation}({', '.join(column.of)})" if column.computation else "",
     ]

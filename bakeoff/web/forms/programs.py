@@ -15,7 +15,7 @@ from scoring.programs.settings import MOST_COLUMNS, MOST_SECONDS, found_columns
 
 _PLACES = {"main": _("At first sight"), "more": _("Among the further columns"), "": _("Nowhere")}
 _DIRECTIONS = {"higher": _("Higher"), "lower": _("Lower")}
-_CELLS = ("name", "place", "label", "digits", "better")
+_CELLS = ("name", "place", "label", "digits", "better", "tested")
 
 
 class ProgramForm(forms.Form):
@@ -121,7 +121,9 @@ class UseForm(EditForm, _CallForm):
     log = forms.ChoiceField(
         label=_("Who sees the log"),
         choices=wording.LOG,
-        help_text=_("The log is all that the program prints, which may quote the gold."),
+        help_text=_(
+            "The log is all that the program prints, which may quote the gold and hidden scores."
+        ),
     )
 
     def __init__(
@@ -132,8 +134,7 @@ class UseForm(EditForm, _CallForm):
         listed = {each["name"]: each for each in options["metrics"]}
         found = {each.name: each.model_dump(mode="json") for each in found_columns(outcome)}
         self._columns = listed | {name: x for name, x in found.items() if name not in listed}
-        printed = [name for name in listed if self._is_found(name)]
-        shown = listed if printed or not found else found
+        shown = listed if any(map(self._is_found, listed)) or not found else found
         if self.is_bound:
             sent = (self.data.get(f"name-{at}") for at in range(2 * MOST_COLUMNS))
             self._names = [name for name in sent if name]
@@ -145,7 +146,8 @@ class UseForm(EditForm, _CallForm):
         self.fields["ranks"] = forms.ChoiceField(
             choices=[(name, name) for name in self._names],
             required=bool(self._names),
-            initial=next(iter(printed or shown), None),
+            # If the score that ranked is gone, no other takes its place unasked.
+            initial=next(filter(self._is_found, list(shown)[:1]), None),
         )
 
     def stored(self) -> dict[str, Any]:
@@ -176,6 +178,9 @@ class UseForm(EditForm, _CallForm):
                 label=_("Better is"),
                 choices=_DIRECTIONS,
                 initial="higher" if column.get("higher_is_better") else "lower",
+            ),
+            "tested": forms.BooleanField(
+                label=_("Interval"), required=False, initial=column.get("ranks")
             ),
         }
         fields["label"].widget.attrs["placeholder"] = name
@@ -208,6 +213,7 @@ class UseForm(EditForm, _CallForm):
                 "label": typed["label"],
                 "digits": typed["digits"],
                 "higher_is_better": typed["better"] == "higher",
+                "ranks": typed["tested"],
                 "headline": typed["place"] != "more",
             }
             if name == self.cleaned_data["ranks"]:

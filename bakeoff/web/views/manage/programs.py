@@ -69,6 +69,7 @@ def detail(request: HttpRequest, viewer: Viewer, subtask: str, program: int) -> 
         form=form if test_sets else None,
         trial=trial,
         trials=trials[:20],
+        overrides={each.corpus: wording.settings(trying.overridden(each)) for each in test_sets},
     )
 
 
