@@ -7,6 +7,7 @@ from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import Answer
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.leaderboards.basis import Basis
 from bakeoff.reports.comparison import pairs
 from bakeoff.reports.comparison.verdicts import Pair
 from scoring.significance.methods import method_named
@@ -45,7 +46,7 @@ def compare_runs(
     return Comparison(
         **dict(_verdict(pair, asked)),
         metric=pair.metric.name,
-        signature=scored[0].version.signature,
+        signature=Basis.of(scored[0].version, board.ranked_terms).signature,
         difference=pair.difference,
         interval=test.interval if test else None,
         others=[_verdict(pair, each) for each in pair.rubric.significance if each != asked],

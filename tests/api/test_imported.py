@@ -74,6 +74,7 @@ def test_a_column_of_items_gives_groups_that_comparisons_agree_with(world, runs)
     for other, differs in [(runs[2], False), (runs[0], True)]:
         pair = answer(Caller().get("tasks/cws/compare/test/news", a=runs[1].pk, b=other.pk))
         assert (pair["metric"], pair["significant"]) == ("rating", differs)
+        assert pair["signature"] == document["signature"]
     run = answer(Caller().get(f"submissions/{runs[1].pk}"))
     assert run["intervals"]["rating"] == rows[0]["interval"]
     assert "bootstrap" in refusal(Caller().get(BOARD, significance="binomial"), 422)
@@ -96,6 +97,23 @@ def test_primary_runs_stay_those_of_the_scorer(cast):
     take(world, per_run({best: 1, liked: 5}), rank_by="rating")
     assert world.ranked() == [best.pk]
     assert world.ranked(runs="all") == [liked.pk, best.pk]
+
+
+def test_a_rating_stays_with_its_run_and_passes_to_no_other(cast):
+    world = cast.start({"primary": "latest"})
+    first, other = world.submit(world.alice, GOOD), world.submit(world.bob, POOR)
+    take(world, per_item({first: 20, other: 10}), rank_by="rating")
+
+    def ranks(address=BOARD):
+        return [(row["id"], row["rank"], row["group"]) for row in board(world, address)[1]]
+
+    newer = world.submit(world.alice, PERFECT)
+    assert ranks() == [(other.pk, 1, 1), (newer.pk, None, None)]
+    acts.withdraw(world.viewer(world.alice), newer)
+    assert ranks() == [(first.pk, 1, 1), (other.pk, 2, 2)]
+    acts.move(world.viewer(), first, track=world.board("open").track)
+    assert ranks() == [(other.pk, 1, 1)]
+    assert ranks(BOARD.replace("closed", "open")) == [(first.pk, 1, 1)]
 
 
 def test_every_change_is_a_version_that_can_be_gone_back_to(world, runs):

@@ -29,7 +29,7 @@ def test_a_run_is_ranked_at_once_and_tested_and_frozen_only_when_it_is_halved(ca
     world.submit(world.alice, programs.answers(0))
     world.submit(world.carol, programs.answers(70))
     with monkeypatch.context() as patch:
-        patch.setattr(halvings, "next_up", list)
+        patch.setattr(halvings, "next_up", lambda **_: [])
         world.submit(world.bob, programs.answers(35))
         for document in both():
             assert document["significance"] == "halves"

@@ -1,6 +1,7 @@
 import io
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from svglib.svglib import svg2rlg
 
 from bakeoff.reports import charts
-from bakeoff.reports.charts import axes
+from bakeoff.reports.charts import axes, canvas
 from bakeoff.reports.charts.canvas import FONT, text_width
 from bakeoff.reports.tables import board_rows
 from tests.releases.plugin import Labels
@@ -116,3 +117,8 @@ def test_a_programs_scores_of_any_size_are_drawn_without_intervals(scores):
     )
     assert "Error rate of each run" in texts
     assert max(map(len, texts)) < 40
+
+
+def test_pages_recolour_every_style_so_that_none_stays_light_in_the_dark():
+    css = (Path(charts.__file__).parents[2] / "static/bakeoff/findings.css").read_text()
+    assert [name for name in canvas._STYLES if f".chart .{name}" not in css] == ["ground"]

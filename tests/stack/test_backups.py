@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.imported import per_item, per_run
 from tests.stack.contest import PLUGIN, Contest
 from tests.stack.servers import BAKEOFF, wait_for
 
@@ -98,6 +99,44 @@ def test_a_site_moves_from_sqlite_to_postgresql_and_back(new_site, tmp_path):
         new = copy.upload(80)
         copy.finished(new)
         assert copy.scores() == {run: 0.7, new: 0.8}
+
+
+def test_imported_scores_are_restored_with_all_their_versions(new_site, tmp_path):
+    source, copy = new_site("embedded").seed().start(), new_site("embedded")
+    good, poor = source.upload(90), source.upload(10, team=1)
+    token = source.python("""
+        from bakeoff.domain import accounts
+        print(accounts.issue_token(accounts.named("organizer"), "tests"))
+    """)
+    address = "/api/v1/tasks/trial/phases/test/corpora/main/scores"
+    headers = {"Authorization": f"Bearer {token.strip()}"}
+
+    def ranked(site, metric):
+        def look():
+            board = site.board(runs="primary")
+            is_ready = board["metric"] == metric and len(board["rows"]) == 2
+            return board if is_ready and not board["updating"] else None
+
+        return wait_for(look, f"the board to be ranked by {metric}")
+
+    def send(table, column):
+        files, data = {"file": ("ratings.csv", table)}, {"rank_by": column}
+        source.http.post(address, headers=headers, files=files, data=data).raise_for_status()
+        return ranked(source, column)
+
+    first = send(per_item({good: 10, poor: 20}), "rating")
+    second = send(per_run({good: 2, poor: 1}, "jury"), "jury")
+    history = source.http.get(address, headers=headers).json()["history"]
+    source.command("backup", tmp_path / "backup.zip")
+    source.stop()
+    copy.command("restore", tmp_path / "backup.zip")
+
+    assert ranked(copy.start(), "jury") == second
+    assert copy.http.get(address, headers=headers).json()["history"] == history
+    # This ranks the board anew, from the restored replicates.
+    copy.http.post(f"{address}/restore", headers=headers, json={"version": 1}).raise_for_status()
+    assert ranked(copy, "rating") == first
+    assert [(row["id"], row["group"]) for row in first["rows"]] == [(poor, 1), (good, 2)]
 
 
 def test_a_backup_taken_during_uploads_is_whole(new_site, mode, tmp_path):

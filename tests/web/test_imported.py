@@ -70,6 +70,7 @@ def test_every_page_and_export_shows_a_column_that_ranks_as_text(world, ratings)
     for address in [*pages, f"/tasks/cws/compare/test/news/?a={good.pk}&b={poor.pk}"]:
         text = client.get(address).text
         assert "A_&lt;b&gt;" in text and "A_<b>" not in text and "71.25" in text, address
+    assert "rates both" in text and "undefined" not in text
     assert "does not rate this run" in words(client.get(f"/runs/{good.pk}/"))
     assert "0.727" in words(client.get(f"/tasks/cws/teams/{world.alpha.pk}/"))
     for format in ("csv", "json", "md", "tex"):
@@ -137,6 +138,10 @@ def test_a_category_is_ranked_by_a_column_only_if_that_has_scores_in_it(cast):
     take(world, text)
     assert rows(world, category="first")[0] == "rating"
 
+    take(world, per_item({good: 10, poor: 20}, items=40))
+    page = words(Client().get(PAGE, {"category": "first"}))
+    assert "no run has 30 of these items rated" in page and "no items to compare" not in page
+
     take(world, per_run({poor: 1}))
     assert rows(world, category="first")[0] == "f"
     assert Client().get(PAGE, {"category": "first"}).status_code == 200
@@ -152,6 +157,7 @@ def test_the_overall_ranking_stays_with_the_scorers_metric(cast):
     take(world, per_run({good: 1, poor: 2}), rank_by="rating")
     assert world.ranked() == [poor.pk, good.pk]
     assert answer(Caller().get(address)) == before
+    assert "imported scores that rank News have no part" in words(Client().get(f"/{address}/"))
     methods = Client().get("/tasks/cws/results/test/").context["methods"]
     assert "ranked by F" in methods and "ranked by rating" in methods
 
@@ -165,3 +171,4 @@ def test_a_programs_runs_are_rated_whether_or_not_it_knows_its_items(cast, items
     poor = world.submit(world.bob, programs.answers(40))
     take(world, per_item({good: 10, poor: 20}), rank_by="rating")
     assert [(row["id"], row["group"]) for row in rows(world)[1]] == [(poor.pk, 1), (good.pk, 2)]
+    assert "It is ranked by its score" not in words(Client().get(f"/runs/{good.pk}/"))

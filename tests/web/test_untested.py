@@ -17,6 +17,7 @@ from bakeoff.models import Corpus
 from scoring import File
 from tests import programs
 from tests.api.calls import BOARD, Caller, answer
+from tests.imported import per_item, take
 from tests.programs import COMMAND, answers, needs_sandbox
 from tests.web.tabs import signed_in, words
 
@@ -129,6 +130,8 @@ def test_intervals_and_categories_are_awaited_and_then_shown(cast):
     for query in ({}, {"category": "early"}):
         page = words(Client().get(PAGE, query))
         assert "still being computed" in page and "none could be had" not in page
+    assert verdicts() == [(1, None, None)] and verdicts(category="early") == [(None, None, None)]
+    assert "no score in this category has no rank" in page
     world.submit(world.bob, answers(60))
     assert verdicts() == verdicts(category="early") == [(1, 1, [1, 1]), (2, 2, [2, 2])]
     assert "still being computed" not in words(Client().get(PAGE))
@@ -170,12 +173,21 @@ def test_the_overall_ranking_tests_those_that_have_every_interval(cast):
     for user, wrong in {world.alice: 5, world.bob: 10, world.carol: 60}.items():
         world.upload(user, answers(wrong))
         world.upload(user, brittle if user == world.bob else answers(wrong), corpus="web")
+    while job := jobs.urgent():
+        job(world.slot)
+    work.drain(world.slot)
+    assert "still being computed" in words(Client().get("/tasks/cws/overall/test/closed/main/"))
     world.work()
     document = answer(Caller().get("tasks/cws/overall/test/closed/main"))
     assert document["significance"] == "halves"
     assert [(row["rank"], row["group"]) for row in document["rows"]] == [(1, 1), (2, None), (3, 2)]
     page = words(Client().get("/tasks/cws/overall/test/closed/main/"))
     assert "20 random halves" in page and "is not tested" in page and "bootstrap" not in page
+    assert "still being computed" not in page
+
+    take(world, per_item(dict.fromkeys(world.ranked(), 50)), rank_by="rating")
+    methods = Client().get(RESULTS).context["methods"]
+    assert "Student's t" in methods and "central range" in methods.partition("On News:")[2]
 
 
 def test_one_row_of_statistics_gives_no_verdict_by_the_bootstrap(cast, capsys):

@@ -66,16 +66,21 @@ class Basis:
     def _number(self) -> int:
         return list(dict(self.version.category_sizes)).index(self.category)
 
+    @property
+    def signature(self) -> str:
+        """Verdicts are kept for as long as it stays, so it holds all that they rest on."""
+        if not (column := self.column):
+            return self.version.signature
+        better = "higher" if column.higher_is_better else "lower"
+        return f"{self.version.signature}|imported:{column.digest[:16]}|better:{better}"
+
     def document(self, rows: list[Row]) -> Document:
-        signature = self.version.signature
-        if column := self.column:
-            # Verdicts are kept for as long as the signature stays, so it holds all they rest on.
-            better = "higher" if column.higher_is_better else "lower"
-            signature += f"|imported:{column.digest[:16]}|better:{better}"
+        # A score that is missing, unlike one that is undefined, says nothing of its run.
+        if self.column or (self.category and self.method == Halves.name):
             for row in rows:
-                if row["metrics"][column.name] is None:
+                if row["metrics"].get(self.metric) is None:
                     row["rank"] = None
-        return document_of(rows, signature=signature, metric=self.metric, method=self.method)
+        return document_of(rows, signature=self.signature, metric=self.metric, method=self.method)
 
     def order(self, contenders: Sequence[Contender]) -> Order:
         return Order(self.rubric, self.metric, contenders)

@@ -42,8 +42,8 @@ def pair(viewer: Viewer, board: Board, first: Evaluation, second: Evaluation) ->
     found = {each.extra["evaluation"]: each for each in read}
     if found.keys() != {first.pk, second.pk}:
         raise not_found()  # Their version has just been discarded.
-    contenders = (replace(found[each.pk], name=name(viewer, each)) for each in (first, second))
-    return Pair(basis.rubric, basis.rubric.metric(basis.metric), *contenders)
+    ours, theirs = (replace(found[each.pk], name=name(viewer, each)) for each in (first, second))
+    return Pair(basis.rubric, basis.rubric.metric(basis.metric), ours, theirs, bool(basis.column))
 
 
 def name(viewer: Viewer, scored: Evaluation) -> str:

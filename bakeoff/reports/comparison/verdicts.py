@@ -34,6 +34,8 @@ class Pair:
     metric: Metric
     first: Contender
     second: Contender
+    #: Whether the metric is an imported column.
+    is_imported: bool = False
 
     @property
     def order(self) -> Order:
@@ -136,6 +138,8 @@ def compare(pair: Pair, method: str) -> Finding:
 def _untested(pair: Pair, method: str) -> Verdict:
     if pair.difference is None:
         sentence = _("{metric} is undefined for one of these runs, so they cannot be tested.")
+        if pair.is_imported:
+            sentence = _("These runs cannot be tested unless {metric} rates both.")
         return Verdict("", False, sentence.format(metric=_(pair.metric.label)), "")
     reason = _("They cannot be tested unless both have an interval.")
     if pair.method(method) == Untested.name:

@@ -55,13 +55,9 @@ def why_untested(document: Document, rubric: Rubric, *, is_final: bool) -> str:
 
     Unless it `is_final`, a program's intervals may be yet to come.
     """
-    if _is_too_small(document):
-        return _("So few items cannot show which differences are real, so there are no groups.")
-    sentences = []
-    if any(run["rank"] is None for run in board_rows.runs(document)):
-        sentences.append(_("A run that has not been rated has no rank."))
-    if document["significance"] == Untested.name:
-        return " ".join([on_page(Untested.name, rubric, document["metric"]), *sentences])
+    sentences = _why_unranked(document)
+    if reason := _why_none_is_tested(document, rubric):
+        return " ".join([reason, *sentences])
     roles = {row["role"] for row in board_rows.untested(document)}
     if "run" in roles and is_final and document["significance"] == Halves.name:
         sentences.append(
@@ -72,3 +68,22 @@ def why_untested(document: Document, rubric: Rubric, *, is_final: bool) -> str:
     if "baseline" in roles:
         sentences.append(_("The baseline has no interval, so no run is tested against it."))
     return " ".join(sentences)
+
+
+def _why_unranked(document: Document) -> list[str]:
+    if all(run["rank"] for run in board_rows.runs(document)):
+        return []
+    if "category" in document:
+        return [_("A run with no score in this category has no rank.")]
+    return [_("A run that has not been rated has no rank.")]
+
+
+def _why_none_is_tested(document: Document, rubric: Rubric) -> str:
+    if _is_too_small(document):
+        return _("So few items cannot show which differences are real, so there are no groups.")
+    if document["significance"] != Untested.name:
+        return ""
+    if "category" in document and Untested.name not in rubric.significance:
+        message = _("There are no groups, because no run has {count} of these items rated.")
+        return message.format(count=FEW_ITEMS)
+    return on_page(Untested.name, rubric, document["metric"])

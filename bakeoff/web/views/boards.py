@@ -1,6 +1,6 @@
 """Leaderboards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -17,7 +17,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain.evaluation import halvings
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.overall import scopes
-from bakeoff.models import Board, Ranking, Submission
+from bakeoff.models import Board, Ranking, Submission, Version
 from bakeoff.reports import charts, exports
 from bakeoff.reports.comparison import matrix
 from bakeoff.reports.tables import board_rows, rules
@@ -151,13 +151,20 @@ def _categories(request: HttpRequest, document: Document) -> list[tuple[str, str
 
 def _tests(board: Board, document: reading.Leaderboard) -> dict[str, object]:
     """How its runs are tested, and whether a program is still at work on any of its rows."""
-    version, is_halving = reading.version_of(board, document["runs"]), False
-    if document["significance"] == Halves.name:
-        waiting = halvings.unfinished().filter(evaluation__version=version)
-        runs = set(waiting.values_list("evaluation__submission", flat=True))
-        is_halving = any(row.get("id") in runs for row in document["rows"])
+    version = reading.version_of(board, document["runs"])
+    runs = (row.get("id") for row in document["rows"])
+    is_halving = awaits_halves(document["significance"], [version], runs)
     is_final = not is_halving and not document["updating"]
-    return {"is_halving": is_halving, **rules.beneath(document, version.rubric, is_final=is_final)}
+    rubric = reading.rubric_of(board, document["runs"])
+    return {"is_halving": is_halving, **rules.beneath(document, rubric, is_final=is_final)}
+
+
+def awaits_halves(method: str, versions: Iterable[Version], runs: Iterable[int | None]) -> bool:
+    """Whether a program is still at work on the intervals of any of these runs."""
+    if method != Halves.name:
+        return False
+    waiting = halvings.unfinished().filter(evaluation__version__in=versions)
+    return not set(waiting.values_list("evaluation__submission", flat=True)).isdisjoint(runs)
 
 
 def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[str, int]]:

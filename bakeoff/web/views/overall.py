@@ -1,6 +1,7 @@
 """A subtask's overall ranking."""
 
 from collections.abc import Callable
+from typing import cast
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from bakeoff.reports.charts import overall as charts
 from bakeoff.reports.tables.overview import RankedOverall, methods, overall
 from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page, paginate
+from bakeoff.web.views.boards import awaits_halves
 
 #: A choice's name and address, and whether it is the current one.
 _Choice = tuple[str, str, bool]
@@ -48,6 +50,7 @@ def detail(
     context |= {
         "ranked": ranked,
         "document": ranked.document,
+        "is_halving": _is_halving(ranked),
         "page": rows,
         "table": overall.for_page(ranked, list(rows)),
         "unentered": methods.unentered(ranked),
@@ -70,6 +73,13 @@ def export(
 def _read(request: HttpRequest, viewer: Viewer, scope: Scope) -> RankedOverall:
     runs = request.GET.get("runs") or "primary"
     return RankedOverall(scope, reading.leaderboard(viewer, scope, runs=runs))
+
+
+def _is_halving(ranked: RankedOverall) -> bool:
+    versions = [board.test_set.version for board in ranked.scope.boards]
+    rows = cast(list[reading.OverallRow], ranked.runs)
+    runs = (run for row in rows for run in row["run_ids"].values())
+    return awaits_halves(ranked.document["significance"], versions, runs)
 
 
 def _switches(scope: Scope, boards: list[Board], query: str) -> list[tuple[str, list[_Choice]]]:

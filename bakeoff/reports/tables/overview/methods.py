@@ -47,19 +47,19 @@ def _significance(standings: Standings) -> list[str]:
             "A border between groups is drawn wherever every run above it differs from every run "
             "below it."
         ),
-        rules.in_paper(
-            method_named(method).wording.interval_in_paper, leading.rubric, leading.document
-        ),
+        _interval(leading),
         *dict.fromkeys(map(_why_untested, alike)),
     ]
 
 
 def _ranked_otherwise(standings: Standings) -> list[str]:
     """Imported scores may rank a corpus, and one with a single item is not tested."""
-    usual, ways = (_order(standings.leading), _test(standings.leading)), defaultdict(list)
+    leading, ways = standings.leading, defaultdict(list)
+    usual = [_order(leading), _test(leading)]
     for corpus, boards in standings.by_corpus.items():
         entered = next((each for each in boards if each.runs), None)
-        if entered and (way := (_order(entered), _test(entered))) != usual:
+        if entered and (way := [_order(entered), _test(entered)]) != usual:
+            way += {_interval(entered)} - {_interval(leading), ""}
             ways[" ".join(way)].append(corpus.name)
     wording = _("On {corpora}: {sentence}")
     return [wording.format(corpora=", ".join(names), sentence=way) for way, names in ways.items()]
@@ -120,6 +120,9 @@ def of_overall(ranked: RankedOverall) -> str:
     sentences = [order.format(metric=_(metric.label), count=len(document["corpora"]))]
     if not metric.higher_is_better:
         sentences.append(_("Lower is better."))
+    if names := [each.place.corpus.name for each in ranked.scope.boards if each.imports.rank_by]:
+        message = _("The imported scores that rank {corpora} have no part in this mean.")
+        sentences.append(message.format(corpora=", ".join(names)))
     if any(run["group"] for run in ranked.runs):
         test = method_named(document["significance"]).wording.rule_of_means
         sentences.append(rules.in_paper(test, ranked.scope.first.rubric, document))
@@ -174,4 +177,11 @@ def _order(ranked: RankedBoard) -> str:
 
 def _test(ranked: RankedBoard) -> str:
     rule = method_named(ranked.document["significance"]).wording.rule_in_paper
+    return rules.in_paper(rule, ranked.rubric, ranked.document)
+
+
+def _interval(ranked: RankedBoard) -> str:
+    if (method := ranked.document["significance"]) == Untested.name:
+        return ""
+    rule = method_named(method).wording.interval_in_paper
     return rules.in_paper(rule, ranked.rubric, ranked.document)
