@@ -117,3 +117,10 @@ def test_a_correction_warns_of_new_failures_alone_and_of_groups_to_come(cast, ho
     cast.work()
     said = words(host.get(f"{MANAGE}correction/"))
     assert "Failed under the new version: 1." in said and "worked out" not in said
+
+
+def test_a_failed_run_is_not_offered_as_primary(cast):
+    given.start(cast, given.program(metadata=given.COMMAND))
+    for text, is_offered in [(given.answers(1), True), ("too short\n", False)]:
+        page = signed_in(cast.alice).get(cast.submit(cast.alice, text).get_absolute_url())
+        assert ("Pick as primary" in page.text) == is_offered
