@@ -48,4 +48,4 @@ def build(build_id: int) -> None:
 def program(_id: int) -> None:
     from bakeoff.jobs import worker
 
-    worker.runner().wake_programs()
+    worker.runner().wake(queue.Queue.PROGRAMS)

@@ -42,17 +42,17 @@ class Queue(StrEnum):
 _Message = tuple[int, int, str]
 
 log = logging.getLogger(__name__)
-_listeners: list[Callable[[], object]] = []
+_listeners: list[Callable[[Queue], object]] = []
 
 
 def send(job: str, ids: Iterable[int], queue: Queue = Queue.SCORING) -> None:
     """Send the job for each id once the current transaction commits. Never blocks or fails."""
     if messages := [(list(Queue).index(queue), pk, job) for pk in ids]:
-        transaction.on_commit(partial(_send, messages), robust=True)
+        transaction.on_commit(partial(_send, queue, messages), robust=True)
 
 
-def listen(listener: Callable[[], object]) -> None:
-    """Call `listener` whenever this process has a job, in place of sending it to a broker."""
+def listen(listener: Callable[[Queue], object]) -> None:
+    """Tell `listener` the queue of each job that this process has, in place of a broker."""
     _listeners.append(listener)
 
 
@@ -78,9 +78,9 @@ def connect(*, patience: float) -> "Celery":
     return app
 
 
-def _send(messages: list[_Message]) -> None:
+def _send(queue: Queue, messages: list[_Message]) -> None:
     for listener in _listeners:
-        listener()
+        listener(queue)
     if settings.REDIS_URL and not _listeners:
         for message in messages:
             _outbox().put(message)

@@ -31,7 +31,7 @@ def serve(
         checks.start()
         if not settings.REDIS_URL:
             runner = Runner()
-            queue.listen(runner.sweep)
+            queue.listen(runner.wake)
             runner.start()
             stack.callback(runner.stop)
         if demo:

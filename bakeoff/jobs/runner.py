@@ -87,16 +87,19 @@ class Runner:
         """Take a build that the broker has delivered. It waits for its slot in the background."""
         self._builder.submit(guarded, lambda: building.build(self._build_slot, pk))
 
-    def wake_programs(self) -> None:
-        for pool in self._pools:
-            pool.wake()
-
     def sweep(self) -> None:
-        """Look for jobs in the database, in the background."""
-        self.wake_programs()
+        self.wake(Queue.PROGRAMS)
+        self.wake(Queue.BULK)
+
+    def wake(self, queue: Queue) -> None:
+        """Have the slots that serve this queue look for jobs in the database, in the background."""
+        if queue == Queue.PROGRAMS:
+            for pool in self._pools:
+                pool.wake()
+            return
         if self._may_sweep():
             self._threads.submit(self._drain)
-        if Queue.BULK in self.queues and not self.stopping.is_set():
+        if queue == Queue.BULK and queue in self.queues and not self.stopping.is_set():
             self._builder.submit(guarded, self._drain_builds)
 
     def _beat(self) -> None:

@@ -39,6 +39,7 @@ def test_metrics_describe_the_queue_and_nothing_else(world, client):
         ("bakeoff_oldest_wait_seconds",): pytest.approx(3600, abs=60),
         ("bakeoff_workers",): 1,
         ("bakeoff_scoring_slots",): 3,
+        ("bakeoff_program_workers",): 0,
         ("bakeoff_lagging_boards",): 1,
     }
 

@@ -36,13 +36,19 @@ def unfinished() -> QuerySet[Halving]:
 
 
 def subtasks_under_way() -> list[int]:
-    return list(leases.taken(unfinished()).values_list(_SUBTASK, flat=True))
+    return list(
+        leases.taken(Halving.objects.filter(finished_at=None)).values_list(_SUBTASK, flat=True)
+    )
 
 
 def next_up(but: Collection[int] = ()) -> list[int]:
     """Each subtask's oldest, in turn, so that a slow program keeps no other waiting for long."""
+    if not Halving.objects.filter(finished_at=None).exists():
+        return []
     by_subtask = leases.free(unfinished()).exclude(**{f"{_SUBTASK}__in": but}).values(_SUBTASK)
-    oldest = by_subtask.annotate(first=Min("pk")).values("first")
+    oldest = list(by_subtask.annotate(first=Min("pk")).values_list("first", flat=True))
+    if len(oldest) < 2:
+        return oldest
     in_turn = Halving.objects.filter(pk__in=oldest).order_by(F("held_until").asc(nulls_first=True))
     return list(in_turn.values_list("pk", flat=True)[:5])
 

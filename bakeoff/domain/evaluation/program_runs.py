@@ -28,9 +28,9 @@ def next_up(*, is_rescore: bool, but: Collection[int] = ()) -> list[int]:
     The subtasks in `but` are passed over.
     """
     unfinished = evaluations.unfinished().filter(is_program=True, is_rescore=is_rescore)
-    waiting = leases.free(unfinished).exclude(**{f"{_SUBTASK}__in": but})
-    if not waiting.exists():
+    if not unfinished.exists():
         return []
+    waiting = leases.free(unfinished).exclude(**{f"{_SUBTASK}__in": but})
     if not is_rescore:
         busy = leases.taken(unfinished).exclude(submission=None).values_list(_TEAM, flat=True)
         waiting = waiting.exclude(**{f"{_TEAM}__in": list(busy)})

@@ -50,6 +50,8 @@ def unfinished() -> QuerySet[Trial]:
 
 def next_up() -> list[int]:
     """A task's trials take one slot at a time."""
+    if not unfinished().exists():
+        return []
     task = "program__subtask__task"
     busy = leases.taken(unfinished()).values(task)
     waiting = leases.free(unfinished()).exclude(**{f"{task}__in": busy})
