@@ -4,14 +4,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import httpx
 import numpy as np
 
 from benchmarks._site import MODES, empty_site, header, ms, row, seconds_until_scored
+from tests.stack.servers import wait_for
 
-UPLOADS = 60
+UPLOADS = 40
+_PENDING = """
+SELECT id FROM bakeoff_halving WHERE finished_at IS NULL
+UNION SELECT id FROM bakeoff_board WHERE ranked_revision < revision
+"""
 SCORER = """
 import sys
 gold, run = (open(path).readlines() for path in sys.argv[1:3])
@@ -21,26 +28,30 @@ print("accuracy:", sum(ours == theirs for ours, theirs in zip(gold, run)) / len(
 
 def run(data: Path) -> None:
     print(
-        f"{UPLOADS} runs for a program that compares 100 lines, one after another over HTTP, each\n"
-        "timed until the API says that it is on the board, and then run bare. Earlier runs'\n"
-        "halves are being scored meanwhile. The first upload after the start is included."
+        f"{UPLOADS} runs for a program that compares 100 lines, one after another over HTTP. Each\n"
+        "is timed until the API says that it is on the board, and is then run bare. On a quiet\n"
+        "site a run is sent once the last has its interval. On a busy one, halves pile up.\n"
+        "The first upload after the start is included."
     )
-    header("Mode", "Bare, median", "Added, median", "Added, p95", "Added, worst")
-    for mode in MODES:
-        with empty_site(mode) as site, httpx.Client(base_url=site.url, trust_env=False) as http:
-            seed = f"from tests.stack import seed; print(*seed.with_program(source={SCORER!r}))"
-            tokens = site.python(seed).split()
-            site.start_web()
-            if "REDIS_URL" in site.env:
-                site.start_worker()
-            texts = ["yes\n" * n + "no\n" * (100 - n) for n in range(UPLOADS)]
-            times = [
-                (_on_site(http, tokens[n % len(tokens)], text), _bare(text))
-                for n, text in enumerate(texts)
-            ]
-        on_site, bare = np.array(times).T
+    header("Mode", "Site", "Bare, median", "Added, median", "Added, p95", "Added, worst")
+    for mode, load in product(MODES, ("Quiet", "Busy")):
+        on_site, bare = np.array(list(_times(mode, is_quiet=load == "Quiet"))).T
         added = (on_site - np.median(bare)).tolist()
-        row(mode, ms(bare.tolist()), ms(added), ms(added, 95), ms(added, 100))
+        row(mode, load, ms(bare.tolist()), ms(added), ms(added, 95), ms(added, 100))
+
+
+def _times(mode: str, *, is_quiet: bool) -> Iterator[tuple[float, float]]:
+    with empty_site(mode) as site, httpx.Client(base_url=site.url, trust_env=False) as http:
+        seed = f"from tests.stack import seed; print(*seed.with_program(source={SCORER!r}))"
+        tokens = site.python(seed).split()
+        site.start_web()
+        if "REDIS_URL" in site.env:
+            site.start_worker()
+        for n in range(UPLOADS):
+            text = "yes\n" * n + "no\n" * (100 - n)
+            yield _on_site(http, tokens[n % len(tokens)], text), _bare(text)
+            if is_quiet:
+                wait_for(lambda: not site.query(_PENDING), "the halves")
 
 
 def _on_site(http: httpx.Client, token: str, text: str) -> float:

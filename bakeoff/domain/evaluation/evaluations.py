@@ -94,6 +94,7 @@ def claim(pk: int) -> Evaluation | None:
         "submission__file",
         "version__test_set__phase__task",
         "version__test_set__corpus__subtask",
+        *(f"version__clean_{role}" for role in ("input", "gold", "training")),
     )
     evaluation = claimed and leases.held(claimed).select_related(*related).first()
     if evaluation and evaluation.attempts > leases.ATTEMPTS:

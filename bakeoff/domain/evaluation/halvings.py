@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import takewhile
+from typing import Any
 
 from django.db.models import F, Min, QuerySet
 from django.db.models.functions import Now
@@ -12,22 +13,26 @@ from bakeoff.domain import leases
 from bakeoff.domain.evaluation import evaluations, vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, text
-from bakeoff.models import Evaluation, Halving, Vector
+from bakeoff.models import Evaluation, Halving, Vector, Version
 
 _SUBTASK = "evaluation__version__test_set__corpus__subtask"
 
 
 def enqueue(evaluation: Evaluation, twin: Evaluation | None = None) -> None:
-    """It begins with the parts that a `twin` has done, unless the categories have changed."""
-    ours = evaluation.version.clean_categories
+    done = _done_by(twin, evaluation.version) if twin else []
+    halving = Halving.objects.create(evaluation=evaluation, outcomes=done)
+    queue.send(queue.PROGRAM, [halving.pk], queue.Queue.PROGRAMS)
+
+
+def _done_by(twin: Evaluation, version: Version) -> list[dict[str, Any]]:
+    """The parts that need no call again, unless the categories have changed."""
+    ours = version.clean_categories
     same = Halving.objects.filter(
         evaluation=twin, evaluation__version__clean_categories__sha256=ours and ours.sha256
     )
     done = same.values_list("outcomes", flat=True).first() or []
     # A part that failed is tried again, since the new version may allow it more time.
-    kept = list(takewhile(lambda outcome: not outcome["failure"], done))
-    halving = Halving.objects.create(evaluation=evaluation, outcomes=kept)
-    queue.send(queue.PROGRAM, [halving.pk], queue.Queue.PROGRAMS)
+    return list(takewhile(lambda outcome: not outcome["failure"], done))
 
 
 def unfinished() -> QuerySet[Halving]:

@@ -46,7 +46,7 @@ def twin(evaluation: Evaluation) -> Evaluation | None:
     """The same run, scored under the same signature, as when only a column's label has changed."""
     version = evaluation.version
     settings = Settings.model_validate(version.options)
-    if not (evaluation.submission_id and settings.is_settled):
+    if not (evaluation.is_rescore and evaluation.submission_id and settings.is_settled):
         return None
     same = Evaluation.objects.filter(
         submission=evaluation.submission_id,
