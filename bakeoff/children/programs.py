@@ -72,7 +72,7 @@ def try_out(call: Call) -> Called:
     except InputError as error:
         return replace(called, doubts=[str(error)])
     half = next(_scored(call, whole, parts.plan(count)), whole)
-    metrics = [column.metric for column in settings.settled(whole, called.packages).metrics]
+    metrics = settings.settled(whole, called.packages).definitions
     return replace(called, doubts=parts.trial_doubts(metrics, count, whole, half))
 
 
@@ -85,8 +85,7 @@ def score_parts(whole: Outcome, done: Sequence[Outcome], call: Call) -> Turn:
         outcomes.append(outcome)
         if time.monotonic() > until:
             break
-    metrics = [column.metric for column in call.settings.metrics]
-    assessment = parts.assess(metrics, whole, plan, outcomes)
+    assessment = parts.assess(call.settings.definitions, whole, plan, outcomes)
     return Turn(outcomes, assessment, len(outcomes) == len(plan))
 
 

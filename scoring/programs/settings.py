@@ -117,6 +117,11 @@ class Settings(Options):
         return columns
 
     @property
+    def definitions(self) -> tuple[Metric, ...]:
+        """Its columns, as a kind defines its metrics."""
+        return tuple(column.metric for column in self.metrics)
+
+    @property
     def is_settled(self) -> bool:
         """Whether its columns and its packages are known."""
         is_pinned = self.packages is not None or not self.requirements or bool(self.environment)

@@ -19,7 +19,6 @@ from bakeoff.domain.writes import locked, organizing, record, text
 from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
 from bakeoff.queue import Queue
 from scoring.programs.outcome import Outcome
-from scoring.registry import installed_kind
 
 State = Evaluation.State
 
@@ -228,5 +227,5 @@ def _send(evaluations: Collection[Evaluation]) -> None:
 
 
 def _new(version: Version, **fields: Any) -> Evaluation:
-    kind = installed_kind(version.test_set.corpus.subtask.kind_name)
-    return Evaluation(version=version, is_program=bool(kind and kind.runs_program), **fields)
+    is_program = version.test_set.corpus.subtask.runs_program
+    return Evaluation(version=version, is_program=is_program, **fields)

@@ -74,7 +74,7 @@ def finish(evaluation: Evaluation, called: Called, twin: Evaluation | None = Non
             if Settings.model_validate(version.options) != settled:  # Another run was first.
                 evaluations.hand_back(evaluation)
                 return
-        metrics = parts.metrics_of([column.metric for column in settled.metrics], outcome)
+        metrics = parts.metrics_of(settled.definitions, outcome)
         unknown = dict.fromkeys(metrics)
         scores = Scores(metrics, None, {}, categories=[(unknown, {})] * len(version.category_sizes))
         if evaluations.finish(evaluation, scores, report=outcome.as_json()) and settled.items:

@@ -11,7 +11,7 @@ from bakeoff.models import Evaluation, Vector
 from scoring.kind import Array, Metrics
 from scoring.significance import bootstrap
 
-_REPLICATE = np.dtype("<f8")
+REPLICATE = np.dtype("<f8")
 
 Replicates = Mapping[str, Array]
 #: For each category, in the order of their names: the metrics and the replicates.
@@ -38,7 +38,7 @@ def encode(
     named = dict(scores)
     for number, (_metrics, own) in enumerate(categories):
         named |= {in_category(number, name): each for name, each in own.items()}
-    data = {name: values.astype(_REPLICATE).tobytes() for name, values in named.items()}
+    data = {name: values.astype(REPLICATE).tobytes() for name, values in named.items()}
     if statistics is not None:
         data[Vector.STATISTICS] = _packed(statistics)
     return [Vector(evaluation=evaluation, name=name, data=each) for name, each in data.items()]
@@ -73,5 +73,5 @@ def replicates(evaluation_ids: Collection[int], metric: str) -> dict[int, Array]
     """By evaluation. A metric that is undefined on the data has none."""
     rows = Vector.objects.filter(evaluation__in=evaluation_ids, name=metric)
     return {
-        pk: np.frombuffer(data, _REPLICATE) for pk, data in rows.values_list("evaluation", "data")
+        pk: np.frombuffer(data, REPLICATE) for pk, data in rows.values_list("evaluation", "data")
     }

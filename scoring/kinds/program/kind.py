@@ -36,7 +36,7 @@ class Program(Kind[Settings, Gold, Tree]):
 
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
-        self.metrics = tuple(column.metric for column in settings.metrics) or (_STAND_IN,)
+        self.metrics = settings.definitions or (_STAND_IN,)
         self.ranking_metric = self.metrics[0].name
         self.significance = ("halves",) if settings.items else ("none",)
 

@@ -9,11 +9,10 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from django.db.models import QuerySet
 
+from bakeoff.domain.evaluation import vectors
 from bakeoff.models import Evaluation, ImportedScore, Version
 from bakeoff.models.imported import ImportedColumn
 from scoring.kind import Array
-
-REPLICATE = np.dtype("<f8")
 
 #: Each evaluation's id, by its `ImportedScore.subject`.
 Subjects = Mapping[str, int]
@@ -51,7 +50,7 @@ def replicates(
 ) -> dict[int, Array]:
     """By evaluation's id, for those that have any."""
     rows = _rows(version, column, wanted, category).values_list("subject", "replicates")
-    return {wanted[key]: np.frombuffer(data, REPLICATE) for key, data in rows if data}
+    return {wanted[key]: np.frombuffer(data, vectors.REPLICATE) for key, data in rows if data}
 
 
 def _rows(

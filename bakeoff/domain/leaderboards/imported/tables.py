@@ -10,7 +10,7 @@ from bakeoff.children import imported, on_disk
 from bakeoff.children.imported import Rated
 from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import checks, files
-from bakeoff.domain.evaluation import datasets
+from bakeoff.domain.evaluation import datasets, vectors
 from bakeoff.domain.leaderboards.imported import editions, stored
 from bakeoff.errors import Conflict, Invalid
 from bakeoff.models import Event, ImportedScore, Submission, TestSet, Version
@@ -113,7 +113,7 @@ def _row(test_set: TestSet, rated: Rated, score: Score) -> ImportedScore:
     )
     if score.replicates is not None:
         row.interval = bootstrap.interval(score.replicates)
-        row.replicates = score.replicates.astype(stored.REPLICATE).tobytes()
+        row.replicates = score.replicates.astype(vectors.REPLICATE).tobytes()
     return row
 
 
