@@ -216,10 +216,10 @@ def test_a_program_that_hangs_is_stopped_with_its_children_while_another_goes_on
 def test_neither_the_given_files_nor_pages_shared_by_children_count_against_it(call, tight):
     source = """
         import os, time
-        held = b"x" * (50 << 20)
+        held, first = b"x" * (50 << 20), os.getpid()
         for _ in range(2): os.fork()
         time.sleep(0.3)
-        print("size:", os.path.getsize(os.environ["run"]))
+        if os.getpid() == first: print("size:", os.path.getsize(os.environ["run"]))
     """
 
     assert call.python(source, run={"big": bytes(9 << 20)}).scores == {"size": 9 << 20}
