@@ -9,6 +9,7 @@ from bakeoff.models.evaluation import Evaluation, Vector
 from bakeoff.models.event import Event
 from bakeoff.models.file import StoredFile
 from bakeoff.models.grant import Grant
+from bakeoff.models.image import Image
 from bakeoff.models.imported import Edition, ImportedScore
 from bakeoff.models.invitation import Invitation
 from bakeoff.models.overall import OverallRanking
@@ -36,6 +37,7 @@ __all__ = [
     "Event",
     "Grant",
     "Halving",
+    "Image",
     "ImportedScore",
     "Invitation",
     "Membership",
