@@ -7,7 +7,7 @@ import typer
 
 from bakeoff.cli import backups, score, serve, tasks, users, worker
 from bakeoff.cli.output import tell
-from bakeoff.cli.remote import download, leaderboard, login, submit
+from bakeoff.cli.remote import download, leaderboard, login, phases, submit
 from bakeoff.cli.significance import NamingMethods
 from bakeoff.errors import Refusal
 
@@ -33,6 +33,7 @@ app.command()(serve.serve)
 app.command()(worker.worker)
 app.command()(backups.backup)
 app.command()(backups.restore)
+app.add_typer(phases.app, name="phase")
 app.add_typer(users.app, name="user")
 app.add_typer(tasks.app, name="task")
 
