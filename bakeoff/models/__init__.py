@@ -15,6 +15,7 @@ from bakeoff.models.invitation import Invitation
 from bakeoff.models.overall import OverallRanking
 from bakeoff.models.phase import Phase
 from bakeoff.models.program import Halving, Program, Trial
+from bakeoff.models.question import Answer, Question
 from bakeoff.models.submission import Submission
 from bakeoff.models.subtask import Subtask
 from bakeoff.models.task import Announcement, Page, Task
@@ -27,6 +28,7 @@ from bakeoff.models.worker import Server, Worker
 __all__ = [
     "Acceptance",
     "Announcement",
+    "Answer",
     "Attachment",
     "Board",
     "Build",
@@ -45,6 +47,7 @@ __all__ = [
     "Page",
     "Phase",
     "Program",
+    "Question",
     "Ranking",
     "Server",
     "StoredFile",
