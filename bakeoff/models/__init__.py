@@ -12,6 +12,7 @@ from bakeoff.models.grant import Grant
 from bakeoff.models.image import Image
 from bakeoff.models.imported import Edition, ImportedScore
 from bakeoff.models.invitation import Invitation
+from bakeoff.models.load import Load
 from bakeoff.models.overall import OverallRanking
 from bakeoff.models.phase import Phase
 from bakeoff.models.program import Halving, Program, Trial
@@ -42,6 +43,7 @@ __all__ = [
     "Image",
     "ImportedScore",
     "Invitation",
+    "Load",
     "Membership",
     "OverallRanking",
     "Page",

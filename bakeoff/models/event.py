@@ -29,6 +29,8 @@ class Event(models.Model):
         GRANTED = "granted", _("Granted runs or time")
         GRANT_TAKEN_BACK = "grant-taken-back", _("Took back a grant")
         UPLOADED = "uploaded", _("Uploaded for a team")
+        LOADED = "loaded", _("Loaded teams and runs")
+        LOAD_UNDONE = "load-undone", _("Undid a load")
         MOVED = "moved", _("Moved a run")
         DISQUALIFIED = "disqualified", _("Disqualified a run")
         REINSTATED = "reinstated", _("Reinstated a run")

@@ -31,6 +31,8 @@ class Task(models.Model):
         _("registration"), max_length=20, choices=Registration, default=Registration.OPEN
     )
     published = models.BooleanField(default=False)
+    #: Only its link leads to it, except for its organizers and its teams.
+    unlisted = models.BooleanField(_("unlisted"), default=False)
     organizers = models.ManyToManyField("bakeoff.User", related_name="organized_tasks")
     created_at = models.DateTimeField(auto_now_add=True)
 
