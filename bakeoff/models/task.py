@@ -30,6 +30,9 @@ class Task(models.Model):
     registration = models.CharField(
         _("registration"), max_length=20, choices=Registration, default=Registration.OPEN
     )
+    require_verified_email = models.BooleanField(
+        _("require a verified email address"), default=False
+    )
     published = models.BooleanField(default=False)
     #: Only its link leads to it, except for its organizers and its teams.
     unlisted = models.BooleanField(_("unlisted"), default=False)

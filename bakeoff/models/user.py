@@ -1,3 +1,4 @@
+from allauth.account.models import EmailAddress
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
@@ -10,6 +11,11 @@ class User(AbstractUser):
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="user_name_unique")]
+
+    @property
+    def has_verified_address(self) -> bool:
+        """Whether this person has shown that mail to `email` reaches them."""
+        return EmailAddress.objects.filter(user=self, email=self.email, verified=True).exists()
 
 
 class Token(models.Model):
