@@ -81,7 +81,7 @@ def require_admin(person: Person) -> User:
 
 
 def tasks(person: Person) -> QuerySet[Task]:
-    """Published tasks, and the drafts that this person organizes."""
+    """Those whose address works: published tasks, and the drafts that this person organizes."""
     if not isinstance(person, User):
         return Task.objects.filter(published=True)
     if person.is_superuser:
@@ -89,16 +89,33 @@ def tasks(person: Person) -> QuerySet[Task]:
     return Task.objects.filter(Q(published=True) | Q(pk__in=person.organized_tasks.values("pk")))
 
 
+def listed_tasks(person: Person) -> QuerySet[Task]:
+    """Those that this person may come upon. An unlisted one is shown to its own people alone."""
+    if not isinstance(person, User):
+        return tasks(person).filter(unlisted=False)
+    if person.is_superuser:
+        return tasks(person)
+    organized, joined = person.organized_tasks.values("pk"), person.memberships.values("task")
+    return tasks(person).filter(Q(unlisted=False) | Q(pk__in=organized) | Q(pk__in=joined))
+
+
 def task(person: Person, slug: str, *, preview: str | None = None) -> "Viewer":
     """This person's view of a task. `preview` names a task to see as a participant would."""
     return Viewer(person, find(tasks(person), slug=slug), previewing=preview == slug)
 
 
-def run(person: Person, pk: int, *, preview: str | None = None) -> tuple["Viewer", Submission]:
-    """A run that this person may know of, with their view of its task."""
+def run(
+    person: Person, pk: int, *, slug: str = "", preview: str | None = None
+) -> tuple["Viewer", Submission]:
+    """A run that this person may know of, with their view of its task.
+
+    Numbers can be guessed, so outsiders need the `slug` of an unlisted task too.
+    """
     found = find(Submission.objects.with_related(), pk=pk)
-    viewer = task(person, found.team.task.slug, preview=preview)
-    if not viewer.sees_run(found):
+    own = found.team.task
+    viewer = task(person, own.slug, preview=preview)
+    is_led_here = slug == own.slug if slug else not own.unlisted or viewer.organizes or viewer.team
+    if not (is_led_here and viewer.sees_run(found)):
         raise not_found()
     return viewer, found
 

@@ -18,6 +18,7 @@ AUDIENCES = {
         account_reset_password_from_key account_reset_password_from_key_done resume
         openapi-json openapi-view api-root ^api/ read_site list_tasks read_task read_page
         list_announcements download_training download_input download_gold read_run read_leaderboard
+        run-in-task
         compare_runs attachment given-input download_attachment download_given_input
     """,
     "accounts": """

@@ -180,9 +180,12 @@ def list_runs(request: Request, task: str, paging: Query[Paging]) -> Page[Run]:
 
 
 @router.get("submissions/{int:id}", response=Receipt, auth=OPTIONAL)
-def read_run(request: Request, id: int) -> Receipt:
-    """`metrics` is null until the run is scored and you may see its scores."""
-    return _receipt(*access.run(request.auth, id))
+def read_run(request: Request, id: int, task: str = "") -> Receipt:
+    """`metrics` is null until the run is scored and you may see its scores.
+
+    If its task is unlisted and you take no part in it, name the `task`.
+    """
+    return _receipt(*access.run(request.auth, id, slug=task))
 
 
 @router.patch("submissions/{int:id}", response=Receipt)

@@ -26,6 +26,7 @@ class TaskSummary(Answer):
     kind: str
     registration: models.Task.Registration
     published: bool
+    unlisted: bool
 
 
 class Track(Answer):
@@ -100,8 +101,8 @@ class Imported(Task):
 
 @router.get("tasks", response=Page[TaskSummary])
 def list_tasks(request: Request, paging: Query[Paging]) -> Page[TaskSummary]:
-    """Published tasks, and your own drafts."""
-    return paging.cut(access.tasks(request.auth).prefetch_related("subtasks"), _summary)
+    """Published tasks, and your own drafts. An unlisted task is here only if it is yours."""
+    return paging.cut(access.listed_tasks(request.auth).prefetch_related("subtasks"), _summary)
 
 
 @router.post("tasks", response={201: Imported}, auth=REQUIRED)

@@ -1,7 +1,6 @@
 from typing import TYPE_CHECKING
 
 from django.db import models
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.evaluation import Evaluation
@@ -72,7 +71,7 @@ class Submission(models.Model):
         return f"#{self.pk} {self.name}"
 
     def get_absolute_url(self) -> str:
-        return reverse("run", args=[self.pk])
+        return self.team.task.address_of_run(self.pk)
 
     @property
     def board(self) -> "Board":

@@ -48,6 +48,12 @@ class Task(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("task", args=[self.slug])
 
+    def address_of_run(self, pk: int) -> str:
+        """A number alone must not lead into an unlisted task."""
+        if self.unlisted:
+            return reverse("run-in-task", args=[self.slug, pk])
+        return reverse("run", args=[pk])
+
     @property
     def main(self) -> "Subtask":
         """Its first subtask, which answers for it wherever no other is named."""

@@ -55,8 +55,9 @@ def on_run(view: Callable[[HttpRequest, Viewer, Submission], HttpResponse]) -> V
     """Calls `view(request, viewer, run)` for the run that the route names."""
 
     @wraps(view)
-    def wrapper(request: HttpRequest, run: int) -> HttpResponse:
-        return view(request, *access.run(request.user, run, preview=request.session.get(PREVIEW)))
+    def wrapper(request: HttpRequest, run: int, task: str = "") -> HttpResponse:
+        preview = request.session.get(PREVIEW)
+        return view(request, *access.run(request.user, run, slug=task, preview=preview))
 
     return wrapper
 

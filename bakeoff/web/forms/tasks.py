@@ -14,12 +14,16 @@ from scoring.scorer import ROLES
 from scoring.significance.methods import method_named
 
 SLUG = _("Letters, digits and hyphens, for addresses and scripts. Changing it breaks old links.")
+UNLISTED = _(
+    "Keep it off the home page and out of search engines. Anyone who has its address can still "
+    "open it, so choose a short name that is hard to guess."
+)
 
 
 class TaskForm(RowForm):
     model = Task
-    names = ["title", "slug", "description", "registration"]
-    help = {"slug": SLUG, "description": MARKDOWN}
+    names = ["title", "slug", "description", "registration", "unlisted"]
+    help = {"slug": SLUG, "description": MARKDOWN, "unlisted": UNLISTED}
 
 
 def _kind_field() -> forms.Field:

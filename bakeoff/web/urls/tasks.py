@@ -24,6 +24,7 @@ _in_task = [
     path("upload/", uploads.one_file, name="upload"),
     path("upload/archive/", uploads.archive, name="upload-archive"),
     path("runs/", runs.mine, name="my-runs"),
+    path("runs/<int:run>/", runs.detail, name="run-in-task"),
 ]
 
 _on_run = [

@@ -218,6 +218,6 @@ def _findings(viewer: Viewer, board: Board, document: reading.Leaderboard) -> di
 
 def _link(board: Board, row: Row) -> str:
     if row["role"] == "run":
-        return reverse("run", args=[row["id"]])
+        return board.phase.task.address_of_run(row["id"])
     task, phase, _track, corpus = board.slugs
     return reverse("analysis", args=[task, phase, corpus, row["role"]])

@@ -1,3 +1,6 @@
+from itertools import groupby
+from operator import attrgetter
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -5,13 +8,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bakeoff import access, detours
+from bakeoff.domain.setup import stages
 from bakeoff.middleware import refuse
 from bakeoff.web.shortcuts import page, paginate
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    tasks = access.tasks(request.user).prefetch_related("phases", "subtasks", "corpora", "tracks")
-    return page(request, None, "home.html", page=paginate(request, tasks, 30))
+    tasks = stages.with_stage(access.listed_tasks(request.user))
+    shown = paginate(request, tasks.prefetch_related("phases", "subtasks", "corpora", "tracks"), 30)
+    groups = [(stages.Stage(x), list(own)) for x, own in groupby(shown, attrgetter("stage"))]
+    return page(request, None, "home.html", page=shown, groups=groups)
 
 
 def resume(request: HttpRequest) -> HttpResponse:

@@ -66,6 +66,7 @@ def write(task: Task, stream: IO[bytes]) -> None:
         spec.TaskSpec,
         task,
         format=1,
+        unlisted=task.unlisted or None,
         **_scoring(members, task),
         organizers=sorted(user.username for user in task.organizers.all()),
         pages=[_describe(spec.PageSpec, p, file=f"pages/{p.slug}.md") for p in task.pages.all()],
@@ -146,7 +147,7 @@ def _subtask(members: Members, subtask: Subtask) -> spec.SubtaskSpec:
 def _needs_format_2(task: spec.TaskSpec) -> bool:
     data = [each for phase in task.phases for each in phase.data.values()]
     used = (part.model_dump(exclude_none=True).keys() for part in (*data, *task.corpora))
-    is_newer = bool(task.program) or any(names & _FORMAT_2 for names in used)
+    is_newer = bool(task.unlisted or task.program) or any(names & _FORMAT_2 for names in used)
     return is_newer or bool(task.subtasks) or any(each.gold[1:] for each in data)
 
 

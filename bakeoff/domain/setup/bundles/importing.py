@@ -95,6 +95,7 @@ def import_task(
     ]
     with transaction.atomic():
         fields = spec.model_dump(include={"title", "description", "registration"})
+        fields["unlisted"] = bool(spec.unlisted)
         viewer = tasks.create(person, first, slug=slug, **fields)
         _add_subtasks(viewer, scored, scorers)
         _add_parts(viewer, bundle, corpora)

@@ -194,6 +194,7 @@ class TaskSpec(_Spec):
     significance: str | None = None
     registration: Literal["open", "approval"] = "open"
     published: bool = True
+    unlisted: bool | None = None
     organizers: list[str] = []
     pages: list[PageSpec] = []
     subtasks: Annotated[list[SubtaskSpec], Field(min_length=1)] | None = None

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
-from django.urls import reverse
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -62,7 +62,7 @@ def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
     before = [
         fields.rank(metric),
         Field(words(_("Team")), lambda row: Cell(board_rows.label(row))),
-        Field(words(_("Run")), _run).but(minor=True),
+        Field(words(_("Run")), partial(_run, ranked.board)).but(minor=True),
     ]
     after = [
         fields.group(),
@@ -105,8 +105,10 @@ def _scores(ranked: RankedBoard) -> list[Field]:
     return [*shown.values(), *(fields.score(metric).but(detail=True) for metric in rest)]
 
 
-def _run(row: Row) -> Cell:
-    return Cell(row["name"], url=reverse("run", args=[row["id"]])) if "id" in row else BLANK
+def _run(board: Board, row: Row) -> Cell:
+    if "id" not in row:
+        return BLANK
+    return Cell(row["name"], url=board.phase.task.address_of_run(row["id"]))
 
 
 def span(metric: Metric) -> Field:
