@@ -13,6 +13,8 @@ from bakeoff.models.image import Image
 from bakeoff.models.imported import Edition, ImportedScore
 from bakeoff.models.invitation import Invitation
 from bakeoff.models.load import Load
+from bakeoff.models.mail import Mail
+from bakeoff.models.notice import Letter, Notice, Topic
 from bakeoff.models.overall import OverallRanking
 from bakeoff.models.phase import Phase
 from bakeoff.models.program import Halving, Program, Trial
@@ -43,8 +45,11 @@ __all__ = [
     "Image",
     "ImportedScore",
     "Invitation",
+    "Letter",
     "Load",
+    "Mail",
     "Membership",
+    "Notice",
     "OverallRanking",
     "Page",
     "Phase",
@@ -59,6 +64,7 @@ __all__ = [
     "Team",
     "TestSet",
     "Token",
+    "Topic",
     "Track",
     "Trial",
     "User",

@@ -40,6 +40,8 @@ class Event(models.Model):
         IMPORTS_CHANGED = "imports-changed", _("Changed the imported scores")
         RETRIED = "retried", _("Retried scoring")
         ANNOUNCED = "announced", _("Posted an announcement")
+        WROTE = "wrote", _("Wrote to teams")
+        LETTER_WITHDRAWN = "letter-withdrawn", _("Withdrew a letter")
 
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="events")
     actor = models.ForeignKey("bakeoff.User", models.SET_NULL, null=True, related_name="+")

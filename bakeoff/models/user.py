@@ -8,6 +8,13 @@ class User(AbstractUser):
     """`is_superuser` marks an admin, who manages users and organizes every task."""
 
     is_organizer = models.BooleanField(default=False)
+    #: The language of their mail, and whether they chose it rather than their browser.
+    language = models.CharField(max_length=10, blank=True, default="")
+    chose_language = models.BooleanField(default=False)
+    #: The topics of notices that they have opted out of.
+    muted = models.JSONField(default=list, blank=True)
+    #: What the link in their mail holds, to opt out without signing in. The first mail makes it.
+    unsubscribe_secret = models.CharField(max_length=32, unique=True, null=True, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="user_name_unique")]
