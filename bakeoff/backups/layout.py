@@ -16,8 +16,15 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 
 # Sessions are signed with a key that is no part of a backup, heartbeats are soon stale, and
-# builds are made again.
-_LEFT_OUT = {"sessions.session", "bakeoff.server", "bakeoff.worker", "bakeoff.build"}
+# builds are made again. Mail that was waiting has most likely gone by the time of a restore.
+_LEFT_OUT = {
+    "sessions.session",
+    "bakeoff.server",
+    "bakeoff.worker",
+    "bakeoff.build",
+    "bakeoff.mail",
+    "bakeoff.mail_notices",
+}
 
 
 class TableListing(BaseModel):
