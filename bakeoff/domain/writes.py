@@ -9,16 +9,19 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import NON_FIELD_ERRORS, ObjectDoesNotExist, ValidationError
 from django.db import models, transaction
-from django.utils.text import Truncator, capfirst
-from django.utils.translation import gettext as _
+from django.utils import translation
+from django.utils.text import Truncator
 
 from bakeoff import zones
 from bakeoff.access import Viewer, not_found
 from bakeoff.errors import Invalid
 from bakeoff.models import Event, Task
+from scoring.language import Message, again, capitalized, joined
+from scoring.language import gettext as _
 
 M = TypeVar("M", bound=models.Model)
 
+_LONGEST_VALUE = 160
 # Controls, direction overrides and half characters: PostgreSQL, XML or LaTeX chokes on each.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -77,11 +80,18 @@ def record(viewer: Viewer, action: Event.Action, subject: object, note: str = ""
 
 def text(value: str) -> str:
     """Users' text, without what cannot be stored or shown."""
-    return _UNPRINTABLE.sub("", value.replace("\r\n", "\n").replace("\r", "\n")).strip()
+    return value.tidied(_printable) if isinstance(value, Message) else _printable(value).strip()
 
 
 def line(value: str) -> str:
+    if isinstance(value, Message):
+        return value.tidied(lambda each: re.sub(r"\s+", " ", _printable(each)))
     return " ".join(text(value).split())
+
+
+def change(label: str, old: str, new: str) -> str:
+    """One change, for the audit log."""
+    return joined(": ", [label, joined(" → ", [old, new])])
 
 
 def save(row: M, **changes: Any) -> M:
@@ -100,11 +110,10 @@ def amend(row: models.Model, **changes: Any) -> str:
     """Read the row again and `save` it. Returns what really changed, in words for the audit log."""
     before = copy(fresh(row))
     save(row, **changes)
-    return "; ".join(
-        f"{_label(row, name)}: {_worded(before, name)} → {_worded(row, name)}"
-        for name in changes
-        if getattr(before, name) != getattr(row, name)
-    )
+    changed = [name for name in changes if getattr(before, name) != getattr(row, name)]
+    with translation.override(None):  # The labels of fields and choices give their English.
+        notes = [change(_label(row, x), _worded(before, x), _worded(row, x)) for x in changed]
+    return again(joined("; ", notes))
 
 
 def in_words(value: object) -> str:
@@ -115,7 +124,8 @@ def in_words(value: object) -> str:
         value = ", ".join(f"{name}={each}" for name, each in value.items())
     if isinstance(value, datetime):
         return zones.spell(value, "UTC", seconds=True)
-    return "–" if value in (None, "") else Truncator(line(str(value))).chars(160)
+    said = "–" if value in (None, "") else line(str(value))
+    return said if len(said) <= _LONGEST_VALUE else Truncator(said).chars(_LONGEST_VALUE)
 
 
 def assign(row: M, **changes: Any) -> M:
@@ -129,12 +139,19 @@ def assign(row: M, **changes: Any) -> M:
             if field.max_length and len(value) > field.max_length:
                 message = _("Shorten this to at most {count} characters.")
                 raise _invalid(row, ValidationError({name: message.format(count=field.max_length)}))
+        ours = vars(row).get(name)
+        if isinstance(ours, Message) and value == text(ours).strip():
+            value = ours  # A form has sent our own words back, which nobody typed.
         setattr(row, name, value)
     try:
         row.clean_fields(exclude={field.name for field in row._meta.fields} - set(changes))
     except ValidationError as error:
         raise _invalid(row, error) from None
     return row
+
+
+def _printable(value: str) -> str:
+    return _UNPRINTABLE.sub("", value.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _invalid(row: models.Model, error: ValidationError) -> Invalid:
@@ -145,9 +162,9 @@ def _invalid(row: models.Model, error: ValidationError) -> Invalid:
 
 
 def _label(row: models.Model, name: str) -> str:
-    return capfirst(str(getattr(row._meta.get_field(name), "verbose_name", name)))
+    return capitalized(_(str(getattr(row._meta.get_field(name), "verbose_name", name))))
 
 
 def _worded(row: models.Model, name: str) -> str:
     choice = getattr(row, f"get_{name}_display", None)
-    return in_words(choice() if choice else getattr(row, name))
+    return in_words(_(str(choice() or "")) if choice else getattr(row, name))

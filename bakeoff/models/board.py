@@ -6,7 +6,9 @@ from django.urls import reverse
 
 from bakeoff.models.imported import Imports
 from bakeoff.models.job import Job
+from bakeoff.models.worded import WordedJSON
 from scoring import Metric
+from scoring.language import joined
 from scoring.rubric import Rubric
 
 if TYPE_CHECKING:
@@ -40,7 +42,7 @@ class Board(Job):
     revision = models.PositiveBigIntegerField(default=1)
     ranked_revision = models.PositiveBigIntegerField(default=0)
     #: The `current_terms` under which it was last ranked. A freeze makes them final.
-    terms = models.JSONField(default=dict)
+    terms = WordedJSON(default=dict)
 
     objects = BoardQuerySet.as_manager()
 
@@ -49,7 +51,7 @@ class Board(Job):
         constraints = [models.UniqueConstraint("test_set", "track", name="board_unique")]
 
     def __str__(self) -> str:
-        return " · ".join(map(str, self.place))
+        return joined(" · ", self.place)
 
     def get_absolute_url(self) -> str:
         return reverse("board", args=self.slugs)

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.task import slug_unique_in_task
+from bakeoff.models.worded import WordedLine, WordedText
 
 
 class Corpus(models.Model):
@@ -15,9 +16,9 @@ class Corpus(models.Model):
         "bakeoff.Subtask", models.RESTRICT, related_name="corpora", verbose_name=_("subtask")
     )
     slug = models.SlugField(_("short name"))
-    name = models.CharField(_("name"), max_length=100)
-    description = models.TextField(_("description"), blank=True)
-    licence = models.TextField(_("licence"), blank=True)
+    name = WordedLine(_("name"), max_length=100)
+    description = WordedText(_("description"), blank=True)
+    licence = WordedText(_("licence"), blank=True)
     #: By role, the field of records that holds it, in the files that are sent from now on.
     fields = models.JSONField(_("fields"), default=dict, blank=True)
     #: Those that go over its subtask's, and those that take their place at a correction's switch.
@@ -68,7 +69,7 @@ class Acceptance(models.Model):
     user = models.ForeignKey("bakeoff.User", models.SET_NULL, null=True, related_name="acceptances")
     #: The user name, once the account is deleted.
     former_name = models.CharField(max_length=150, blank=True)
-    licence = models.TextField()
+    licence = WordedText()
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

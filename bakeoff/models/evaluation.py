@@ -5,6 +5,7 @@ from django.utils.translation import pgettext_lazy
 
 from bakeoff.models.file import StoredFile
 from bakeoff.models.job import Job
+from bakeoff.models.worded import WordedJSON, WordedText
 from scoring.programs.outcome import Outcome
 
 
@@ -45,14 +46,14 @@ class Evaluation(Job):
     #: For each of its version's categories, in their order, the `metrics` and `intervals`.
     categories = models.JSONField(default=list)
     #: Why it failed, in words that are safe to show to the team.
-    error = models.TextField(blank=True)
+    error = WordedText(blank=True)
     #: The traceback, which may quote gold and is for organizers alone.
     trace = models.TextField(blank=True)
 
     #: An organizer's program scores it, so only a worker with a sandbox may take it.
     is_program = models.BooleanField(default=False)
     #: The program's `outcome`, as JSON. It has the log and every score, the unlisted ones too.
-    report = models.JSONField(default=dict)
+    report = WordedJSON(default=dict)
     #: For each metric with an interval, what the last digit that the program prints is worth.
     units = models.JSONField(default=dict)
 

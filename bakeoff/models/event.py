@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from bakeoff.models.worded import WordedText
+
 
 class Event(models.Model):
     """A line of a task's audit log."""
@@ -46,8 +48,8 @@ class Event(models.Model):
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="events")
     actor = models.ForeignKey("bakeoff.User", models.SET_NULL, null=True, related_name="+")
     action = models.CharField(max_length=30, choices=Action)
-    subject = models.TextField()
-    note = models.TextField(blank=True)
+    subject = WordedText()
+    note = WordedText(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

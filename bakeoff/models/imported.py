@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_noop
 from pydantic import BaseModel, ConfigDict
 
+from bakeoff.models.worded import WordedText
 from scoring import Metric
 from scoring.rubric import Rubric
 
@@ -83,7 +84,7 @@ class Edition(models.Model):
     #: Its `imports`, as JSON.
     content = models.JSONField()
     #: What changed, in the words of the audit log.
-    note = models.TextField()
+    note = WordedText()
 
     class Meta:
         ordering = ["id"]

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.task import slug_unique_in_task
+from bakeoff.models.worded import WordedLine
 
 #: The highest quota.
 MOST_RUNS = 1_000_000
@@ -31,7 +32,7 @@ class Phase(models.Model):
 
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="phases")
     slug = models.SlugField(_("short name"))
-    name = models.CharField(_("name"), max_length=100)
+    name = WordedLine(_("name"), max_length=100)
     opens = models.DateTimeField(_("opens"), null=True, blank=True)
     closes = models.DateTimeField(_("closes"), null=True, blank=True)
     #: The zone in which those two are typed and shown: a name that `bakeoff.zones` knows.

@@ -3,6 +3,7 @@ from django.db import models
 from bakeoff.models.evaluation import Evaluation
 from bakeoff.models.file import StoredFile
 from bakeoff.models.job import Job
+from bakeoff.models.worded import WordedJSON
 from scoring.programs.outcome import Outcome
 
 
@@ -32,11 +33,11 @@ class Trial(Job):
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
     #: Its `outcome`, as JSON.
-    report = models.JSONField(default=dict)
+    report = WordedJSON(default=dict)
     #: What its requirements were resolved to, as name==version.
     packages = models.JSONField(default=list)
     #: What stands in the way of intervals.
-    doubts = models.JSONField(default=list)
+    doubts = WordedJSON(default=list)
 
     class Meta:
         ordering = ["id"]
@@ -58,4 +59,4 @@ class Halving(Job):
     outcomes = models.JSONField(default=list)
     finished_at = models.DateTimeField(null=True, db_index=True)
     #: Why a score has no interval, or a wide one. These may quote gold.
-    doubts = models.JSONField(default=list)
+    doubts = WordedJSON(default=list)

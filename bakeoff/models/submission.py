@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.evaluation import Evaluation
+from bakeoff.models.worded import WordedJSON, WordedText
 from scoring import Metric
 
 if TYPE_CHECKING:
@@ -46,14 +47,14 @@ class Submission(models.Model):
     name = models.CharField(_("run name"), max_length=100)
     #: The name under which it was uploaded. A team's runs that share it are one system.
     system = models.CharField(max_length=100, blank=True)
-    resources = models.TextField(_("resources used"), max_length=5000, blank=True)
-    warnings = models.JSONField(default=list)
+    resources = WordedText(_("resources used"), max_length=5000, blank=True)
+    warnings = WordedJSON(default=list)
     #: Its first items as they were read, under a row of headings.
     preview = models.JSONField(default=list)
     post_evaluation = models.BooleanField(default=False)
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.COUNTED)
     #: Why it is disqualified.
-    reason = models.TextField(blank=True)
+    reason = WordedText(blank=True)
     #: It is disqualified only because its team is barred from the corpus.
     barred = models.BooleanField(default=False)
     #: The track that it was sent to, while an organizer has it on another, and why.

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from bakeoff.errors import Unavailable
 from bakeoff.models.task import slug_unique_in_task
 from bakeoff.models.testset import Version
+from bakeoff.models.worded import WordedLine
 from scoring.kind import AnyKind, Metric
 from scoring.registry import configure, installed_kind
 from scoring.rubric import Rubric, rubric_of
@@ -20,7 +21,7 @@ class Subtask(models.Model):
 
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="subtasks")
     slug = models.SlugField(_("short name"))
-    name = models.CharField(_("name"), max_length=100)
+    name = WordedLine(_("name"), max_length=100)
     kind_name = models.CharField(_("kind"), max_length=100)
     options = models.JSONField(default=dict, blank=True)
     ranking_metric = models.CharField(max_length=100)

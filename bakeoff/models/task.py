@@ -4,6 +4,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from bakeoff.models.worded import WordedLine, WordedText
+
 if TYPE_CHECKING:
     from bakeoff.models import Subtask
 
@@ -25,8 +27,8 @@ class Task(models.Model):
         APPROVAL = "approval", _("By approval: an organizer admits each team")
 
     slug = models.SlugField(_("short name"), unique=True)
-    title = models.CharField(_("title"), max_length=200)
-    description = models.TextField(_("description"), blank=True)
+    title = WordedLine(_("title"), max_length=200)
+    description = WordedText(_("description"), blank=True)
     registration = models.CharField(
         _("registration"), max_length=20, choices=Registration, default=Registration.OPEN
     )

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.phase import new_secret
+from bakeoff.models.worded import WordedText
 
 
 class Team(models.Model):
@@ -15,7 +16,7 @@ class Team(models.Model):
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="teams")
     name = models.CharField(_("team name"), max_length=100)
     affiliation = models.CharField(_("affiliation"), max_length=200, blank=True)
-    description = models.TextField(_("system description"), max_length=10_000, blank=True)
+    description = WordedText(_("system description"), max_length=10_000, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status)
     invitation = models.CharField(max_length=32, unique=True, default=new_secret)
     barred_from = models.ManyToManyField("bakeoff.Corpus", blank=True, related_name="barred_teams")

@@ -3,6 +3,8 @@ from functools import cached_property
 from django.db import models
 
 from bakeoff.models.file import StoredFile
+from bakeoff.models.worded import WordedJSON
+from scoring.language import joined
 from scoring.registry import configure, installed_kind
 from scoring.rubric import Rubric, rubric_of
 
@@ -25,7 +27,7 @@ class TestSet(models.Model):
         constraints = [models.UniqueConstraint("phase", "corpus", name="test_set_unique")]
 
     def __str__(self) -> str:
-        return f"{self.phase} · {self.corpus}"
+        return joined(" · ", [self.phase, self.corpus])
 
     @property
     def version(self) -> "Version":
@@ -84,7 +86,7 @@ class Version(models.Model):
     #: Pairs of label and value, in the kind's order.
     statistics = models.JSONField(default=list)
     #: These may quote gold, so they are for organizers alone.
-    notes = models.JSONField(default=list)
+    notes = WordedJSON(default=list)
     #: Its first items as they were read, under a row of headings. They hold gold.
     preview = models.JSONField(default=list)
 

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.task import slug_unique_in_task
+from bakeoff.models.worded import WordedLine, WordedText
 
 
 class Track(models.Model):
@@ -11,9 +12,9 @@ class Track(models.Model):
 
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="tracks")
     slug = models.SlugField(_("short name"))
-    name = models.CharField(_("name"), max_length=100)
+    name = WordedLine(_("name"), max_length=100)
     kind = models.CharField(_("kind"), max_length=10, choices=Openness, default=Openness.CLOSED)
-    rules = models.TextField(_("rules"), blank=True)
+    rules = WordedText(_("rules"), blank=True)
 
     class Meta:
         ordering = ["id"]

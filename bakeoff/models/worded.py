@@ -29,7 +29,7 @@ def unpack(value: Any) -> Any:
 
 def _pack(text: str) -> str:
     if isinstance(text, Message):
-        return _MARK + json.dumps(_parts(text), separators=(",", ":"))
+        return _MARK + json.dumps(_parts(text), ensure_ascii=False, separators=(",", ":"))
     return text.lstrip(_MARK)
 
 
