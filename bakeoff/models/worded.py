@@ -85,11 +85,11 @@ class _Worded(models.Field):
         return getattr(models, self.get_internal_type())(*args, **kwargs)
 
 
-class WordedLine(_Worded, models.CharField[str, str]):
+class WordedLine(_Worded, models.CharField):
     descriptor_class = _Reworded
 
 
-class WordedText(_Worded, models.TextField[str, str]):
+class WordedText(_Worded, models.TextField):
     descriptor_class = _Reworded
 
 
