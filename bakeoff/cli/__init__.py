@@ -1,13 +1,14 @@
 """The `bakeoff` command. Commands import what is heavy late, so that it starts quickly."""
 
 import io
+import os
 import sys
 
 import typer
 
 from bakeoff.cli import backups, score, serve, tasks, users, worker
 from bakeoff.cli.output import tell
-from bakeoff.cli.remote import download, leaderboard, login, phases, submit
+from bakeoff.cli.remote import download, leaderboard, login, phases, submit, team
 from bakeoff.cli.significance import NamingMethods
 from bakeoff.errors import Refusal
 
@@ -26,6 +27,7 @@ def _root() -> None:
 
 app.command(cls=NamingMethods)(score.score)
 app.command()(login.login)
+app.add_typer(team.app, name="team")
 app.command()(download.download)
 app.command()(submit.submit)
 app.command(cls=NamingMethods)(leaderboard.leaderboard)
@@ -44,8 +46,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Typer ends quietly on a broken pipe, but only if the write happens while it runs.
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    # On Windows, Typer would expand patterns and variables in every word, even in a team's name.
+    words = [os.path.expanduser(x) if x[:2] in ("~/", "~\\") else x for x in sys.argv[1:]]  # noqa: PTH111
     try:
-        app(prog_name="bakeoff")
+        app(words, prog_name="bakeoff")
     except OSError as error:
         reason = error.strerror or str(error)
         tell(f"Error: {error.filename}: {reason}" if error.filename else f"Error: {reason}")

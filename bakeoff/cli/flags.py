@@ -1,6 +1,8 @@
 """Flags that may be given several times. None of them replaces an earlier one in silence."""
 
+import glob
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from bakeoff.errors import Invalid
@@ -12,6 +14,15 @@ def only(flag: str, given: Sequence[T] | None) -> T | None:
     if given and len(set(given)) > 1:
         raise Invalid(f"{flag} is given {len(given)} times. Keep one.")
     return given[0] if given else None
+
+
+def paths(given: Sequence[Path]) -> list[Path]:
+    """With each pattern such as `*.txt` expanded, which the shells of Windows leave to us."""
+    found = []
+    for path in given:
+        matches = [] if path.exists() else sorted(glob.glob(str(path)))  # noqa: PTH207
+        found += [Path(each) for each in matches] or [path]
+    return found
 
 
 def pairs(flag: str, form: str, given: Sequence[str] | None) -> dict[str, str]:

@@ -74,6 +74,7 @@ def score(
     # A forgotten name would otherwise make the first run the report, and overwrite it.
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--report takes a file name that ends in .html, not “{report}”.")
+    runs, gold = flags.paths(runs), flags.paths(gold)
     options = flags.pairs("--option", "NAME=VALUE", option)
     named = flags.only("--categories", categories)
     with blaming(kind, Refusal, Exit):

@@ -1,6 +1,5 @@
 """Starts Django for the commands that need the database."""
 
-import fcntl
 import gc
 import logging
 import os
@@ -8,6 +7,8 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from bakeoff.errors import Unavailable
 
 _MIGRATION_LOCK = 2005
 _SHORTEST_KEY = 50
@@ -17,11 +18,10 @@ log = logging.getLogger(__name__)
 
 def open_site(*, migrate: bool = True) -> None:
     """Set Django up, and create or migrate the database."""
+    _require_unix()
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.db import OperationalError, connection
-
-    from bakeoff.errors import Unavailable
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "bakeoff.settings"
     try:
@@ -35,6 +35,15 @@ def open_site(*, migrate: bool = True) -> None:
         raise Unavailable(str(error)) from None
     except OperationalError as error:
         raise Unavailable(f"The database cannot be opened: {str(error).strip()}") from None
+
+
+def _require_unix() -> None:
+    try:
+        import fcntl  # noqa: F401
+    except ImportError:
+        raise Unavailable(
+            "This command runs a site, which needs Linux or macOS, so on Windows use WSL or Docker."
+        ) from None
 
 
 def start_service() -> None:
@@ -78,6 +87,8 @@ def migrating() -> Iterator[None]:
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
     """The web server and any number of workers may start together."""
+    import fcntl
+
     from django.conf import settings
     from django.db import connection
 

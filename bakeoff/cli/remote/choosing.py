@@ -17,6 +17,10 @@ Task = dict[str, Any]
 TaskName = Annotated[str, Argument(help="The task's short name, as in its address.")]
 Server = Annotated[str | None, Option(metavar="URL", help="In place of the latest login's.")]
 Slug = Annotated[str | None, Option(metavar="NAME", help="Needed only if there is a choice.")]
+Answers = Annotated[
+    list[str] | None,
+    Option(metavar="NAME=VALUE", help="An answer to an organizers' question. May be repeated."),
+]
 
 
 def one(noun: str, named: str | None, known: Sequence[str], likely: Sequence[str] = ()) -> str:

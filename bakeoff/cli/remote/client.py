@@ -7,14 +7,15 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
+import socksio
 
 from bakeoff.cli.output import tell
 from bakeoff.cli.remote import logins
+from bakeoff.cli.remote.network import Network, Unreachable
 from bakeoff.errors import Refusal, SignInNeeded, Unavailable
 
 T = TypeVar("T")
 
-_TIMEOUT = httpx.Timeout(120, connect=10)
 _LONGEST_PAUSE = 5
 
 
@@ -23,10 +24,11 @@ class Client:
 
     def __init__(self, server: str, token: str | None) -> None:
         self.server = server
-        self._http = httpx.Client(timeout=_TIMEOUT)
+        self._network = Network(server)
+        self._http = self._network.open()
         try:
             site = self.get("")
-        except (Unavailable, _Redirected):
+        except (Unavailable, Unreachable):
             raise
         except Refusal:
             site = {}
@@ -62,8 +64,9 @@ class Client:
                     raise self._refusal(response)
                 yield response
         except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
-            reason = _line(str(error) or type(error).__name__).rstrip(".")
-            raise Unavailable(f"Cannot reach {self.server}: {reason}.") from None
+            raise self._network.failure(_line(str(error) or type(error).__name__)) from None
+        except socksio.SOCKSError:
+            raise self._network.failure("It did not answer as a SOCKS5 proxy does") from None
 
     def _json(self, response: httpx.Response) -> dict[str, Any]:
         if body := _object(response):
@@ -74,7 +77,9 @@ class Client:
         status, detail = response.status_code, _object(response).get("detail")
         if response.has_redirect_location:
             target = response.headers["Location"].partition("/api/v1")[0]
-            return _Redirected(f"{self.server} redirects to {target}. Use the site's own address.")
+            return Unreachable(f"{self.server} redirects to {target}. Use the site's own address.")
+        if status == httpx.codes.PROXY_AUTHENTICATION_REQUIRED:
+            return self._network.failure(f"{status} {response.reason_phrase}")
         if not isinstance(detail, str):
             detail = f"{self.server} answered {status} {response.reason_phrase}."
         elif status == SignInNeeded.status:
@@ -82,10 +87,6 @@ class Client:
             problem = "The token is wrong or was revoked" if known else "You are not logged in"
             detail = f"{problem}. Run `bakeoff login {self.server}` with a token from that site."
         return (Unavailable if response.is_server_error else Refusal)(_line(detail))
-
-
-class _Redirected(Refusal):
-    pass
 
 
 def patiently(attempt: Callable[[], T], seconds: float) -> T:

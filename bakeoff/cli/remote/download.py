@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 Offer = dict[str, Any]
 Only = Annotated[str | None, typer.Option(metavar="NAME", help="Only this one, not all.")]
 
+#: Windows keeps these names for devices, whatever their suffix.
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\.|$)", re.IGNORECASE)
+
 
 def download(
     task: TaskName,
@@ -122,8 +125,9 @@ def _fetch(client: "Client", task: str, offer: Offer, folder: Path, *, overwrite
 
 
 def _plain(name: str) -> str:
-    """A name with no folder or drive in it, that is neither hidden nor like an option."""
-    return re.sub(r"[^\w.-]", "_", name)[-80:].lstrip(".-") or "data"
+    """A name with no folder or drive in it, that is not hidden, like an option, or a device."""
+    name = re.sub(r"[^\w.-]", "_", name)[-80:].lstrip(".-").rstrip(".") or "data"
+    return f"_{name}" if _DEVICE.match(name) else name
 
 
 def _save(path: Path, blocks: Iterable[bytes], expected: str | None, *, overwrite: bool) -> None:

@@ -1,5 +1,6 @@
 """`bakeoff login`."""
 
+import codecs
 import sys
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -33,4 +34,7 @@ def login(
 def _ask(server: str) -> str:
     if sys.stdin.isatty():
         return typer.prompt(f"Token, from your account page at {server}", hide_input=True, err=True)
-    return sys.stdin.buffer.read(1000).decode("utf-8-sig", errors="replace")
+    piped = sys.stdin.buffer.read(1000)
+    # Windows PowerShell saves a file as UTF-16.
+    is_wide = piped.startswith(codecs.BOM_UTF16_LE)
+    return piped.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")

@@ -59,7 +59,7 @@ def remember(server: str, token: str) -> Path:
     stored = {"latest": server, "tokens": _read()["tokens"] | {server: token}}
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A temporary file is owner-only from birth, and replacing it cannot lose the other tokens.
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
         json.dump(stored, draft, indent=2)
     Path(draft.name).replace(path)
     return path

@@ -1,6 +1,7 @@
 """`bakeoff submit`."""
 
 import io
+import json
 import sys
 import tarfile
 import time
@@ -15,7 +16,7 @@ from typer import Argument, Option
 from bakeoff.cli import flags
 from bakeoff.cli.output import printable, tell
 from bakeoff.cli.remote import choosing
-from bakeoff.cli.remote.choosing import Server, Slug, TaskName
+from bakeoff.cli.remote.choosing import Answers, Server, Slug, TaskName
 from bakeoff.errors import Invalid, Refusal, TooLarge, Unavailable
 from bakeoff.reports import numbers
 
@@ -43,6 +44,7 @@ def submit(
         list[str] | None,
         Option(metavar="ROLE=NAME", help="The field of the records that holds the run, or the id."),
     ] = None,
+    answer: Answers = None,
     no_wait: Annotated[bool, Option("--no-wait", help="Stop at the receipt.")] = False,
     patience: Annotated[
         int, Option(metavar="SECONDS", min=0, help="How long to ride out a server that is down.")
@@ -55,7 +57,12 @@ def submit(
     chosen = flags.pairs("--field", "ROLE=NAME", field)
     if other := chosen.keys() - {"run", "id"}:
         raise Invalid(f"--field takes the role run or id, not “{min(other)}”.")
-    client = Client.connect(server)
+    answers = flags.pairs("--answer", "NAME=VALUE", answer)
+    file, *others = flags.paths([file])
+    if others:
+        raise Invalid(f"That pattern fits {len(others) + 1} files. Send one at a time, or a zip.")
+    file.stat()  # Nobody should wait for the site only to learn of a mistyped name.
+    client = patiently(partial(Client.connect, server), patience)
     sent, data = _read(file, client.max_upload_bytes)
     described = patiently(partial(client.get, "tasks", task), patience)
     phase = choosing.phase(described, phase)
@@ -67,10 +74,11 @@ def submit(
     fields = where if many else choosing.board(described, phase, track, corpus)
     fields |= {"name": name, "resources": resources}
     fields |= {"field": chosen.get("run", ""), "id_field": chosen.get("id", "")}
+    fields |= {"answers": json.dumps(answers)} if answers else {}
     route = ("tasks", task, "archives" if many else "submissions")
     # Sending again is safe: a team's identical file is the run that it already has.
-    answer = patiently(partial(_upload, client, route, sent, data, fields), patience)
-    outcomes = answer["files"] if many else [{"run": answer}]
+    reply = patiently(partial(_upload, client, route, sent, data, fields), patience)
+    outcomes = reply["files"] if many else [{"run": reply}]
     runs = [each["run"] for each in outcomes if each["run"]]
     problems = [
         f"{each['file']} was refused: {each['error']}" for each in outcomes if not each["run"]
@@ -78,13 +86,7 @@ def submit(
     for run in runs:
         _print_receipt(run)
     for run in [] if no_wait else runs:
-        run = _wait(client, run["id"], patience)
-        message = [f"  {line}" for line in (run.get("message") or "").splitlines()]
-        if run["state"] == "failed":
-            problems += [f"Run #{run['id']} could not be scored: {run['error']}", *message]
-        else:
-            for line in [f"Run #{run['id']} is scored: {_scores(described, run)}", *message]:
-                print(printable(line))
+        problems += _report(described, _wait(client, run["id"], patience))
     if problems:
         raise Refusal("\n".join(problems))
 
@@ -158,6 +160,18 @@ def _wait(client: "Client", pk: int, patience: int) -> Run:
             tell(told := news)
         time.sleep(pause)
         pause = min(1.5 * pause, _LONGEST_PAUSE)
+
+
+def _report(task: choosing.Task, run: Run) -> list[str]:
+    """Print what became of a finished run. If it failed, the lines that say why are returned."""
+    if log := run.get("log"):
+        tell("\n".join([f"The log of run #{run['id']}:", *log.expandtabs(4).splitlines()]))
+    message = [f"  {line}" for line in (run.get("message") or "").splitlines()]
+    if run["state"] == "failed":
+        return [f"Run #{run['id']} could not be scored: {run['error']}", *message]
+    for line in [f"Run #{run['id']} is scored: {_scores(task, run)}", *message]:
+        print(printable(line))
+    return []
 
 
 def _scores(task: choosing.Task, run: Run) -> str:
