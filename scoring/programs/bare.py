@@ -71,7 +71,7 @@ def _wait(process: subprocess.Popen[bytes], most: limits.Limits, logs: tuple[Pat
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform != "win32":
+    if hasattr(os, "killpg"):
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()

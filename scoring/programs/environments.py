@@ -89,9 +89,9 @@ def _resolved(requirements: Sequence[str], folder: Path) -> tuple[str, ...]:
     def resolve(draft: _Draft) -> None:
         options = ("--no-build", "--python", PYTHON)
         listed = draft.uv("pip", "compile", "-", *options, given=_checked(requirements))
-        draft.result.write_text("\n".join(_PIN.findall(listed)))
+        draft.result.write_text("\n".join(_PIN.findall(listed)), "utf-8")
 
-    return tuple(_once(folder / f"{_key(requirements)}.txt", resolve).read_text().split())
+    return tuple(_once(folder / f"{_key(requirements)}.txt", resolve).read_text("utf-8").split())
 
 
 def _built(packages: Sequence[str], folder: Path) -> Path:
@@ -188,8 +188,8 @@ def _once(path: Path, make: Callable[[_Draft], None]) -> Path:
 
 @contextmanager
 def _locked(draft: Path, *, wait: bool) -> Iterator[int]:
-    with draft.with_suffix(".lock").open("a") as file:
-        if sys.platform != "win32":
+    with draft.with_suffix(".lock").open("ab") as file:
+        with suppress(ImportError):  # Windows has no such lock.
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
