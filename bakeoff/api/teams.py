@@ -8,7 +8,7 @@ from pydantic import Field
 from bakeoff import access, models
 from bakeoff.api.auth import Request
 from bakeoff.api.shapes import Answer, BoardName, Body, Page, Paging
-from bakeoff.domain.teams import grid, teams
+from bakeoff.domain.teams import grid, invitations, teams
 
 router = Router(tags=["Teams"])
 
@@ -77,7 +77,8 @@ def list_teams(request: Request, task: str, paging: Query[Paging]) -> Page[Team]
 
 @router.post("tasks/{task}/teams/join", response=Team)
 def join_team(request: Request, task: str, body: Invitation) -> Team:
-    return _show(teams.join(access.task(request.auth, task), body.invitation))
+    """The invitation is the code that ends a team's own link, or an organizer's."""
+    return _show(invitations.join(access.task(request.auth, task), body.invitation))
 
 
 @router.get("tasks/{task}/teams/{int:team}", response=Team)

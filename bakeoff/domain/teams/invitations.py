@@ -89,6 +89,17 @@ def accept(user: User, secret: str) -> None:
             tasks.add_organizer(_maker(invitation), user)
 
 
+def join(viewer: Viewer, secret: str) -> Team:
+    """Join a team of this task by the secret of either sort of link."""
+    try:
+        into_teams = viewer.task.invitations.exclude(team=None)
+        invitation = access.find(into_teams, secret=secret)
+    except NotFound:
+        return teams.join(viewer, secret)
+    accept(viewer.user, secret)
+    return access.find(viewer.task.teams.all(), pk=invitation.team_id)
+
+
 def _why_spent(invitation: Invitation) -> str:
     if invitation.state == State.USED:
         return _("This link has been used, and it works only once.")
