@@ -26,6 +26,7 @@ from bakeoff.models import (
     Evaluation,
     Phase,
     Program,
+    Question,
     Submission,
     Subtask,
     Task,
@@ -191,6 +192,10 @@ class Viewer:
         """The team's name, affiliation and description, and its runs' names and resources."""
         return (self.sees_board(phase) and not phase.anonymous) or self.is_insider(team_id)
 
+    def sees_answer(self, question: Question, phase: Phase, team_id: int | None) -> bool:
+        """One that is shown tells who a team is, as its name does."""
+        return self.sees_names(phase, team_id) if question.shown else self.is_insider(team_id)
+
     def sees_run(self, run: Submission) -> bool:
         return self.is_insider(run.entry.team_id) or (
             self.sees_board(run.board.phase) and run.is_listed
@@ -306,6 +311,11 @@ class Viewer:
         """Renaming a run, or declaring its resources."""
         self.require_member(run.team)
         require_unfrozen(run)
+
+    def require_answering(self, run: Submission) -> None:
+        """Changing a run's answers, which a freeze does not wholly end."""
+        if self.user and not self.is_insider(run.entry.team_id):
+            raise Forbidden(_("Only a run's team and the organizers can change its answers."))
 
     # Fetching
 

@@ -50,11 +50,25 @@ class Row(TypedDict):
     categories: NotRequired[
         Annotated[dict[str, Metrics], Field(description="By category. A site gives one metric.")]
     ]
+    answers: NotRequired[
+        Annotated[dict[str, str], Field(description="To `questions`. An anonymous row has none.")]
+    ]
     #: Stored, and never served.
     entry: NotRequired[SkipJsonSchema[int]]
     evaluation: NotRequired[SkipJsonSchema[int]]
     #: Offline only.
     warnings: NotRequired[SkipJsonSchema[Sequence[str]]]
+
+
+class Asked(TypedDict):
+    """A question that a site's organizers put to each team, or to each run."""
+
+    slug: str
+    label: str
+    help: str
+    about: Annotated[str, declared(Literal["team", "run"])]
+    kind: Annotated[str, declared(Literal["text", "choice", "yes-no"])]
+    choices: Annotated[list[str], Field(description="Empty if any text will do.")]
 
 
 class Document(TypedDict):
@@ -72,6 +86,10 @@ class Document(TypedDict):
     ]
     categories: NotRequired[Annotated[dict[str, int], Field(description="Their numbers of items.")]]
     category: NotRequired[Annotated[str, Field(description="The one that these rows are of.")]]
+    questions: NotRequired[Annotated[list[Asked], Field(description="Those that boards show.")]]
+    filters: NotRequired[
+        Annotated[dict[str, str], Field(description="The answers that these runs were picked by.")]
+    ]
     signatures: NotRequired[
         Annotated[dict[str, str], Field(description="By metric, as another tool signs its score.")]
     ]

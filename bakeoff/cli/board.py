@@ -10,7 +10,7 @@ from rich.text import Text
 from bakeoff.cli.output import printable
 from bakeoff.reports import numbers
 from bakeoff.reports.numbers import DASH, MINUS
-from bakeoff.reports.tables import board_rows, fields
+from bakeoff.reports.tables import answers, board_rows, fields
 from bakeoff.reports.tables.sheet import Band, Cell, Column, Line, Sheet, words
 from scoring import Metric
 from scoring.document import Document, Row
@@ -50,6 +50,7 @@ def _fields(board: Document, rubric: Rubric, metric: Metric) -> list[fields.Fiel
         fields.interval(metric, plain=True),
         *others,
         fields.beats_baseline(metric),
+        *answers.columns(board),
     ]
 
 
@@ -95,7 +96,7 @@ def _guess_metrics(rows: Sequence[Row]) -> list[Metric]:
 
 
 def _legend(board: Document, metric: Metric) -> list[str]:
-    lines = []
+    lines = [answers.filter_note(board)] if board.get("filters") else []
     if metric.name:
         lower = "" if metric.higher_is_better else ", lowest first"
         method = METHODS.get(board.get("significance", ""))

@@ -12,6 +12,7 @@ from pydantic_core import from_json
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards.basis import Basis
+from bakeoff.domain.questions.shown import Shown
 from bakeoff.errors import Invalid, NotFound
 from bakeoff.models import Board, Phase, Ranking, Submission, Version
 from scoring import Metric
@@ -61,16 +62,22 @@ def leaderboard(
     by_method = method not in ("", board.method) and runs == Ranking.Runs.PRIMARY
     stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
     found = stored.values_list("document", flat=True).first()
-    return _as_seen(viewer, board, found, runs=runs, method=method, category=category)
+    document = _as_seen(viewer, board, found, runs=runs, method=method, category=category)
+    Shown.read(viewer, [board]).join(document)
+    return document
 
 
 def leaderboards(viewer: Viewer, boards: Sequence[Board]) -> list[Leaderboard]:
-    """Each board's plain `leaderboard`, in one query."""
+    """Each board's plain `leaderboard`, in the queries that one would take."""
     for board in boards:
         viewer.require_board(board.phase)
     plain = Ranking.objects.filter(runs=Ranking.Runs.PRIMARY, category="", is_default=True)
     found = dict(plain.filter(board__in=boards).values_list("board", "document"))
-    return [_as_seen(viewer, board, found.get(board.pk)) for board in boards]
+    documents = [_as_seen(viewer, board, found.get(board.pk)) for board in boards]
+    answers = Shown.read(viewer, boards)
+    for document in documents:
+        answers.join(document)
+    return documents
 
 
 def _as_seen(

@@ -30,6 +30,8 @@ def table(table: Sheet) -> str:
 
 
 def _cell(cell: Cell, quiet: bool) -> str:
+    if cell.leads_away:
+        return f"<{cell.url.replace('|', '%7C')}>"
     mark = "**" if cell.best else "*" if quiet and cell.text else ""
     return mark + escape(cell.text) + mark
 

@@ -91,7 +91,7 @@ def score(metric: Metric, rivals: Iterable[Row] = (), *, plain: bool = False) ->
 
 def key_of(metric: str) -> str:
     """An organizer may give a score any name, even one that means something else in an address."""
-    is_taken = metric in _OWN_KEYS or metric.startswith(("-", "score:"))
+    is_taken = metric in _OWN_KEYS or metric.startswith(("-", "score:", "answer:"))
     return f"score:{metric}" if is_taken else metric
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from django.utils.translation import gettext as _
 
-from bakeoff.reports.tables import board_rows, fields
+from bakeoff.reports.tables import answers, board_rows, fields
 from bakeoff.reports.tables.fields import Field
 from bakeoff.reports.tables.sheet import Cell, Column, Sheet, words
 from scoring.document import Document, Row
@@ -67,6 +67,7 @@ def _fields(document: Document, rubric: Rubric, link: Link, everything: bool) ->
     first, *others = (fields.score(each, runs) for each in shown)
     optional = [first, fields.interval(metric), *others]
     optional += [fields.group(), fields.rank_range(), fields.beats_baseline(metric)]
+    optional += answers.columns(document)
     if everything or not board_rows.is_primary(document):
         optional.append(_received())
     filled = (each for each in optional if any(each.value(row) is not None for row in rows))
@@ -99,9 +100,14 @@ def _received() -> Field:
 
 
 def _matching(rows: list[Row], search: str) -> list[Row]:
-    """The runs whose names hold every word searched for."""
+    """The runs whose names and answers hold every word searched for."""
     wanted = board_rows.folded(search).split()
     if not wanted:
         return rows
-    named = ((row, board_rows.search_key(row)) for row in rows)
-    return [row for row, name in named if all(word in name for word in wanted)]
+    texts = ((row, _searched(row)) for row in rows)
+    return [row for row, text in texts if all(word in text for word in wanted)]
+
+
+def _searched(row: Row) -> str:
+    given = board_rows.folded(" ".join(row.get("answers", {}).values()))
+    return f"{board_rows.search_key(row)} {given}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bakeoff.reports import numbers
+from bakeoff.text import is_link
 from scoring import Metric
 from scoring.document import Row
 from scoring.language import gettext as _
@@ -18,6 +19,11 @@ class Cell:
     value: float | None = None
     best: bool = False
     url: str = ""
+
+    @property
+    def leads_away(self) -> bool:
+        """Whether its `url` is one that a team gave, and not one of the site's."""
+        return is_link(self.url)
 
 
 BLANK, MISSING = Cell(), Cell(numbers.DASH)
@@ -34,6 +40,8 @@ class Column:
     minor: bool = False
     #: It qualifies the scores, so a board's page greys it.
     quiet: bool = False
+    #: It holds what teams wrote, which may be long.
+    prose: bool = False
     #: Where a reader can sort: the `sort` that a click on its heading asks for.
     next_sort: str = ""
     #: "ascending" or "descending", if it orders such a table.
@@ -44,7 +52,8 @@ class Column:
     @cached_property
     def style(self) -> str:
         """Its cells' classes on a board's page, where a template would be slow to pick them."""
-        return ("number" if self.numeric else "end") + " quiet" * self.quiet
+        kind = "number" if self.numeric else "answer" if self.prose else "end"
+        return kind + " quiet" * self.quiet
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.overall import computing
 from bakeoff.domain.leaderboards.overall.scopes import Scope
+from bakeoff.domain.questions.shown import Shown
 from bakeoff.models import OverallRanking
 from scoring import Metric, overall
 from scoring.document import Document, Row, declared
@@ -58,6 +59,7 @@ def leaderboard(viewer: Viewer, scope: Scope, *, runs: str = "primary") -> Overa
                 alias = reading.aliases(board.phase, team_id, min(row["run_ids"].values()))
                 name = alias.run if runs == OverallRanking.Runs.BY_SYSTEM else alias.team
                 row.update({"team": alias.team, "name": name, "team_id": None})
+    Shown.read(viewer, scope.boards).join(document)
     place = board.place
     return {
         **document,

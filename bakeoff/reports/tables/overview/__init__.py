@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from bakeoff.reports.tables.board_rows import scores
-from bakeoff.reports.tables.overview import boards, corpora, overall, previous, summaries
+from bakeoff.reports.tables.overview import boards, corpora, overall, previous, summaries, systems
 from bakeoff.reports.tables.overview.standings import RankedBoard, RankedOverall, Standings
 from bakeoff.reports.tables.sheet import Sheet
 
@@ -49,6 +49,7 @@ def sections(
         ("summary", pgettext("of results", "Summary"), summary),
         ("overall", _("Across corpora"), rankings),
         ("boards", _("By corpus and track"), [boards.table(each, limit) for each in entered]),
+        ("answers", _("Teams and their systems"), [systems.table(standings, limit)]),
         ("data", _("The data"), data),
         ("previous", _("Previous edition"), [previous.table(standings, earlier)]),
     ]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.models import Board, Ranking
 from bakeoff.reports import numbers
-from bakeoff.reports.tables import board_rows, fields
+from bakeoff.reports.tables import answers, board_rows, fields
 from bakeoff.reports.tables.fields import Field
 from bakeoff.reports.tables.overview import methods
 from bakeoff.reports.tables.overview.standings import RankedBoard
@@ -37,12 +37,12 @@ def table(ranked: RankedBoard, limit: int | None = None, *, alone: bool = False)
     if category := ranked.document.get("category"):
         title.append(category)
         path.append(slugify(category))
-    note = methods.of_board(ranked)
+    note = f"{answers.filter_note(ranked.document)} {methods.of_board(ranked)}".lstrip()
     if len(kept) < len(ranked.runs):
         cut = _("These are the best {shown} of {count} runs; the leaderboard has them all.")
         note = f"{cut.format(shown=len(kept), count=len(ranked.runs))} {note}"
     return replace(
-        fields.lay_out(_fields(ranked, rows), rows, banded=True),
+        fields.lay_out(_fields(ranked, rows, alone=alone), rows, banded=True),
         name="/".join(path),
         title=" · ".join(title),
         note=note,
@@ -55,8 +55,11 @@ def name(board: Board) -> str:
     return f"{place.corpus} · {place.track}"
 
 
-def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
-    """Scripts read the spreadsheet, so its headings and their order stay."""
+def _fields(ranked: RankedBoard, rows: Sequence[Row], *, alone: bool) -> list[Field]:
+    """Scripts read the spreadsheet, so its headings and their order stay.
+
+    Answers come last. A page or a paper has a table of systems for them.
+    """
     metric, document = ranked.metric, ranked.document
     spans = (row["rank_range"] for row in rows if row["rank_range"])
     before = [
@@ -77,12 +80,13 @@ def _fields(ranked: RankedBoard, rows: Sequence[Row]) -> list[Field]:
         *([constant(_("Category"), document["category"])] if "category" in document else []),
     ]
     taken = {each.column.label for each in before + after}
-    return [*before, *_apart(_scores(ranked), taken), *after]
+    asked = [each.but(detail=not alone) for each in answers.columns(document)]
+    return [*before, *apart(_scores(ranked), taken), *after, *apart(asked, taken)]
 
 
-def _apart(scores: Sequence[Field], taken: set[str]) -> Iterator[Field]:
+def apart(named: Sequence[Field], taken: set[str]) -> Iterator[Field]:
     """An organizer may label a score "Rank", or two alike, but a script finds columns by label."""
-    for each in scores:
+    for each in named:
         label, numbered = each.column.label, (f"{each.column.label} ({n})" for n in count(2))
         while label in taken:
             label = next(numbered)

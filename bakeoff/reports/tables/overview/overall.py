@@ -7,7 +7,7 @@ from typing import cast
 from django.utils.translation import gettext as _
 
 from bakeoff.domain.leaderboards.overall.reading import OverallRow
-from bakeoff.reports.tables import board_rows, fields
+from bakeoff.reports.tables import answers, board_rows, fields
 from bakeoff.reports.tables.fields import Field
 from bakeoff.reports.tables.overview import boards, methods
 from bakeoff.reports.tables.overview.standings import RankedOverall
@@ -36,11 +36,13 @@ def table(ranked: RankedOverall, rows: Sequence[Row] | None = None, *, wide: boo
         *boards.ends(metric),
         boards.constant(_("Signature"), document["signature"]),
     ]
+    asked = boards.apart(answers.columns(document), {each.column.label for each in columns})
+    columns += [each.but(detail=not wide) for each in asked]
     return replace(
         _lay_out(columns, document["rows"] if rows is None else rows),
         name=f"overall/{ranked.scope.first.track.slug}",
         title=title(ranked),
-        note=methods.of_overall(ranked),
+        note=f"{answers.filter_note(document)} {methods.of_overall(ranked)}".lstrip(),
         overall=ranked.scope.slugs,
     )
 
@@ -54,6 +56,7 @@ def for_page(ranked: RankedOverall, rows: Sequence[Row]) -> Sheet:
         fields.beats_baseline(ranked.metric),
     ]
     columns = [rank, team, _mean(ranked), *verdicts, _gap(ranked), *_corpora(ranked)]
+    columns += answers.columns(ranked.document)
     return replace(_lay_out(columns, rows), note=methods.of_overall(ranked)).printed()
 
 
