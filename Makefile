@@ -7,8 +7,10 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-servers lint bench messages lock
 
+# Even in a pipe, no log of the demo's runs may bury its address and sign-ins.
 demo: .venv/base
-	BAKEOFF_DATA_DIR=$${BAKEOFF_DATA_DIR:-.demo} $(BIN)/bakeoff serve --demo --port $(PORT)
+	BAKEOFF_DATA_DIR=$${BAKEOFF_DATA_DIR:-.demo} BAKEOFF_LOG_LEVEL=$${BAKEOFF_LOG_LEVEL:-warning} \
+		$(BIN)/bakeoff serve --demo --port $(PORT)
 
 # These start real servers, and some watch the clock, so they run one at a time.
 SERVER_TESTS := tests/stack tests/browser tests/releases

@@ -75,6 +75,19 @@ def keep_private(get_response: Handler) -> Handler:
     return middleware
 
 
+def hand_over_redirects(get_response: Handler) -> Handler:
+    """upload.js would follow a redirect unseen, and use up the messages meant for the next page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if "X-Upload" in request.headers and response.status_code == 302:
+            response.status_code = 204
+            response["X-Upload-Location"] = response.headers["Location"]
+        return response
+
+    return middleware
+
+
 class Refusals:
     """Refuses oversize bodies unread, and turns refusals into answers."""
 

@@ -108,6 +108,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "bakeoff.middleware.keep_private",
+    "bakeoff.middleware.hand_over_redirects",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -281,17 +282,26 @@ LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [_PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
-_log_level = _text("BAKEOFF_LOG_LEVEL", "INFO").upper()
-if _log_level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+_log_format = _text("BAKEOFF_LOG_FORMAT", "text" if os.isatty(2) else "json").lower()
+if _log_format not in ("json", "text"):
+    raise ImproperlyConfigured("BAKEOFF_LOG_FORMAT must be json or text.")
+_log_level = _text("BAKEOFF_LOG_LEVEL").upper()
+if _log_level not in ("", "DEBUG", "INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured("BAKEOFF_LOG_LEVEL must be debug, info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "bakeoff.logs.JsonFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "formatters": {
+        "json": {"()": "bakeoff.logs.JsonFormatter"},
+        "text": {"()": "bakeoff.logs.TextFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "bakeoff": {"level": _log_level},
+        # A person is told of starting and stopping, but not of each request and job.
+        "bakeoff": {"level": _log_level or ("WARNING" if _log_format == "text" else "INFO")},
+        "bakeoff.jobs.runner": {"level": _log_level or "INFO"},
+        "bakeoff.draining": {"level": _log_level or "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
