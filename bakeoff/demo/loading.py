@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.text import slugify
 
 from bakeoff.access import Viewer
-from bakeoff.demo import reviewers, segmenters, summarizers
+from bakeoff.demo import reviewers, segmenters, summarizers, texts
 from bakeoff.demo.run import DemoRun
 from bakeoff.domain import accounts
 from bakeoff.domain.setup.bundles import importing, sources
@@ -16,6 +16,7 @@ from bakeoff.domain.submissions.uploads import Upload
 from bakeoff.domain.teams import teams
 from bakeoff.models import Task, User
 from scoring import File
+from scoring.language import gettext
 
 _DATA = Path(__file__).parent / "data"
 _SYSTEMS = {"campaign": reviewers, "summarization": summarizers, "segmentation": segmenters}
@@ -33,6 +34,7 @@ def load() -> dict[str, str]:
         bundle = sources.from_path(_DATA / name)
         if Task.objects.filter(slug=bundle.task.slug).exists():
             continue
+        texts.add_to(bundle.task)
         runs = list(systems.runs(_DATA / name))
         with transaction.atomic():
             task = importing.import_task(organizer, bundle).task
@@ -53,8 +55,8 @@ def _member(run: DemoRun) -> User:
 
 def _upload(task: Task, user: User, run: DemoRun) -> None:
     if Viewer(user, task).team is None:
-        teams.create(Viewer(user, task), name=run.team, description=run.description)
+        teams.create(Viewer(user, task), name=run.team, description=gettext(run.description))
     viewer = Viewer(user, task)
     board = viewer.board("test", run.track, run.corpus)
     file = File(run.name + board.rubric.suffix, run.data)
-    Upload(viewer, timezone.now(), run.resources).accept(board, file, run.name)
+    Upload(viewer, timezone.now(), gettext(run.resources)).accept(board, file, run.name)

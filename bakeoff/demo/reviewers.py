@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from bakeoff.demo.run import DemoRun
+from scoring.language import gettext_noop
 
 #: Reviews with their labels, or tokens with their tags.
 Training = Sequence[Sequence[str]]
@@ -68,19 +69,24 @@ def _title_case(training: Training, tokens: Sequence[str]) -> list[str]:
 _SYSTEMS: list[tuple[str, str, Callable[..., bool], Callable[..., list[str]]]] = [
     (
         "Word Counts",
-        "Naive Bayes for reviews. A name is a run of capitals, typed by the word before it.",
+        gettext_noop(
+            "Naive Bayes for reviews. A name is a run of capitals, typed by the word before it."
+        ),
         _by_words,
         partial(_capitals, remembers=False),
     ),
     (
         "Rules on Top",
-        "Naive Bayes, turned round by a negation. Names come from capitals and the training data.",
+        gettext_noop(
+            "Naive Bayes, turned round by a negation. "
+            "Names come from capitals and the training data."
+        ),
         _with_negation,
         partial(_capitals, remembers=True),
     ),
     (
         "Surface Only",
-        "A long review is positive, and a capital is a place.",
+        gettext_noop("A long review is positive, and a capital is a place."),
         _by_length,
         _title_case,
     ),
@@ -103,7 +109,8 @@ def runs(folder: Path) -> Iterator[DemoRun]:
         outputs["travel"] = "\n\n".join("\n".join(map("\t".join, each)) for each in sentences)
         for corpus, text in outputs.items():
             name = team.lower().replace(" ", "-")
-            yield DemoRun(team, name, "open", corpus, "A few rules", description, text.encode())
+            resources = gettext_noop("A few rules")
+            yield DemoRun(team, name, "open", corpus, resources, description, text.encode())
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from bakeoff.demo.run import DemoRun
+from scoring.language import gettext_noop
 
 Sentences = Sequence[Sequence[str]]
 Segmenter = Callable[[str], list[str]]
@@ -15,7 +16,6 @@ _LONGEST_WORD = 5
 
 
 def backward_matching(training: Sentences) -> Segmenter:
-    """Takes the longest known word, working from the end of the sentence."""
     known = _word_counts(training)
 
     def segment(text: str) -> list[str]:
@@ -30,13 +30,11 @@ def backward_matching(training: Sentences) -> Segmenter:
 
 
 def fewest_words(training: Sentences) -> Segmenter:
-    """Covers the sentence with as few known words and single characters as it can."""
     known = _word_counts(training)
     return _cheapest_path(lambda word: 1 if word in known or len(word) == 1 else math.inf)
 
 
 def unigram(training: Sentences) -> Segmenter:
-    """Finds the likeliest words by their frequency, with a penalty by length for new ones."""
     counts = _word_counts(training)
     rare = math.log(counts.total())
     return _cheapest_path(
@@ -45,7 +43,6 @@ def unigram(training: Sentences) -> Segmenter:
 
 
 def mutual_information(training: Sentences) -> Segmenter:
-    """Ignores the training file's spaces, and joins characters that often occur together."""
     texts = ["".join(words) for words in training]
     singles = Counter("".join(texts))
     pairs = Counter(pair for text in texts for pair in pairwise(text))
@@ -58,7 +55,6 @@ def mutual_information(training: Sentences) -> Segmenter:
 
 
 def hidden_markov(training: Sentences) -> Segmenter:
-    """Tags each character as a word's beginning, middle or end, or as a single, by Viterbi."""
     moves: defaultdict[str, Counter[str]] = defaultdict(Counter)
     emits: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for words in training:
@@ -86,7 +82,6 @@ def hidden_markov(training: Sentences) -> Segmenter:
 
 
 def perceptron(training: Sentences) -> Segmenter:
-    """Decides each gap from the characters around it, with an averaged perceptron."""
     examples = []
     for words in training:
         text, ends = "".join(words), set(accumulate(map(len, words)))
@@ -109,7 +104,6 @@ def perceptron(training: Sentences) -> Segmenter:
 
 
 def hybrid(training: Sentences) -> Segmenter:
-    """Matches known words, then lets a hidden Markov model regroup the characters left over."""
     match, guess = fewest_words(training), hidden_markov(training)
     known = _word_counts(training)
 
@@ -155,13 +149,60 @@ def _cheapest_path(cost: Callable[[str], float]) -> Segmenter:
 
 
 _SYSTEMS = [
-    ("Longest Match", "backward-matching", backward_matching),
-    ("Shortest Path", "fewest-words", fewest_words),
-    ("Shortest Path", "unigram", unigram),
-    ("Mutual Information", "mutual-information", mutual_information),
-    ("Hidden Markov", "character-hmm", hidden_markov),
-    ("Perceptron", "averaged-perceptron", perceptron),
-    ("Hybrid", "lexicon-and-hmm", hybrid),
+    (
+        "Longest Match",
+        "backward-matching",
+        backward_matching,
+        gettext_noop("Takes the longest known word, working from the end of the sentence."),
+    ),
+    (
+        "Shortest Path",
+        "fewest-words",
+        fewest_words,
+        gettext_noop(
+            "Covers the sentence with as few known words and single characters as it can."
+        ),
+    ),
+    (
+        "Shortest Path",
+        "unigram",
+        unigram,
+        gettext_noop(
+            "Finds the likeliest words by their frequency, with a penalty by length for new ones."
+        ),
+    ),
+    (
+        "Mutual Information",
+        "mutual-information",
+        mutual_information,
+        gettext_noop(
+            "Ignores the training file's spaces, and joins characters that often occur together."
+        ),
+    ),
+    (
+        "Hidden Markov",
+        "character-hmm",
+        hidden_markov,
+        gettext_noop(
+            "Tags each character as a word's beginning, middle or end, or as a single, by Viterbi."
+        ),
+    ),
+    (
+        "Perceptron",
+        "averaged-perceptron",
+        perceptron,
+        gettext_noop(
+            "Decides each gap from the characters around it, with an averaged perceptron."
+        ),
+    ),
+    (
+        "Hybrid",
+        "lexicon-and-hmm",
+        hybrid,
+        gettext_noop(
+            "Matches known words, then lets a hidden Markov model regroup the characters left over."
+        ),
+    ),
 ]
 
 
@@ -169,17 +210,17 @@ def runs(folder: Path) -> Iterator[DemoRun]:
     """Every system's run on every board of the task in `folder`."""
     training = {path.parent.name: _read(path) for path in sorted(folder.glob("*/training.txt"))}
     everything = [words for sentences in training.values() for words in sentences]
-    for team, name, learn in _SYSTEMS:
+    for team, name, learn, description in _SYSTEMS:
         learnt_from_all = learn(everything)
         for corpus, own in training.items():
             # The public input is the gold without its spaces.
             texts = ["".join(words) for words in _read(folder / corpus / "gold.txt")]
             for track, segment, resources in (
                 ("closed", learn(own), ""),
-                ("open", learnt_from_all, "The training files of both corpora"),
+                ("open", learnt_from_all, gettext_noop("The training files of both corpora")),
             ):
                 data = "".join(" ".join(segment(text)) + "\n" for text in texts).encode()
-                yield DemoRun(team, name, track, corpus, resources, learn.__doc__ or "", data)
+                yield DemoRun(team, name, track, corpus, resources, description, data)
 
 
 def _read(path: Path) -> list[list[str]]:

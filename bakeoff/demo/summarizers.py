@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from bakeoff.demo.run import DemoRun
+from scoring.language import gettext_noop
 
 #: A document as the content words of each of its sentences.
 Document = Sequence[Sequence[str]]
@@ -22,19 +23,16 @@ _FUNCTION_WORD = re.compile(
 
 
 def word_frequency(document: Document) -> list[float]:
-    """Picks the sentences whose words the story repeats most."""
     counts = Counter(word for words in document for word in words)
     return [sum(counts[word] - 1 for word in words) for words in document]
 
 
 def frequency_and_position(document: Document) -> list[float]:
-    """Picks long sentences with repeated words, and prefers those near the top."""
     repeats = word_frequency(document)
     return [(len(words) + repeats[at]) / (at + 4) ** 0.5 for at, words in enumerate(document)]
 
 
 def textrank(document: Document) -> list[float]:
-    """Runs PageRank on a graph that links sentences by the words they share."""
     links = np.array([[len({*one} & {*other}) for other in document] for one in document]) + 0.01
     np.fill_diagonal(links, 0)
     ranks = np.ones(len(document))
@@ -44,7 +42,6 @@ def textrank(document: Document) -> list[float]:
 
 
 def centroid(document: Document) -> list[float]:
-    """Picks the sentences closest, by cosine, to the story's bag of words."""
     centre = Counter(word for words in document for word in words)
     return [
         sum(centre[word] for word in words) / math.hypot(*Counter(words).values())
@@ -53,28 +50,60 @@ def centroid(document: Document) -> list[float]:
 
 
 def longest(document: Document) -> list[float]:
-    """Picks the sentences with the most content words."""
     return [len(words) for words in document]
 
 
 def shortest(document: Document) -> list[float]:
-    """Picks the sentences with the fewest content words."""
     return [-len(words) for words in document]
 
 
 def first_and_last(document: Document) -> list[float]:
-    """Picks the opening sentence and the closing one."""
     return [at in (0, len(document) - 1) for at in range(len(document))]
 
 
-_SYSTEMS: list[tuple[str, str, Weigh]] = [
-    ("Word Frequency", "frequency", word_frequency),
-    ("Word Frequency", "frequency-and-position", frequency_and_position),
-    ("TextRank", "textrank", textrank),
-    ("Centroid", "centroid", centroid),
-    ("Long Sentences", "longest", longest),
-    ("Short Sentences", "shortest", shortest),
-    ("Bookends", "first-and-last", first_and_last),
+_SYSTEMS: list[tuple[str, str, Weigh, str]] = [
+    (
+        "Word Frequency",
+        "frequency",
+        word_frequency,
+        gettext_noop("Picks the sentences whose words the story repeats most."),
+    ),
+    (
+        "Word Frequency",
+        "frequency-and-position",
+        frequency_and_position,
+        gettext_noop("Picks long sentences with repeated words, and prefers those near the top."),
+    ),
+    (
+        "TextRank",
+        "textrank",
+        textrank,
+        gettext_noop("Runs PageRank on a graph that links sentences by the words they share."),
+    ),
+    (
+        "Centroid",
+        "centroid",
+        centroid,
+        gettext_noop("Picks the sentences closest, by cosine, to the story's bag of words."),
+    ),
+    (
+        "Long Sentences",
+        "longest",
+        longest,
+        gettext_noop("Picks the sentences with the most content words."),
+    ),
+    (
+        "Short Sentences",
+        "shortest",
+        shortest,
+        gettext_noop("Picks the sentences with the fewest content words."),
+    ),
+    (
+        "Bookends",
+        "first-and-last",
+        first_and_last,
+        gettext_noop("Picks the opening sentence and the closing one."),
+    ),
 ]
 
 
@@ -82,13 +111,11 @@ def runs(folder: Path) -> Iterator[DemoRun]:
     """Every system's run on every board of the task in `folder`."""
     for path in sorted(folder.glob("*/sources.jsonl")):
         sources = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-        for team, name, weigh in _SYSTEMS:
+        for team, name, weigh, description in _SYSTEMS:
             records = ({**source, "text": _summarize(source["text"], weigh)} for source in sources)
             data = "".join(json.dumps(record) + "\n" for record in records).encode()
-            resources = "A short list of English function words"
-            yield DemoRun(
-                team, name, "open", path.parent.name, resources, weigh.__doc__ or "", data
-            )
+            resources = gettext_noop("A short list of English function words")
+            yield DemoRun(team, name, "open", path.parent.name, resources, description, data)
 
 
 def _summarize(text: str, weigh: Weigh) -> str:

@@ -9,9 +9,11 @@ from bakeoff.errors import Unavailable
 from bakeoff.models.task import slug_unique_in_task
 from bakeoff.models.testset import Version
 from bakeoff.models.worded import WordedLine
+from scoring import language
 from scoring.kind import AnyKind, Metric
 from scoring.registry import configure, installed_kind
 from scoring.rubric import Rubric, rubric_of
+from scoring.significance.methods import method_named
 
 
 class Subtask(models.Model):
@@ -74,6 +76,11 @@ class Subtask(models.Model):
             return rubric_of(self.kind)
         newest = Version.objects.filter(test_set__corpus__subtask=self).last()
         return newest.rubric if newest else Rubric(title="")
+
+    @property
+    def method_label(self) -> str:
+        """What its significance method is called, in the reader's language."""
+        return language.gettext(method_named(self.significance).wording.label)
 
     @property
     def metric(self) -> Metric:

@@ -164,4 +164,4 @@ def require_one_of(name: str, value: str, known: Sequence[str]) -> None:
 
 def aliases(phase: Phase, team_id: int, run_id: int) -> Names:
     code = base64.b32encode(hmac.digest(phase.salt.encode(), b"%d" % team_id, "sha256"))
-    return Names(f"Team {code[:6].decode()}", f"#{run_id}")
+    return Names(_("Team {code}").format(code=code[:6].decode()), f"#{run_id}")

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.setup import corrections, wording
 from bakeoff.domain.submissions import primaries
-from bakeoff.domain.writes import amend, fresh, in_words, organizing, record, save
+from bakeoff.domain.writes import amend, change, fresh, in_words, organizing, record, save
 from bakeoff.errors import Invalid
 from bakeoff.models import Corpus, Event, Subtask
+from scoring.language import gettext as _
+from scoring.language import joined
 from scoring.registry import check_ranking, configure, get_kind, parse_options
 from scoring.scorer import naming
 
@@ -31,7 +31,7 @@ def unsaved(
     kind = configure(get_kind(kind_name), parsed)
     subtask = Subtask(
         slug=Subtask.MAIN,
-        name=getattr(kind, "title", "") or kind_name,
+        name=_(getattr(kind, "title", "")) or kind_name,
         kind_name=kind_name,
         options=parsed,
         ranking_metric=metric or kind.ranking_metric,
@@ -104,11 +104,9 @@ def set_scoring(
 
 def _differences(before: Subtask, after: Subtask) -> str:
     old, new = (
-        {_("Ranked by"): each.ranking_metric, _("Significance method"): each.significance}
+        {_("Ranked by"): each.ranking_metric, _("Significance method"): each.method_label}
         | wording.options(each)
         for each in (before, after)
     )
     changed = (name for name in new if old.get(name) != new[name])
-    return "; ".join(
-        f"{name}: {in_words(old.get(name))} → {in_words(new[name])}" for name in changed
-    )
+    return joined("; ", (change(x, in_words(old.get(x)), in_words(new[x])) for x in changed))

@@ -10,6 +10,7 @@ from typing import IO, Any, TypeVar
 import yaml
 from django.conf import settings
 from django.db.models import Model
+from django.utils import translation
 from pydantic import BaseModel
 
 from bakeoff import zones
@@ -17,7 +18,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain import files
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import programs, versions
-from bakeoff.domain.setup.bundles import spec
+from bakeoff.domain.setup.bundles import defaults, spec
 from bakeoff.domain.writes import record
 from bakeoff.models import Corpus, Event, Phase, StoredFile, Subtask, Task, TestSet, Version
 from bakeoff.models.phase import MOST_RUNS
@@ -25,6 +26,7 @@ from scoring import File
 from scoring.files import unpack
 from scoring.files.file import printable
 from scoring.files.records_fields import fold
+from scoring.language import Message
 
 #: An attachment stays in storage until it is copied.
 Members = dict[str, bytes | StoredFile]
@@ -152,7 +154,11 @@ def _needs_format_2(task: spec.TaskSpec) -> bool:
 
 
 def _describe(schema: type[S], row: Model, **given: Any) -> S:
-    rest = {name: getattr(row, name) for name in schema.model_fields if name not in given}
+    """Our own words are written in English. A default name is left out, so that it stays one."""
+    with translation.override(None):
+        rest = {name: getattr(row, name) for name in schema.model_fields if name not in given}
+        if isinstance(rest.get("name"), Message) and rest["name"] == defaults.name(rest["slug"]):
+            del rest["name"]
     return schema(**rest, **given)
 
 

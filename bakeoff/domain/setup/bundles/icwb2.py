@@ -5,17 +5,22 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bakeoff.domain.setup.bundles.spec import CorpusSpec, DataSpec, PhaseSpec, TaskSpec, TrackSpec
+from scoring.language import gettext as _
+from scoring.language import gettext_noop
 
 _CORPORA = {
-    "as": ("AS", "Academia Sinica"),
-    "cityu": ("CityU", "City University of Hong Kong"),
-    "msr": ("MSR", "Microsoft Research"),
-    "pku": ("PKU", "Peking University"),
+    "as": ("AS", gettext_noop("Academia Sinica")),
+    "cityu": ("CityU", gettext_noop("City University of Hong Kong")),
+    "msr": ("MSR", gettext_noop("Microsoft Research")),
+    "pku": ("PKU", gettext_noop("Peking University")),
 }
-_DESCRIPTION = (
+_DESCRIPTION = gettext_noop(
     "Split running Chinese text into words, by the standards of four corpora. "
     "The data is that of the Second International Chinese Word Segmentation Bakeoff "
     "(Emerson, 2005)."
+)
+_LICENCE = gettext_noop(
+    "This data is from {owner}, and may be used for non-commercial research only."
 )
 
 
@@ -35,12 +40,13 @@ def recognise(names: Collection[str]) -> Release | None:
     def either(usual: str, other: str) -> str:
         return usual if posixpath.join(root, usual) in names else other
 
+    # Validation would turn the messages into plain strings, which stay in one language.
     corpora = [
-        CorpusSpec(
+        CorpusSpec.model_construct(
             slug=slug,
             name=name,
-            description=f"Annotated by {owner}.",
-            licence=f"This data is from {owner}, and may be used for non-commercial research only.",
+            description=_("Annotated by {owner}.").format(owner=_(owner)),
+            licence=_(_LICENCE).format(owner=_(owner)),
             training=either(f"training/{slug}_training.utf8", f"gold/{slug}_training_words.utf8"),
         )
         for slug, (name, owner) in _CORPORA.items()
@@ -52,14 +58,18 @@ def recognise(names: Collection[str]) -> Release | None:
         )
         for slug in _CORPORA
     }
-    task = TaskSpec(
+    task = TaskSpec.model_construct(
         slug="sighan2005",
-        title="SIGHAN 2005 Chinese word segmentation",
+        title=_("SIGHAN 2005 Chinese word segmentation"),
         kind="segmentation",
-        description=_DESCRIPTION,
+        description=_(_DESCRIPTION),
         tracks=[
-            TrackSpec(slug="closed", kind="closed", rules="Use that corpus's training data alone."),
-            TrackSpec(slug="open", kind="open", rules="Use anything, and say what you used."),
+            TrackSpec.model_construct(
+                slug="closed", kind="closed", rules=_("Use that corpus's training data alone.")
+            ),
+            TrackSpec.model_construct(
+                slug="open", kind="open", rules=_("Use anything, and say what you used.")
+            ),
         ],
         corpora=corpora,
         phases=[PhaseSpec(slug="test", data=data)],

@@ -23,6 +23,7 @@ from bakeoff.domain.setup import (
     test_sets,
     versions,
 )
+from bakeoff.domain.setup.bundles import defaults
 from bakeoff.domain.setup.bundles import programs as bundled
 from bakeoff.domain.setup.bundles.report import keep
 from bakeoff.domain.setup.bundles.sources import Bundle
@@ -132,7 +133,7 @@ def _subtask(task: TaskSpec, spec: SubtaskSpec, program: Program | None) -> Subt
             spec.kind, options=options, metric=spec.metric, significance=spec.significance
         )
     if is_named:
-        subtask.slug, subtask.name = spec.slug, spec.name or spec.slug.capitalize()
+        subtask.slug, subtask.name = spec.slug, spec.name or defaults.name(spec.slug)
     return subtask
 
 
@@ -210,7 +211,7 @@ def _markdown(file: File) -> str:
 def _fields(part: TrackSpec | CorpusSpec | PhaseSpec) -> dict[str, object]:
     apart = {"attachments", "data", "gold_released", "training"}
     given = part.model_dump(exclude=apart, exclude_none=True)
-    return given | {"name": part.name or part.slug.capitalize()}
+    return given | {"name": part.name or defaults.name(part.slug)}
 
 
 def _add_organizers(viewer: Viewer, names: list[str], *, alone: bool) -> list[str]:

@@ -137,7 +137,7 @@ def _proposals(viewer: Viewer) -> dict[str, object]:
     for subtask in task.subtasks.filter(proposed_scoring__isnull=False):
         future, lead = subtask.intended, f"{subtask} · " if task.has_subtasks else ""
         both[lead + _("Ranked by")] = (_(subtask.metric.label), _(future.metric.label))
-        both[lead + _("Significance method")] = (subtask.significance, future.significance)
+        both[lead + _("Significance method")] = (subtask.method_label, future.method_label)
         present = wording.options(subtask)
         both |= {lead + name: (present.get(name), x) for name, x in wording.options(future).items()}
     changed = Q(proposed_training__isnull=False) | Q(proposed_options__isnull=False)

@@ -61,7 +61,7 @@ def _at_stake(viewer: Viewer, phase: Phase) -> dict[str, object]:
     return {
         _("Frozen"): phase.is_frozen,
         _("Ranked by"): ", ".join(each.ranking_metric for each in subtasks),
-        _("Significance method"): ", ".join(each.significance for each in subtasks),
+        _("Significance method"): ", ".join(each.method_label for each in subtasks),
         _("Versions of imported scores"): Edition.objects.filter(test_set__phase=phase).count(),
         _("Warning"): " ".join(release.freeze_warnings(phase)),
     }
