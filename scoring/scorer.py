@@ -15,6 +15,7 @@ from scoring.files.file import Choices
 from scoring.files.records import read_records
 from scoring.kind import AnyKind, Array, Dataset, Metrics, Warn, measured
 from scoring.language import gettext as _
+from scoring.language import joined
 from scoring.registry import configure, get_kind, parse_options
 from scoring.significance import bootstrap
 
@@ -249,12 +250,12 @@ def naming(file: File | str) -> Iterator[None]:
         name = file if isinstance(file, str) else file.name
         if isinstance(error, FieldNeeded):
             raise FieldNeeded(f"{name}: {error.cause}", error.role, error.rows) from None
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(joined(": ", [name, error])) from None
 
 
 def about(file: File, warn: Warn) -> Warn:
     """Put the file's name before any warning."""
-    return lambda message: warn(f"{file.name}: {message}")
+    return lambda message: warn(f"{file.name}: " + message)
 
 
 def _as_file(kind: AnyKind, source: Source, name: str) -> File:

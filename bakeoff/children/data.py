@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 import scoring
 from bakeoff.children import on_disk, previews
 from bakeoff.children.given import holds_only, member_digests
@@ -17,6 +15,7 @@ from bakeoff.errors import Invalid
 from scoring import File, Metric, Scorer
 from scoring.categories import sizes
 from scoring.files import single, unpack
+from scoring.language import gettext as _
 from scoring.language import gettext_noop
 from scoring.programs import trees
 from scoring.registry import get_kind
@@ -91,7 +90,7 @@ def examine(
     supplied = [role for role in REFERENCES if role in loaded]
     for role in supplied:
         with naming(loaded[role]):
-            notes += [f"{loaded[role].name}: {each}" for each in _warnings(scorer, loaded[role])]
+            notes += [f"{loaded[role].name}: " + each for each in _warnings(scorer, loaded[role])]
     methods = rubric.methods | {role: _SUPPLIED[role] for role in supplied}
     return Examined(
         gold=on_disk.write(File("gold", data.gold), folder),

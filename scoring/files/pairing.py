@@ -8,6 +8,7 @@ from scoring.errors import InputError
 from scoring.files.entries import Entries
 from scoring.files.records_fields import quoted
 from scoring.language import gettext as _
+from scoring.language import joined
 
 _WHOLE_NUMBER = re.compile(r"(\d++)(?:\.0++)?")
 
@@ -35,7 +36,7 @@ def pair(entries: Entries, ids: Sequence[str], misfit: Misfit) -> Sequence[int]:
     wanted = dict.fromkeys(map(as_number, ids))
     if len(loose) == len(places) == len(ids) == len(wanted) and loose.keys() == wanted.keys():
         return [loose[each] for each in wanted]
-    raise InputError(" ".join([*_mismatch(entries, places, ids), _(misfit.ids)]))
+    raise InputError(joined(" ", [*_mismatch(entries, places, ids), _(misfit.ids)]))
 
 
 def filled_length(entries: Entries) -> int:

@@ -49,7 +49,7 @@ def encoding_doubt(file: File) -> str | None:
     ).format(encoding=ENCODINGS.get(encoding, encoding))
     if is_wide or not (line := _first_line_not_utf8(file.data)):
         return message
-    return f"{message} " + _("If it is meant to be UTF-8, mend line {line}.").format(line=line)
+    return message + " " + _("If it is meant to be UTF-8, mend line {line}.").format(line=line)
 
 
 def as_text(file: File) -> File:

@@ -104,7 +104,7 @@ class Items:
                     layouts[path] = lay_out(path, tree[path], items)
                 except InputError as error:
                     message = _("“{name}” cannot be cut with “items: {items}”. {reason}")
-                    reason = f"{error} {_('If it holds no items, list it under “whole”.')}"
+                    reason = str(error) + " " + _("If it holds no items, list it under “whole”.")
                     raise InputError(
                         message.format(name=path, items=items, reason=reason)
                     ) from None

@@ -13,6 +13,7 @@ from scoring.errors import InputError
 from scoring.files import File, archives, limits, sniff
 from scoring.files.file import printable, read_up_to, shortened, too_large_unpacked_message
 from scoring.language import gettext as _
+from scoring.language import joined
 from scoring.programs.outcome import Tree
 
 #: These are zips inside, but a program reads each of them as one file.
@@ -44,7 +45,7 @@ def tree_of(files: Iterable[File]) -> Tree:
         try:
             sniff.refuse_stand_ins(file.data, may_be_packed=True)
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+            raise InputError(joined(": ", [path, error])) from None
         tree[path] = file.data
     folders = {str(folder) for path in tree for folder in PurePosixPath(path).parents}
     for path in sorted(folders & tree.keys()):
@@ -81,7 +82,7 @@ def read_path(path: str | os.PathLike[str]) -> File:
         message = _("“{path}” cannot be read: {reason}.")
         raise InputError(message.format(path=error.filename, reason=error.strerror)) from None
     except InputError as error:
-        raise InputError(f"{folder}: {error}") from None
+        raise InputError(joined(": ", [folder, error])) from None
     if not tree:
         raise InputError(_("The folder “{path}” holds no files.").format(path=folder))
     return File(f"{_own_name(folder.resolve().name)}.zip", pack(tree))

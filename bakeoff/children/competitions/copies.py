@@ -7,14 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 
-from django.utils.translation import gettext as _
-
 from bakeoff.children import on_disk
 from bakeoff.children.competitions import archives
 from bakeoff.children.on_disk import AnyFile
 from scoring import File, InputError
 from scoring.files import limits, read_text, unpack
 from scoring.files.file import too_large_unpacked_message
+from scoring.language import gettext as _
 from scoring.programs import trees
 
 #: Less than this may stand in another file by chance, so only a whole file counts as a copy.

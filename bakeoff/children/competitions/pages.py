@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import nh3
-from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 from markdownify import ATX, markdownify
 
@@ -16,6 +15,7 @@ from bakeoff.children.on_disk import AnyFile
 from scoring import File, InputError
 from scoring.files import read_text
 from scoring.files.file import MIB
+from scoring.language import gettext as _
 
 #: Images that are written into the page make it large.
 _LARGEST = 16 * MIB

@@ -18,6 +18,7 @@ from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, organizing, record, text
 from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
 from bakeoff.queue import Queue
+from scoring.language import gettext
 from scoring.programs.outcome import Outcome
 
 State = Evaluation.State
@@ -215,7 +216,11 @@ def retry(viewer: Viewer, pk: int) -> None:
             Evaluation.objects.filter(pk=pk).update(
                 state=State.QUEUED, attempts=0, held_until=None, finished_at=None
             )
-            record(viewer, Event.Action.RETRIED, evaluation.submission or evaluation.role)
+            record(
+                viewer,
+                Event.Action.RETRIED,
+                evaluation.submission or gettext(evaluation.role.capitalize()),
+            )
             _send([evaluation])
 
 

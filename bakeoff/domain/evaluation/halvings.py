@@ -14,6 +14,7 @@ from bakeoff.domain.evaluation import evaluations, vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import locked, text
 from bakeoff.models import Evaluation, Halving, Vector, Version
+from scoring.language import gettext, joined
 
 _SUBTASK = "evaluation__version__test_set__corpus__subtask"
 
@@ -94,6 +95,8 @@ def give_up(halving: Halving, reason: str, details: str = "") -> None:
     """End it with what it has, so that no freeze waits for ever."""
     with locked(halving.evaluation.version.test_set.phase.task_id):
         if leases.release(
-            halving, finished_at=Now(), doubts=[*halving.doubts, text(f"{reason} {details}")]
+            halving,
+            finished_at=Now(),
+            doubts=[*halving.doubts, text(joined(" ", filter(None, [gettext(reason), details])))],
         ):
             upkeep.rank_again(pk__in=evaluations.boards_of(halving.evaluation))

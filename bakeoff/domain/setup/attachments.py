@@ -11,6 +11,7 @@ from bakeoff.domain import files, writes
 from bakeoff.domain.writes import amend, fresh, organizing, record
 from bakeoff.errors import Invalid
 from bakeoff.models import Attachment, Event, StoredFile, Task, TestSet
+from scoring.language import joined
 
 
 def save(
@@ -37,9 +38,11 @@ def save(
         changes = {"name": name, "file": kept, "url": url}
         if attachment.pk is None:
             writes.save(attachment, **changes)
-            record(viewer, Event.Action.CREATED, f"{corpus} · {attachment}", str(kept or url))
+            record(
+                viewer, Event.Action.CREATED, joined(" · ", [corpus, attachment]), str(kept or url)
+            )
         elif note := amend(attachment, **changes):
-            record(viewer, Event.Action.EDITED, f"{corpus} · {attachment}", note)
+            record(viewer, Event.Action.EDITED, joined(" · ", [corpus, attachment]), note)
         if old and old != kept:
             old.delete()  # So that backups leave it out.
     return attachment

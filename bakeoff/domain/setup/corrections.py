@@ -23,6 +23,7 @@ from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import organizing, record
 from bakeoff.errors import Conflict, Invalid
 from bakeoff.models import Board, Corpus, Evaluation, Event, Submission, Task, TestSet, Version
+from scoring.language import joined
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ def switch(viewer: Viewer) -> None:
 
     with swapping.ranked_ahead(viewer, plan) as outcomes:
         test_sets = list(pending(viewer.task))
-        record(viewer, Event.Action.SWITCHED, "; ".join(map(str, test_sets)))
+        record(viewer, Event.Action.SWITCHED, joined("; ", test_sets))
         _swap(viewer.task, test_sets, outcomes)
 
 
@@ -193,7 +194,7 @@ def discard(viewer: Viewer) -> None:
         Version.objects.filter(pk__in=[each.pending_id for each in test_sets]).delete()
         viewer.task.subtasks.update(proposed_scoring=None)
         viewer.task.corpora.update(proposed_training=None, proposed_options=None)
-        record(viewer, Event.Action.DISCARDED, "; ".join(map(str, test_sets)))
+        record(viewer, Event.Action.DISCARDED, joined("; ", test_sets))
 
 
 def is_ready(test_sets: Iterable[TestSet]) -> bool:

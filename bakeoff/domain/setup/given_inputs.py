@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext as _
-
 from bakeoff.access import Viewer
 from bakeoff.domain.writes import fresh, in_words, organizing, record
 from bakeoff.errors import Invalid
 from bakeoff.models import Event, Task, TestSet, Version
+from scoring.language import gettext as _
 
 
 def by_default(new: Version, old: Version | None) -> bool:
@@ -32,7 +31,7 @@ def decide(viewer: Viewer, test_set: TestSet, *, offered: bool) -> None:
             if waiting := test_set.pending:
                 waiting.offers_input = by_default(waiting, version)
                 waiting.save(update_fields=["offers_input"])
-            note = f"{_('Input as given')} ({version.input}): {in_words(offered)}"
+            note = _("Input as given") + f" ({version.input}): " + in_words(offered)
             record(viewer, Event.Action.RELEASED, test_set, note)
 
 

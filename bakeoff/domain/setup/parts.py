@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 from django.db.models import ProtectedError
-from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.children import data, on_disk
@@ -14,9 +13,11 @@ from bakeoff.domain import checks, files
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.setup import corrections, subtasks
 from bakeoff.domain.submissions import primaries
-from bakeoff.domain.writes import amend, fresh, in_words, organizing, record, save
+from bakeoff.domain.writes import amend, change, fresh, in_words, organizing, record, save
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Corpus, Event, Page, Phase, Subtask, TestSet, Track
+from scoring.language import gettext as _
+from scoring.language import joined
 
 Part = TypeVar("Part", Page, Track, Corpus, Phase)
 
@@ -125,10 +126,11 @@ def _require_movable(corpus: Corpus, subtask: Subtask) -> None:
 
 def _in_words(corpus: Corpus, proposals: Mapping[str, Any]) -> str:
     labels = {"training": _("Training data"), "options": _("Options")}
-    return "; ".join(
-        f"{labels[name]}: {in_words(getattr(corpus, name))} → {in_words(value)}"
+    changes = (
+        change(labels[name], in_words(getattr(corpus, name)), in_words(value))
         for name, value in proposals.items()
     )
+    return joined("; ", changes)
 
 
 def _is_frozen(part: Page | Track | Corpus | Phase | Subtask | TestSet) -> bool:

@@ -12,6 +12,7 @@ from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import amend, record, save, text
 from bakeoff.errors import Invalid
 from bakeoff.models import Evaluation, Event, Submission, Track
+from scoring.language import joined
 
 Standing = Submission.Standing
 
@@ -79,7 +80,9 @@ def move(viewer: Viewer, run: Submission, *, track: Track, reason: str = "") -> 
         }
         save(run, entry=entry, **moved)
         upkeep.rank_again(pk=source.pk)
-        record(viewer, Event.Action.MOVED, run, f"{source.track} → {track}. {reason}")
+        record(
+            viewer, Event.Action.MOVED, run, joined(" → ", [source.track, track]) + f". {reason}"
+        )
 
 
 def identical(viewer: Viewer) -> list[list[Submission]]:

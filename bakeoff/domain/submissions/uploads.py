@@ -16,6 +16,7 @@ from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.submissions import arrivals, quotas, repeats
 from bakeoff.domain.writes import acting, assign, fresh, line, record
 from bakeoff.models import Board, Entry, Event, StoredFile, Submission, Team
+from scoring.language import joined
 from scoring.scorer import Fields
 
 
@@ -91,7 +92,7 @@ class Upload:
                 return Receipt(twin, [*notes, *warnings(twin)], is_repeat=True)
             _insert(run, entry)
             if self.for_team:
-                record(viewer, Event.Action.UPLOADED, run, f"{team} · {board}")
+                record(viewer, Event.Action.UPLOADED, run, joined(" · ", [team, board]))
         return Receipt(run, warnings(run))
 
     def _with_fields(self, file: AnyFile, board: Board, *, alone: bool) -> AnyFile:

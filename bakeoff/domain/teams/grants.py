@@ -7,7 +7,6 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from bakeoff import zones
 from bakeoff.access import Viewer
@@ -16,6 +15,8 @@ from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import fresh, organizing, record
 from bakeoff.errors import Invalid
 from bakeoff.models import Board, Entry, Event, Grant, Team
+from scoring.language import gettext as _
+from scoring.language import joined
 
 
 def grant(
@@ -81,7 +82,7 @@ def _in_words(made: Grant, places: Sequence[Board]) -> str:
         what.append(_("Deadline: {time}.").format(time=zones.spell(made.until, phase.zone)))
         if any(end and end < made.until for end in (phase.gold_out_since, phase.frozen_at)):
             what.append(_("It ended early, when the gold was released or the results frozen."))
-    return " ".join([*what, _("Boards: {boards}.").format(boards="; ".join(map(str, places)))])
+    return joined(" ", [*what, _("Boards: {boards}.").format(boards=joined("; ", places))])
 
 
 def _why_useless(entry: Entry, extra_runs: int, until: datetime | None) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find
 from bakeoff.domain import names
@@ -12,6 +11,8 @@ from bakeoff.domain.writes import acting, amend, line, locked, organizing, recor
 from bakeoff.errors import Forbidden, Invalid, NotFound
 from bakeoff.models import Corpus, Event, Membership, Submission, Task, Team, User
 from bakeoff.models.phase import new_secret
+from scoring.language import gettext as _
+from scoring.language import joined
 
 
 def create(viewer: Viewer, *, name: str, affiliation: str = "", description: str = "") -> Team:
@@ -109,7 +110,7 @@ def decide(
         notes += [_lift_bar(team, corpus) for corpus in before - after]
         if any(notes):
             upkeep.rank_again(entries__team=team)
-            record(viewer, Event.Action.TEAM_CHANGED, team, "; ".join(filter(None, notes)))
+            record(viewer, Event.Action.TEAM_CHANGED, team, joined("; ", filter(None, notes)))
 
 
 def _bar(team: Team, corpus: Corpus) -> str:

@@ -122,7 +122,7 @@ def _not_allowed(place: str, label: str, classes: Classes) -> str:
     message = _("{place} has the label {label}, which is not allowed. Use one of: {classes}.")
     message = message.format(place=place, label=quoted([label]), classes=quoted(classes.names, 30))
     if is_number(label) and not float(label).is_integer():
-        return f"{message} " + _("Give the class itself, not its probability.")
+        return message + " " + _("Give the class itself, not its probability.")
     if label.casefold() in ("nan", "none", "null", "na", "n/a", "?", "-"):
-        return f"{message} " + _("To give no answer, leave it blank.")
+        return message + " " + _("To give no answer, leave it blank.")
     return message

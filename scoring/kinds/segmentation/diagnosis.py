@@ -10,7 +10,7 @@ from scoring.kinds.segmentation.alignment import changes, differing
 from scoring.kinds.segmentation.segmented import Segmented
 from scoring.kinds.segmentation.wording import quoted
 from scoring.language import gettext as _
-from scoring.language import gettext_noop
+from scoring.language import gettext_noop, joined
 
 _SAMPLED_SENTENCES, _SAMPLED_CHARACTERS = 100, 300
 
@@ -96,8 +96,8 @@ def of_text(text: Segmented, input: Segmented, allowed: int) -> str:
         if cause == _REPLACED and (foreign := _foreign(text, input)):
             return foreign
     limit = _("More characters differ from the input than the {count} that are tolerated.")
-    return " ".join(
-        [limit.format(count=allowed), _contrast(text, input, *examples[cause]), _(cause)]
+    return joined(
+        " ", [limit.format(count=allowed), _contrast(text, input, *examples[cause]), _(cause)]
     )
 
 
@@ -116,7 +116,7 @@ def _foreign(text: Segmented, input: Segmented) -> str | None:
     if sum(phrase in input.characters for phrase in phrases) > 0.2 * len(phrases):
         return None
     garbled = _is_garbled(text.sentence(0)[:60], input.sentence(0)[:60])
-    return f"{_contrast(text, input, 0)} {_(_GARBLED if garbled else _OTHER_TEXT)}"
+    return _contrast(text, input, 0) + " " + _(_GARBLED if garbled else _OTHER_TEXT)
 
 
 def _is_garbled(found: str, expected: str) -> bool:

@@ -23,7 +23,7 @@ from scoring.kinds.tagging.records import from_records
 from scoring.kinds.tagging.sentences import Sentences
 from scoring.kinds.tagging.spans import parse
 from scoring.language import gettext as _
-from scoring.language import gettext_noop
+from scoring.language import gettext_noop, joined
 
 #: A bracket alone is not enough, since it may be the first token.
 _JSON = re.compile(
@@ -140,7 +140,7 @@ def _misfit(found: Sentences, wanted: Sentences) -> str:
         problems.append(message.format(place=found.place(found.size - 1)))
     if len(found) != len(wanted):
         problems.append(_(_COUNTS).format(found=len(found), count=len(wanted)))
-    return " ".join(problems)
+    return joined(" ", problems)
 
 
 def _warn_of_tokens(found: Sentences, wanted: Sentences, warn: Warn) -> None:

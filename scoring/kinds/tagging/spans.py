@@ -99,9 +99,9 @@ def warn_of_transitions(
         count=len(spans.invalid),
     )
     if options.scheme == "strict":
-        warn(f"{cause} " + _("Under strict rules, such tags belong to no entity."))
+        warn(cause + " " + _("Under strict rules, such tags belong to no entity."))
     else:
-        warn(f"{cause} " + _("An entity was taken to start or end there, as conlleval does."))
+        warn(cause + " " + _("An entity was taken to start or end there, as conlleval does."))
 
 
 def _parsed(sentences: Sentences) -> tuple[Array, Tags]:

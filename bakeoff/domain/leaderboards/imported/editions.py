@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.utils.translation import gettext as _
-
 from bakeoff.access import Viewer, find, require_unfrozen
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.writes import fresh, organizing, record, text
 from bakeoff.errors import Invalid, NotFound
 from bakeoff.models import Edition, Event, TestSet
 from bakeoff.models.imported import NO_IMPORTS, Imports
+from scoring.language import gettext as _
 
 
 def current(test_set: TestSet) -> Imports:

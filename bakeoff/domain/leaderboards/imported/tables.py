@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from django.utils.translation import gettext as _
-
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.children import imported, on_disk
 from bakeoff.children.imported import Rated
@@ -18,6 +16,7 @@ from bakeoff.models.imported import ImportedColumn, Imports
 from scoring.files.records_fields import fold, quoted
 from scoring.imported.means import Score
 from scoring.imported.table import MOST_COLUMNS, too_many_columns
+from scoring.language import gettext as _
 from scoring.significance import bootstrap
 
 #: A board's own columns, folded, in its addresses and its spreadsheet.
@@ -129,7 +128,7 @@ def _merged(before: Imports, columns: Sequence[ImportedColumn]) -> Imports:
 def _note(file: AnyFile, columns: Sequence[ImportedColumn], rank_by: str) -> str:
     names = quoted([each.name for each in columns], MOST_COLUMNS)
     note = _("Imported {names} from {file}").format(names=names, file=files.own_name(file))
-    return f"{note}; {_('Ranked by “{name}”').format(name=rank_by)}" if rank_by else note
+    return note + "; " + _("Ranked by “{name}”").format(name=rank_by) if rank_by else note
 
 
 def _surprises(before: Imports, columns: Sequence[ImportedColumn]) -> list[str]:

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from bakeoff.access import Viewer
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import trials
@@ -15,6 +13,7 @@ from bakeoff.domain.setup.bundles.spec import NO_ITEMS, SubtaskSpec
 from bakeoff.errors import Invalid, TooLarge, TooMany
 from bakeoff.models import Program, StoredFile, TestSet
 from scoring import InputError
+from scoring.language import gettext as _
 from scoring.registry import get_kind
 from scoring.scorer import naming
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from django.utils.translation import gettext as _
-
 from bakeoff.domain.setup.bundles.codabench import schema
 from bakeoff.domain.setup.bundles.codabench.reading import refusal
 from bakeoff.domain.setup.bundles.codabench.work import Work, quoted, short
+from scoring.language import gettext as _
 from scoring.programs.settings import MOST_COLUMNS, Column, is_column_name
 
 

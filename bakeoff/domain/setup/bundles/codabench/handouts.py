@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Sequence
 
-from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from bakeoff.children import on_disk
@@ -14,6 +13,7 @@ from bakeoff.domain.setup.bundles.codabench.work import Work, in_child, new_slug
 from bakeoff.domain.setup.bundles.spec import AttachmentSpec, CorpusSpec, PageSpec
 from bakeoff.errors import Invalid
 from scoring import File, InputError
+from scoring.language import gettext as _
 
 
 def translate_pages(work: Work, given: Competition) -> list[PageSpec]:

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from django.utils.text import capfirst
-from django.utils.translation import gettext as _
 from pydantic import Field
 
 from bakeoff.domain.setup.bundles.codabench import schema
 from bakeoff.domain.setup.bundles.codabench.schema import Instant, Names, Part
+from scoring.language import gettext as _
 
 Tell = Callable[[str], None]
 _OF_TASK = ("scoring_program", "reference_data", "input_data", "ingestion_program")

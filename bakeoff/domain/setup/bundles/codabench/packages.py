@@ -3,10 +3,9 @@
 import re
 import sys
 
-from django.utils.translation import gettext as _
-
 from bakeoff.children.competitions.scorers import Survey
 from bakeoff.domain.setup.bundles.codabench.work import Work, quoted
+from scoring.language import gettext as _
 
 _IMAGE = "codalab/codalab-legacy:py312"
 #: As in that image. They go together: on newer ones, scores can change silently.

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from bakeoff.domain.setup.bundles.codabench import columns, handouts
 from bakeoff.domain.setup.bundles.codabench.schema import Competition, Phase, Task
@@ -12,6 +11,7 @@ from bakeoff.domain.setup.bundles.codabench.scored import Scored
 from bakeoff.domain.setup.bundles.codabench.work import Work, new_slug, quoted, short
 from bakeoff.domain.setup.bundles.spec import DataSpec, PhaseSpec
 from bakeoff.models.phase import MOST_RUNS
+from scoring.language import gettext as _
 
 
 def translate(work: Work, given: Competition, tasks: Mapping[str, Scored]) -> list[PhaseSpec]:

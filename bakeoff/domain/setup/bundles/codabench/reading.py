@@ -3,7 +3,6 @@
 from typing import Any
 
 import yaml
-from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from bakeoff.domain.setup.bundles import plain
@@ -11,6 +10,7 @@ from bakeoff.domain.setup.bundles.codabench import legacy
 from bakeoff.domain.setup.bundles.codabench.schema import Competition
 from bakeoff.errors import Invalid
 from scoring.files.file import shortened
+from scoring.language import gettext as _
 
 
 def parse(source: str, tell: legacy.Tell) -> Competition:

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from dateutil import parser
-from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from scoring.language import gettext as _
 
 DEFAULT_IMAGE = "codalab/codalab-legacy:py37"
 _QUOTAS = ("max_submissions", "max_submissions_per_day")

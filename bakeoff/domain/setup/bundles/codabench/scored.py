@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from bakeoff.children.competitions import copies, scorers
 from bakeoff.domain.setup.bundles.codabench import columns, packages
 from bakeoff.domain.setup.bundles.codabench.reading import refusal
@@ -24,6 +22,7 @@ from bakeoff.domain.setup.bundles.spec import CorpusSpec, SubtaskSpec
 from bakeoff.errors import Invalid
 from bakeoff.models import Subtask
 from scoring import InputError
+from scoring.language import gettext as _
 from scoring.programs.settings import MOST_SECONDS, Column
 
 

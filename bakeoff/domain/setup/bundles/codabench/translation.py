@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from django.utils.translation import gettext as _
-
 from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain.setup.bundles.codabench import handouts, phases, reading, scored
 from bakeoff.domain.setup.bundles.codabench.schema import Competition, Part
 from bakeoff.domain.setup.bundles.codabench.work import Work, new_slug, quoted, short
 from bakeoff.domain.setup.bundles.places import Place
 from bakeoff.domain.setup.bundles.spec import FORMAT, PhaseSpec, TaskSpec, TrackSpec
+from scoring.language import gettext as _
 
 Samples = dict[tuple[str, str], list[str]]
 

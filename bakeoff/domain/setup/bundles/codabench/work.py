@@ -9,7 +9,6 @@ from itertools import count
 from typing import Any, TypeVar
 
 from django.utils.text import Truncator, slugify
-from django.utils.translation import gettext as _
 
 from bakeoff.children import on_disk
 from bakeoff.children.competitions.copies import Mark
@@ -19,6 +18,7 @@ from bakeoff.domain.setup.bundles.places import Place, inside
 from bakeoff.domain.writes import line
 from bakeoff.errors import Invalid
 from scoring import File, InputError
+from scoring.language import gettext as _
 
 T = TypeVar("T")
 
