@@ -317,6 +317,10 @@ class Viewer:
         if self.user and not self.is_insider(run.entry.team_id):
             raise Forbidden(_("Only a run's team and the organizers can change its answers."))
 
+    def may_replace_answers(self, run: Submission) -> bool:
+        """What a team declared of a frozen run stands, unless an organizer corrects it."""
+        return self.organizes or not run.is_frozen
+
     # Fetching
 
     def phase(self, slug: str) -> Phase:

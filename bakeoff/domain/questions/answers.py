@@ -93,7 +93,7 @@ def changed(owner: Owner, given: Given) -> dict[Question, tuple[str, str]]:
 
 
 def require_only_additions(run: Submission, given: Given) -> None:
-    """What a team declared of a frozen run stands. It may fill a gap, and a link may move."""
+    """All that a team may do after the freeze: fill a gap, or follow a link that has moved."""
     for question, (old, new) in changed(run, given).items():
         if old and not (is_link(old) and is_link(new)):
             message = _("The results are frozen, so only an organizer can change “{question}” now.")

@@ -47,6 +47,7 @@ def submit(
     viewer = upload.viewer
     with arrivals.checking(viewer.task.slug, upload.received_at):
         viewer.require_team()
+        upload.require_answers()
         quotas.count_attempt(viewer.user)
         name = line(name) and assign(Submission(), name=name).name
         boards = viewer.boards().filter(test_set__phase=phase)

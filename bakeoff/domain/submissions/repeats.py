@@ -1,8 +1,8 @@
 """A team's identical file is the run that it already has, so a retried request costs nothing.
 
-A file sent alone is a wish about that run: it brings it back if it was withdrawn, and its name and
-resources replace the run's. An archive is sent again for the sake of its other files, so it only
-fills in resources that are missing.
+A file sent alone is a wish about that run: it brings it back if it was withdrawn, and its name,
+resources and answers replace the run's. An archive is sent again for the sake of its other files,
+so it only fills in resources and answers that are missing.
 """
 
 import re
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards import upkeep
+from bakeoff.domain.questions import answers
 from bakeoff.domain.writes import amend, record
 from bakeoff.models import Board, Entry, Evaluation, Event, StoredFile, Submission
 from scoring.programs.settings import Settings
@@ -77,6 +78,29 @@ def answer(
         if not viewer.belongs_to(twin.entry.team_id):
             record(viewer, Event.Action.EDITED, twin, note)
     return notes + [_detail(key, is_taken=key in changes) for key in differing]
+
+
+def take_answers(
+    viewer: Viewer, twin: Submission, board: Board, sent: answers.Given, *, alone: bool
+) -> list[str]:
+    """Likewise, for the answers that were sent with it."""
+    differing = answers.changed(twin, {slug: text for slug, text in sent.items() if text.strip()})
+    is_open = twin.board == board and not twin.is_frozen
+    taken = {
+        question.slug: new
+        for question, (old, new) in differing.items()
+        if is_open and (alone or not old)
+    }
+    if (note := answers.store(twin, taken)) and not viewer.belongs_to(twin.entry.team_id):
+        record(viewer, Event.Action.EDITED, twin, note)
+    return [
+        (
+            _("The run now has your answer to “{question}”.")
+            if question.slug in taken
+            else _("Your answer to “{question}” was not used. Change it on the run's page.")
+        ).format(question=question)
+        for question in differing
+    ]
 
 
 def _status(twin: Submission, board: Board, *, is_restored: bool) -> str:

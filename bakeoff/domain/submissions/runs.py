@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer, find, require_unfrozen
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.leaderboards.upkeep import changing
+from bakeoff.domain.questions import answers as answering
 from bakeoff.domain.submissions import primaries
-from bakeoff.domain.writes import amend, record, save, text
+from bakeoff.domain.writes import acting, amend, record, save, text
 from bakeoff.errors import Invalid
 from bakeoff.models import Evaluation, Event, Submission, Track
 from scoring.language import joined
@@ -17,11 +18,28 @@ from scoring.language import joined
 Standing = Submission.Standing
 
 
-def describe(viewer: Viewer, run: Submission, **details: str) -> None:
-    """Change a run's `name`, its `resources`, or both."""
+def describe(
+    viewer: Viewer, run: Submission, *, answers: answering.Given | None = None, **details: str
+) -> None:
+    """Change any of a run's `name`, its `resources` and its answers."""
+    if answers and not details:
+        return answer(viewer, run, answers=answers)
     with changing(viewer, run) as run:
         viewer.require_details(run)
         save(run, **details)
+        answering.store(run, answers or {})
+
+
+def answer(viewer: Viewer, run: Submission, *, answers: answering.Given) -> None:
+    """No ranking depends on answers. The audit log has what changes of a frozen run's."""
+    with acting(viewer):
+        run = find(Submission.objects.with_related(), pk=run.pk, entry__team__task=viewer.task)
+        viewer.require_answering(run)
+        if not viewer.may_replace_answers(run):
+            answering.require_only_additions(run, answers)
+        note = answering.store(run, answers)
+        if note and (run.is_frozen or not viewer.belongs_to(run.entry.team_id)):
+            record(viewer, Event.Action.EDITED, run, note)
 
 
 def withdraw(viewer: Viewer, run: Submission) -> None:

@@ -13,9 +13,10 @@ from bakeoff.children.on_disk import AnyFile
 from bakeoff.domain import files
 from bakeoff.domain.evaluation import datasets, evaluations
 from bakeoff.domain.leaderboards import upkeep
+from bakeoff.domain.questions import answers as answering
 from bakeoff.domain.submissions import arrivals, quotas, repeats
 from bakeoff.domain.writes import acting, assign, fresh, line, record
-from bakeoff.models import Board, Entry, Event, StoredFile, Submission, Team
+from bakeoff.models import Board, Entry, Event, Question, StoredFile, Submission, Team
 from scoring.language import joined
 from scoring.scorer import Fields
 
@@ -38,9 +39,11 @@ def submit(
     received_at: datetime | None = None,
     for_team: Team | None = None,
     fields: Fields | None = None,
+    answers: answering.Given | None = None,
 ) -> Receipt:
     """Queue a run. Organizers may do so `for_team`, beyond its deadline and quota."""
-    upload = Upload(viewer, received_at or timezone.now(), resources, for_team, fields or {})
+    at = received_at or timezone.now()
+    upload = Upload(viewer, at, resources, for_team, fields or {}, answers=answers or {})
     with arrivals.checking(viewer.task.slug, upload.received_at):
         quotas.count_attempt(viewer.user)
         return upload.accept(board, file, name)
@@ -58,6 +61,8 @@ class Upload:
     fields: Fields = field(default_factory=dict)
     #: That of an archive's runs. A file that is sent alone is a system under its run's name.
     system: str = ""
+    #: To the organizers' questions for runs.
+    answers: answering.Given = field(default_factory=dict)
 
     def accept(self, board: Board, file: AnyFile, name: str = "", *, alone: bool = True) -> Receipt:
         """Make a run of a file that was sent `alone`, or else with others in an archive."""
@@ -86,14 +91,21 @@ class Upload:
                     "resources": run.resources,
                 }
                 notes = repeats.answer(viewer, twin, entry.board, sent, alone=alone)
+                notes += repeats.take_answers(viewer, twin, entry.board, self.answers, alone=alone)
                 if self.system not in (apart, twin.system):
                     message = _("It stays in the system “{name}”. For a new system, give a name.")
                     notes.append(message.format(name=twin.system))
                 return Receipt(twin, [*notes, *warnings(twin)], is_repeat=True)
             _insert(run, entry)
+            answering.store(run, self.answers)
             if self.for_team:
                 record(viewer, Event.Action.UPLOADED, run, joined(" · ", [team, board]))
         return Receipt(run, warnings(run))
+
+    def require_answers(self) -> None:
+        """An organizer who uploads for a team may not know them all."""
+        is_own = self.for_team is None
+        answering.checked(self.viewer.task, Question.About.RUN, self.answers, complete=is_own)
 
     def _with_fields(self, file: AnyFile, board: Board, *, alone: bool) -> AnyFile:
         """The corpus's field, or one named for a whole archive, need not be in every file."""
@@ -115,6 +127,8 @@ class Upload:
         )
         if twin is None and self.for_team is None:
             quotas.require_room(quotas.of(entry, self.received_at))
+        if twin is None:
+            self.require_answers()
         return twin
 
 
