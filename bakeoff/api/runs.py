@@ -13,6 +13,7 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Body, Page, Paging, only_file
+from bakeoff.children import previews
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.imported import ratings
@@ -277,7 +278,7 @@ def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run
     if viewer.is_insider(team_id):
         shown.sha256, shown.file_name = run.file.sha256, run.file.name
         shown.field, shown.id_field = map(run.file.choices.get, ("text", "id"))
-        shown.encoding, shown.preview = run.file.encoding, run.preview
+        shown.encoding, shown.preview = run.file.encoding, previews.translated(run.preview)
         shown.warnings, shown.reason = uploads.warnings(run), run.reason or None
         if run.moved_from:
             shown.moved_from, shown.move_reason = run.moved_from.slug, run.move_reason or None
@@ -300,5 +301,5 @@ def _receipt(viewer: Viewer, run: Submission) -> Receipt:
     if report := reports.read(viewer, run):
         receipt.intervals_pending, receipt.log = report.is_halving, report.log or None
         if viewer.organizes:
-            receipt.scores_found, receipt.doubts = report.scores, report.doubts
+            receipt.scores_found, receipt.doubts = report.scores, [*map(gettext, report.doubts)]
     return receipt

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from scoring.files.file import shortened
+from scoring.language import gettext
 
 ITEMS = 3
 _ROWS, _WIDTH = 9, 300
@@ -16,6 +17,10 @@ def table(items: Sequence[Mapping[str, str]]) -> Preview:
     headings = list(dict.fromkeys(name for row in rows for name, text in row.items() if text))
     cells = [[_cell(row.get(name, "")) for name in headings] for row in rows]
     return [headings, *cells] if headings else []
+
+
+def translated(preview: Preview) -> Preview:
+    return [[*map(gettext, preview[0])], *preview[1:]] if preview else []
 
 
 def _cell(text: str) -> str:

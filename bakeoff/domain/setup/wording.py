@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.functional import lazy
 
 from bakeoff.models import Subtask
+from scoring.language import gettext as _
+from scoring.language import joined
 from scoring.programs.settings import Column, Settings
+
+#: Unlike Django's, it gives a message that the audit log can word for each reader.
+gettext_lazy = lazy(_, str)
 
 ITEMS = {
     "": gettext_lazy("Nothing: the files are only scored whole"),
@@ -62,4 +66,4 @@ def _column(column: Column) -> str:
         "" if column.headline else _("among the further columns"),
         f"{column.computation}({', '.join(column.of)})" if column.computation else "",
     ]
-    return " · ".join(filter(None, parts))
+    return joined(" · ", filter(None, parts))

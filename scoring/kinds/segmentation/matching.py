@@ -22,7 +22,6 @@ from scoring.kinds.segmentation.syllables import is_vietnamese, joined, undersco
 from scoring.kinds.segmentation.word_rows import from_word_rows, has_word_rows
 from scoring.kinds.segmentation.wording import listed, quoted
 from scoring.language import gettext as _
-from scoring.language import joined
 
 _TOLERATED_SHARE, _TOLERATED_ANYWAY = 0.01, 3
 _PLACEHOLDER = re.compile(r"\[UNK\]|<unk>", re.IGNORECASE)
@@ -94,7 +93,7 @@ def match(file: File, text: str, input: Segmented, role: Role, warn: Warn) -> Ma
         raise
     except InputError as error:
         if doubt := encoding_doubt(file):
-            raise InputError(joined(" ", [doubt, error])) from None
+            raise InputError(str(doubt) + " " + str(error)) from None
         raise
 
 
@@ -133,7 +132,7 @@ def _fit_rows(words: str, input: Segmented, warn: Warn) -> Match:
         if len(scan(words, _most(input))) == len(input):
             raise
         advice = _("Where each line is a word or a character, a blank line ends each sentence.")
-        raise InputError(joined(" ", [error, advice])) from None
+        raise InputError(str(error) + " " + advice) from None
 
 
 def _fit(text: str, input: Segmented, warn: Warn) -> Match:
