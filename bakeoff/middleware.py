@@ -81,8 +81,7 @@ def hand_over_redirects(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if "X-Upload" in request.headers and response.status_code == 302:
-            response.status_code = 204
-            response["X-Upload-Location"] = response.headers["Location"]
+            response.status_code = 204  # Its Location stays, for the script to open.
         return response
 
     return middleware

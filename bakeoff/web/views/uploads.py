@@ -19,6 +19,7 @@ from bakeoff.domain.submissions import archives, uploads
 from bakeoff.domain.teams import grid
 from bakeoff.middleware import arrival
 from bakeoff.models import Phase, Team
+from bakeoff.web import curl
 from bakeoff.web.forms.runs import ArchiveForm, UploadForm
 from bakeoff.web.shortcuts import bind, in_task, page, refusals
 from scoring.files import limits
@@ -37,6 +38,9 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
     """The upload form, for the viewer's own team or, from an organizer, `for_team`."""
     chosen = {key: request.GET[key] for key in ("phase", "track", "corpus") if key in request.GET}
     form = bind(request, UploadForm, viewer, for_team or viewer.require_team(), initial=chosen)
+    command = curl.for_run(request, viewer.task, _held(request, form.selected, chosen), for_team)
+    if _wants_curl_alone(request):
+        return page(request, viewer, "runs/curl.html", curl=command)
     if form.is_valid():
         with refusals(form), form.asking(), checks.scratch() as folder:
             receipt = uploads.submit(
@@ -60,6 +64,7 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
         "runs/upload.html",
         tab="manage" if for_team else "upload",
         form=form,
+        curl=command,
         for_team=for_team,
         free_failures=evaluations.FREE_FAILURES,
         megabytes=limits().sent >> 20,
@@ -71,6 +76,9 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
 def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The outcomes have an address of their own, so that reloading them sends nothing."""
     form = bind(request, ArchiveForm, viewer, viewer.require_team())
+    command = curl.for_archive(request, viewer.task, _held(request, form.selected, {}))
+    if _wants_curl_alone(request):
+        return page(request, viewer, "runs/curl.html", curl=command)
     told = (
         None if form.is_bound else request.session.get(_OUTCOMES, {}).get(request.GET.get("sent"))
     )
@@ -93,10 +101,22 @@ def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
                 address = reverse("upload-archive", args=[viewer.task.slug], query={"sent": key})
                 return redirect(address)
             form.ask(question)
-    context = {"form": form, "example": viewer.boards().first(), "outcomes": told}
+    context = {"form": form, "example": viewer.boards().first(), "outcomes": told, "curl": command}
     context["patterns"] = viewer.task.corpora.exclude(pattern="")
     context |= _openings(viewer, form.selected)
     return page(request, viewer, "runs/archive.html", tab="upload", **context)
+
+
+def _wants_curl_alone(request: HttpRequest) -> bool:
+    """As the form is filled in, htmx asks for the curl line again."""
+    return request.method == "GET" and "HX-Request" in request.headers
+
+
+def _held(request: HttpRequest, phase: Phase | None, chosen: dict[str, str]) -> dict[str, Any]:
+    """What the form holds. A link from elsewhere can choose the board, and nothing more."""
+    if _wants_curl_alone(request):
+        return request.GET.dict()
+    return request.POST.dict() or chosen | {"phase": phase.slug if phase else ""}
 
 
 def _remembered(outcome: archives.Outcome) -> dict[str, Any]:
