@@ -11,7 +11,7 @@ from scoring.significance.method import Method, Scored, Wording
 
 
 class Binomial(Method):
-    name = "binomial"
+    name = gettext_noop("binomial")
     uses_margins = True
     wording = Wording(
         label=gettext_noop("2005 rule"),

@@ -22,7 +22,7 @@ _WORD = 64
 
 
 class Bootstrap(Method):
-    name = "bootstrap"
+    name = gettext_noop("bootstrap")
     has_p_value = True
     wording = Wording(
         label=gettext_noop("Bootstrap"),
