@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from django.utils.translation import gettext as _
-
 from bakeoff.access import Viewer
 from bakeoff.domain import names
-from bakeoff.domain.writes import in_words, line
+from bakeoff.domain.writes import change, in_words, line
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Answer, Question, Submission, Task, Team
 from bakeoff.models.question import LONGEST_ANSWER
 from bakeoff.text import is_link
+from scoring.language import gettext as _
+from scoring.language import joined
 
 Given = Mapping[str, str]
 Owner = Team | Submission
@@ -75,9 +75,8 @@ def store(owner: Owner, given: Given) -> str:
             owner.answers.update_or_create(question=question, defaults={"value": new})
         else:
             owner.answers.filter(question=question).delete()
-    return "; ".join(
-        f"{question}: {in_words(old)} → {in_words(new)}" for question, (old, new) in changes.items()
-    )
+    notes = (change(each.label, *map(in_words, texts)) for each, texts in changes.items())
+    return joined("; ", notes)
 
 
 def changed(owner: Owner, given: Given) -> dict[Question, tuple[str, str]]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Count, Max
-from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, find
 from bakeoff.domain import names
@@ -13,6 +12,8 @@ from bakeoff.domain.writes import amend, fresh, in_words, line, organizing, reco
 from bakeoff.domain.writes import save as save_row
 from bakeoff.errors import Invalid
 from bakeoff.models import Event, Question
+from scoring.language import gettext as _
+from scoring.language import joined
 
 MOST_QUESTIONS, MOST_CHOICES, LONGEST_CHOICE = 50, 100, 100
 
@@ -44,7 +45,7 @@ def save(
         notes = [amend(question, **changes)]
         notes += [_replace(question, old, new) for old, new in (replacing or {}).items()]
         if any(notes):
-            record(viewer, Event.Action.EDITED, question, "; ".join(filter(None, notes)))
+            record(viewer, Event.Action.EDITED, question, joined("; ", filter(None, notes)))
     return question
 
 

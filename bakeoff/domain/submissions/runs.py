@@ -23,7 +23,8 @@ def describe(
 ) -> None:
     """Change any of a run's `name`, its `resources` and its answers."""
     if answers and not details:
-        return answer(viewer, run, answers=answers)
+        answer(viewer, run, answers=answers)
+        return
     with changing(viewer, run) as run:
         viewer.require_details(run)
         save(run, **details)

@@ -7,28 +7,43 @@ from django.db.models import Q, QuerySet
 from bakeoff.access import Viewer, find
 from bakeoff.domain import names
 from bakeoff.domain.leaderboards import upkeep
+from bakeoff.domain.questions import answers as answering
 from bakeoff.domain.writes import acting, amend, line, locked, organizing, record, save
 from bakeoff.errors import Forbidden, Invalid, NotFound
-from bakeoff.models import Corpus, Event, Membership, Submission, Task, Team, User
+from bakeoff.models import Corpus, Event, Membership, Question, Submission, Task, Team, User
 from bakeoff.models.phase import new_secret
 from scoring.language import gettext as _
 from scoring.language import joined
 
 
-def create(viewer: Viewer, *, name: str, affiliation: str = "", description: str = "") -> Team:
+def create(
+    viewer: Viewer,
+    *,
+    name: str,
+    affiliation: str = "",
+    description: str = "",
+    answers: answering.Given | None = None,
+) -> Team:
     task, user = viewer.task, viewer.user
     is_open = task.registration == Task.Registration.OPEN
     with locked(task.pk):
         require_teamless(task, user)
         _require_free_name(task.teams.all(), name)
         team = Team(task=task, status=Team.Status.APPROVED if is_open else Team.Status.WAITING)
+        answering.checked(task, Question.About.TEAM, answers or {}, complete=True)
         save(team, name=name, affiliation=affiliation, description=description)
+        answering.store(team, answers or {})
         _enrol(team, user)
     return team
 
 
-def edit(viewer: Viewer, team: Team, **changes: str) -> None:
-    """Change the name, affiliation or description. Frozen boards keep the name they had."""
+def edit(
+    viewer: Viewer, team: Team, *, answers: answering.Given | None = None, **changes: str
+) -> None:
+    """Change the name, affiliation, description or answers. Frozen boards keep the name they had.
+
+    They show the answers as they are now, so after a freeze the audit log has each change to those.
+    """
     with acting(viewer):
         team = viewer.inside_team(team.pk)
         # Older teams may share a name, and must still be able to change the rest.
@@ -38,6 +53,10 @@ def edit(viewer: Viewer, team: Team, **changes: str) -> None:
             upkeep.rank_again(entries__team=team)
             if not viewer.belongs_to(team.pk):
                 record(viewer, Event.Action.EDITED, team, note)
+        official = team.entries.filter(board__test_set__phase__frozen_at__isnull=False)
+        note = answering.store(team, answers or {})
+        if note and (not viewer.belongs_to(team.pk) or official.exists()):
+            record(viewer, Event.Action.EDITED, team, note)
 
 
 def renew_invitation(viewer: Viewer, team: Team) -> None:
