@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.questions import shown
 from bakeoff.models import Ranking
 
 router = Router(tags=["Leaderboards"])
@@ -28,13 +29,16 @@ def read_leaderboard(
     significance: str = "",
     category: str = "",
 ) -> HttpResponseBase:
-    """Every row, best first. Send the ETag as If-None-Match to get 304 while nothing changes."""
+    """Every row, best first. Send the ETag as If-None-Match to get 304 while nothing changes.
+
+    `?answer-SLUG=VALUE` keeps only the runs with that answer to one of its `questions`.
+    """
     viewer = access.task(request.auth, task)
     board = viewer.board(phase, track, corpus)
     document = reading.leaderboard(
         viewer, board, runs=runs.value, method=significance, category=category
     )
-    return with_etag(request, document)
+    return with_etag(request, shown.filtered(document, shown.filters_in(request.GET)))
 
 
 def with_etag(request: Request, document: object) -> HttpResponseBase:

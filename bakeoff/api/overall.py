@@ -7,6 +7,7 @@ from bakeoff import access
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.boards import with_etag
 from bakeoff.domain.leaderboards.overall import reading, scopes
+from bakeoff.domain.questions import shown
 
 router = Router(tags=["Leaderboards"])
 
@@ -22,4 +23,5 @@ def read_overall(
     """Teams by their mean over the corpora, or with `runs=all` systems. It has an ETag too."""
     viewer = access.task(request.auth, task)
     scope = scopes.find(viewer, phase, track, subtask, fewest=1)
-    return with_etag(request, reading.leaderboard(viewer, scope, runs=runs))
+    document = reading.leaderboard(viewer, scope, runs=runs)
+    return with_etag(request, shown.filtered(document, shown.filters_in(request.GET)))

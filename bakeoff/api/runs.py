@@ -1,6 +1,6 @@
 """Runs: uploading them, following them, and what a team may change afterwards."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -11,12 +11,14 @@ from pydantic import Field
 
 from bakeoff import access
 from bakeoff.access import Viewer
+from bakeoff.api.answers import Answers, of_form
 from bakeoff.api.auth import OPTIONAL, Request
 from bakeoff.api.shapes import DOWNLOAD, Answer, BoardName, Body, Page, Paging, only_file
 from bakeoff.children import previews
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.imported import ratings
+from bakeoff.domain.questions.answers import seen_by
 from bakeoff.domain.setup import downloads
 from bakeoff.domain.submissions import archives, primaries, reports, runs, systems, uploads
 from bakeoff.middleware import arrival
@@ -44,6 +46,9 @@ class Run(BoardName):
     team_id: int | None = None
     resources: str | None = None
     system: str | None = Field(None, description="The name under which it was uploaded.")
+    answers: dict[str, str] = Field(
+        {}, description="To the task's questions for runs, by slug: those that you may see."
+    )
     sha256: str | None = Field(None, description=_INSIDERS)
     file_name: str | None = Field(None, description=_INSIDERS)
     field: str | None = Field(None, description=f"The field that was scored. {_INSIDERS}")
@@ -99,6 +104,7 @@ class Picks(Answer):
 class RunChanges(Body):
     name: str | None = None
     resources: str | None = None
+    answers: Answers | None = None
 
 
 class Reason(Body):
@@ -118,10 +124,13 @@ def upload_run(
     team: Form[int | None] = None,
     field: Form[str] = "",
     id_field: Form[str] = "",
+    answer: Form[list[str]] = [],  # noqa: B006 (Ninja copies it)
+    answers: Form[str] = "",
 ) -> Receipt:
     """Uploading to a closed track affirms its rule. Only organizers may name a `team`.
 
     In a table or JSON records, `field` names what holds the output, and `id_field` the id.
+    Answer the task's questions with an `answer` for each, as NAME=VALUE, or with `answers` as JSON.
     """
     viewer = access.task(request.auth, task)
     if team is not None:
@@ -135,6 +144,7 @@ def upload_run(
         received_at=arrival(request),
         for_team=None if team is None else viewer.inside_team(team),
         fields={"run": field, "id": id_field},
+        answers=of_form(answer, answers),
     )
     return _receipt(viewer, receipt.run).model_copy(update={"warnings": receipt.warnings})
 
@@ -150,14 +160,21 @@ def upload_archive(
     resources: Form[str] = "",
     field: Form[str] = "",
     id_field: Form[str] = "",
+    answer: Form[list[str]] = [],  # noqa: B006 (Ninja copies it)
+    answers: Form[str] = "",
 ) -> Outcomes:
     """Each file goes to the board that its name points to, and has a run or an error.
 
     With a `track`, the names need only point to corpora. The runs are one system, under `name`.
+    They all get the same answers.
     """
     viewer = access.task(request.auth, task)
     upload = uploads.Upload(
-        viewer, arrival(request), resources, fields={"run": field, "id": id_field}
+        viewer,
+        arrival(request),
+        resources,
+        fields={"run": field, "id": id_field},
+        answers=of_form(answer, answers),
     )
     outcomes = archives.submit(
         upload, viewer.phase(phase), only_file(request, file), track=track, name=name
@@ -191,7 +208,7 @@ def read_run(request: Request, id: int, task: str = "") -> Receipt:
 
 @router.patch("submissions/{int:id}", response=Receipt)
 def edit_run(request: Request, id: int, changes: RunChanges) -> Receipt:
-    """Rename a run, or declare its resources."""
+    """Rename a run, declare its resources, or change some of its answers."""
     viewer, run = access.run(request.auth, id)
     runs.describe(viewer, run, **changes.given())
     return read_run(request, id)
@@ -249,12 +266,18 @@ def download_run(request: Request, id: int) -> HttpResponse:
     return attachment(downloads.run(*access.run(request.auth, id)))
 
 
-def _presenter(viewer: Viewer, listed: Iterable[Submission]) -> Callable[[Submission], Run]:
-    """Shows these runs as this viewer may see them, asking once for all their primary runs."""
-    return partial(_show, viewer, primaries.each_as_seen(viewer, [run.entry for run in listed]))
+def _presenter(viewer: Viewer, listed: Sequence[Submission]) -> Callable[[Submission], Run]:
+    """Shows these runs as this viewer may see them, asking once for their primaries and answers."""
+    primary_of = primaries.each_as_seen(viewer, [run.entry for run in listed])
+    return partial(_show, viewer, primary_of, seen_by(viewer, listed))
 
 
-def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run:
+def _show(
+    viewer: Viewer,
+    primary_of: Mapping[int, int],
+    answers: Mapping[int, dict[str, str]],
+    run: Submission,
+) -> Run:
     phase, team_id = run.board.phase, run.entry.team_id
     names, primary = reading.names(viewer, run), primary_of.get(run.entry_id)
     is_known = primary is not None or viewer.sees_default_primary(phase)
@@ -270,6 +293,7 @@ def _show(viewer: Viewer, primary_of: Mapping[int, int], run: Submission) -> Run
         post_evaluation=run.post_evaluation,
         primary=primary == run.pk if is_known else None,
         scores_hidden=not viewer.sees_score(run),
+        answers=answers[run.pk],
     )
     if shown.state == Evaluation.State.SCORED and viewer.sees_score(run):
         shown.metrics, shown.intervals = ratings.joined(run)

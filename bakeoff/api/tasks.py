@@ -57,6 +57,17 @@ class Corpus(Answer):
     licence_needed: bool = Field(description="Whether you have yet to accept the licence.")
 
 
+class Question(Answer):
+    slug: str
+    label: str
+    help: str
+    about: models.Question.About
+    kind: models.Question.Kind
+    choices: list[str] = Field(description="Empty if any text will do.")
+    required: bool
+    shown: bool = Field(description="Whether its answers go wherever a team's name does.")
+
+
 class PageTitle(Answer):
     slug: str
     title: str
@@ -86,6 +97,7 @@ class Task(TaskSummary):
     phases: list[phases.Phase]
     boards: list[BoardName]
     pages: list[PageTitle]
+    questions: list[Question]
     downloads: list[data.Download]
     attachments: list[data.Attachment]
     given_inputs: list[data.GivenInput] = Field(
@@ -159,6 +171,7 @@ def _show(viewer: Viewer) -> Task:
         phases=[phases.show(viewer, phase) for phase in task.phases.all()],
         boards=[BoardName.on(board) for board in viewer.boards()],
         pages=[PageTitle.of(page) for page in task.pages.all()],
+        questions=[Question.of(each, choices=each.offered) for each in task.questions.all()],
         downloads=data.offered(viewer),
         attachments=data.attachments(viewer),
         given_inputs=data.given_inputs(viewer),

@@ -6,8 +6,10 @@ from ninja import Query, Router
 from pydantic import Field
 
 from bakeoff import access, models
+from bakeoff.api.answers import Answers
 from bakeoff.api.auth import Request
 from bakeoff.api.shapes import Answer, BoardName, Body, Page, Paging
+from bakeoff.domain.questions import answers
 from bakeoff.domain.teams import grid, invitations, teams
 
 router = Router(tags=["Teams"])
@@ -22,6 +24,7 @@ class Team(Answer):
     members: list[str]
     invitation: str = Field(description="Whoever has this can join, until the team's first run.")
     barred_from: list[str]
+    answers: dict[str, str] = Field(description="To the task's questions for teams, by slug.")
 
 
 class Quota(Answer):
@@ -50,12 +53,14 @@ class NewTeam(Body):
     name: str
     affiliation: str = ""
     description: str = ""
+    answers: Answers = {}
 
 
 class TeamChanges(Body):
     name: str | None = None
     affiliation: str | None = None
     description: str | None = None
+    answers: Answers | None = None
 
 
 class Invitation(Body):
@@ -72,7 +77,9 @@ def list_teams(request: Request, task: str, paging: Query[Paging]) -> Page[Team]
     """For organizers."""
     viewer = access.task(request.auth, task)
     viewer.require_organizer()
-    return paging.cut(viewer.task.teams.prefetch_related("memberships__user", "barred_from"), _show)
+    listed = viewer.task.teams.prefetch_related("memberships__user", "barred_from")
+    given = answers.of_each(viewer.task.teams.all())
+    return paging.cut(listed, lambda team: _show(team, given[team.pk]))
 
 
 @router.post("tasks/{task}/teams/join", response=Team)
@@ -127,7 +134,8 @@ def read_grid(request: Request, task: str, team: int) -> Grid:
     return Grid(cells=cells)
 
 
-def _show(team: models.Team) -> Team:
+def _show(team: models.Team, given: dict[str, str] | None = None) -> Team:
     members = [each.user.username for each in team.memberships.all()]
     barred_from = [corpus.slug for corpus in team.barred_from.all()]
-    return Team.of(team, members=members, barred_from=barred_from)
+    given = answers.of(team) if given is None else given
+    return Team.of(team, members=members, barred_from=barred_from, answers=given)
