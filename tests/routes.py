@@ -32,6 +32,7 @@ AUDIENCES = {
         team edit-team renew-invitation remove-member run-file receipt edit-run make-primary
         withdraw read_team edit_team renew_invitation leave_team read_grid edit_run make_primary
         withdraw_run download_run clear-primary clear_primary
+        edit-answers
         make-system-primary clear-system-primary make_system_primary clear_system_primary
     """,
     "organizers": """
@@ -40,6 +41,7 @@ AUDIENCES = {
         correction switch discard teams approve decide grant add-member upload-for runs move
         disqualify reinstate queue retry release edit-release freeze announcements retract audit-log
         withdraw-invitation attachments add-attachment edit-attachment delete-attachment offer-input
+        add-question edit-question move-question delete-question
         export_task release_results freeze_results take-back appoint unappoint appoint_run
         unappoint_run programs program program-file use-program delete-program
         imported-scores all-runs rank-by-imported remove-imported restore-imported download_all_runs
@@ -78,6 +80,9 @@ def addresses(world, run, other):
         "subtask": [board.corpus.subtask.slug],
         "attachment": [each.pk for each in board.corpus.attachments.all()] or [0],
         "program": [each.pk for each in board.corpus.subtask.programs.all()] or [0],
+        **dict.fromkeys(
+            ["question", "before"], [each.pk for each in world.task.questions.all()[:1]] or [0]
+        ),
         "slug": ["rules"],
         "page": ["rules"],
         "team": [team.pk],

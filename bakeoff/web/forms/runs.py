@@ -9,15 +9,17 @@ from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer
 from bakeoff.children.on_disk import AnyFile
-from bakeoff.models import Board, Phase, Submission, Team, TestSet, Track
+from bakeoff.domain.questions import answers
+from bakeoff.models import Board, Phase, Question, Submission, Team, TestSet, Track
 from bakeoff.web.forms.base import FileField, FilesField, RowForm
 from bakeoff.web.forms.choosing import ChoosingForm
+from bakeoff.web.forms.questions import AnsweringForm, RunAnswersForm
 
 _RESOURCES = _("For an open track: the data, models and tools that the system used.")
 _AFFIRM = _("For a closed track: I affirm that only the corpus's training data was used.")
 
 
-class _SendForm(RowForm, ChoosingForm):
+class _SendForm(AnsweringForm, RowForm, ChoosingForm):
     model = Submission
     sources = {"run": "file"}
     #: A run may be several files, as for an organizer's program.
@@ -44,6 +46,7 @@ class _SendForm(RowForm, ChoosingForm):
                 del self.fields[name]
         if self.takes_many:
             self.fields["file"] = FilesField(label=_("File"))
+        self.put(answers.asked(task, Question.About.RUN), insists=viewer.belongs_to(team.pk))
         self.restore(viewer.user)
 
     def _choice(
@@ -63,12 +66,15 @@ class _SendForm(RowForm, ChoosingForm):
         )
 
     def clean(self) -> dict[str, Any]:
-        phase, data = self.selected, self.cleaned_data
+        phase, data = self.selected, super().clean()
         if phase and phase.is_frozen and phase.slug in data.get("official", "").split():
             self.data = {name: self.data[name] for name in self.data if name != "official"}
             message = _("{phase} has been frozen since this page was opened, so nothing was sent.")
             self.add_error(None, message.format(phase=phase))
         return data
+
+    def _end_with_affirmation(self) -> None:
+        self.order_fields([name for name in self.fields if name != "affirm"])
 
     def phase(self) -> Phase:
         return self.viewer.phase(self.cleaned_data["phase"])
@@ -131,7 +137,8 @@ class UploadForm(_SendForm):
                 for subtask, group in groups
             ]
         self.fields["name"].required = False
-        self.order_fields(["phase", "track", "corpus", "file", "name", "resources", "affirm"])
+        self.order_fields(["phase", "track", "corpus", "file", "name", "resources"])
+        self._end_with_affirmation()
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
@@ -179,11 +186,11 @@ class ArchiveForm(_SendForm):
         name.help_text = _(
             "The archive's runs are one system. Without a name, it has the archive's."
         )
-        self.order_fields(["phase", "track", "file", "name", "resources", "affirm"])
+        self.order_fields(["phase", "track", "file", "name", "resources"])
+        self._end_with_affirmation()
 
 
-class DetailsForm(RowForm):
-    model = Submission
+class DetailsForm(RunAnswersForm):
     names = ["name", "resources"]
     help = {"resources": _RESOURCES}
 

@@ -4,15 +4,21 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.access import Viewer
-from bakeoff.models import Team
+from bakeoff.domain.questions import answers
+from bakeoff.models import Question, Task, Team
 from bakeoff.web.forms.base import RowForm
+from bakeoff.web.forms.questions import AnsweringForm
 from bakeoff.web.forms.times import WallTimeField, ZonedForm
 
 
-class TeamForm(RowForm):
+class TeamForm(AnsweringForm, RowForm):
     model = Team
     names = ["name", "affiliation", "description"]
     help = {"description": _("How your system works, for the results paper. You can add it later.")}
+
+    def __init__(self, task: Task, team: Team | None = None, **kwargs: Any) -> None:
+        super().__init__(team, **kwargs)
+        self.put(answers.asked(task, Question.About.TEAM))
 
 
 class DecisionForm(RowForm):

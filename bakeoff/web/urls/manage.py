@@ -8,6 +8,7 @@ from bakeoff.web.views.manage import (
     parts,
     people,
     programs,
+    questions,
     release,
     runs,
     task,
@@ -19,6 +20,13 @@ _attachments = [
     path("new/", attachments.edit, name="add-attachment"),
     path("<int:attachment>/", attachments.edit, name="edit-attachment"),
     path("<int:attachment>/delete/", attachments.delete, name="delete-attachment"),
+]
+
+_questions = [
+    path("new/", questions.edit, name="add-question"),
+    path("<int:question>/", questions.edit, name="edit-question"),
+    path("<int:question>/before/<int:before>/", questions.move, name="move-question"),
+    path("<int:question>/delete/", questions.delete, name="delete-question"),
 ]
 
 _programs = [
@@ -50,6 +58,7 @@ _manage: list[URLPattern | URLResolver] = [
     path("organizers/add/", people.add_organizer, name="add-organizer"),
     path("organizers/<int:user>/remove/", task.remove_organizer, name="remove-organizer"),
     path("invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="withdraw-invitation"),
+    path("questions/", include(_questions)),
     path("setup/", parts.index, name="setup"),
     path("setup/<slug:part>/new/", parts.edit, name="add-part"),
     path("setup/<slug:part>/<int:pk>/", parts.edit, name="edit-part"),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bakeoff.web.views import downloads, invitations, runs, site, tasks, teams, uploads
+from bakeoff.web.views import answers, downloads, invitations, runs, site, tasks, teams, uploads
 
 _in_task = [
     path("", tasks.overview, name="task"),
@@ -32,6 +32,7 @@ _on_run = [
     path("file", downloads.run_file, name="run-file"),
     path("receipt", downloads.receipt, name="receipt"),
     path("edit/", runs.edit, name="edit-run"),
+    path("answers/", answers.edit, name="edit-answers"),
     path("primary/", runs.make_primary, name="make-primary"),
     path("primary/clear/", runs.clear_primary, name="clear-primary"),
     path("system/primary/", runs.make_system_primary, name="make-system-primary"),

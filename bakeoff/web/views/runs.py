@@ -16,6 +16,7 @@ from bakeoff.models import Evaluation, Submission
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.runs import DetailsForm
 from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, on_run, page, paginate, perform
+from bakeoff.web.views import answers
 from scoring.document import Row
 
 
@@ -53,6 +54,7 @@ def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpRespons
         "scores": scores,
         "report": reports.read(viewer, run),
         "rubric": run.evaluation.version.rubric,
+        **answers.of_run(viewer, run),
     }
     if is_insider:
         context["guard"] = Guard(request, watch=partial(state_of, run.pk))

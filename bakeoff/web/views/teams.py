@@ -14,6 +14,7 @@ from bakeoff.domain.teams import grants, grid, teams
 from bakeoff.models import Team
 from bakeoff.web.forms.teams import TeamForm
 from bakeoff.web.shortcuts import bind, confirm, form_page, in_task, page, perform, refusals
+from bakeoff.web.views import answers
 
 
 @in_task
@@ -22,7 +23,7 @@ def mine(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     require_account(request.user)
     if viewer.team:
         return redirect(viewer.team)
-    form = bind(request, TeamForm)
+    form = bind(request, TeamForm, viewer.task)
     if form.is_valid():
         with refusals(form):
             return redirect(teams.create(viewer, **form.cleaned_data))
@@ -42,6 +43,7 @@ def detail(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
         is_member=viewer.belongs_to(team),
         has_runs=teams.has_runs(found),
         invitation=request.build_absolute_uri(invitation),
+        answers=answers.listed(found),
         grids=_grids(viewer, found),
         barred=set(found.barred_from.all()),
         grants=grants.describe_each(list(found.grants.all())).items(),
@@ -73,7 +75,7 @@ def _grids(viewer: Viewer, team: Team) -> list[dict[str, Any]]:
 @in_task
 def edit(request: HttpRequest, viewer: Viewer, team: int) -> HttpResponse:
     found = viewer.inside_team(team)
-    form, change = bind(request, TeamForm, found), partial(teams.edit, viewer, found)
+    form, change = bind(request, TeamForm, viewer.task, found), partial(teams.edit, viewer, found)
     back = found.get_absolute_url()
     return form_page(request, viewer, form, change, back=back, title=_("Edit the team"), tab="team")
 

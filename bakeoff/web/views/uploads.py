@@ -52,6 +52,7 @@ def send(request: HttpRequest, viewer: Viewer, for_team: Team | None = None) -> 
                 received_at=arrival(request),
                 for_team=for_team,
                 fields=form.chosen,
+                answers=form.cleaned_data["answers"],
             )
             shown = uploads.warnings(receipt.run)
             for warning in receipt.warnings:
@@ -86,7 +87,11 @@ def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         with refusals(form):
             data = form.cleaned_data
             upload = uploads.Upload(
-                viewer, arrival(request), data.get("resources", ""), fields=form.chosen
+                viewer,
+                arrival(request),
+                data.get("resources", ""),
+                fields=form.chosen,
+                answers=data["answers"],
             )
             sent = {
                 "affirmed": bool(data.get("affirm")),

@@ -18,6 +18,7 @@ from bakeoff.web.forms.base import RowForm
 from bakeoff.web.forms.phases import PhaseForm
 from bakeoff.web.forms.tasks import CorpusForm, PageForm, SubtaskForm, TrackForm
 from bakeoff.web.shortcuts import bind, confirm_deletion, for_organizers, form_page, page
+from bakeoff.web.views.manage import questions
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,14 @@ _PARTS = {
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     is_correcting = corrections.pending(viewer.task).exists()
     scored = viewer.task.subtasks.prefetch_related("corpora__training", "corpora__attachments")
-    return page(request, viewer, "manage/setup.html", is_correcting=is_correcting, subtasks=scored)
+    return page(
+        request,
+        viewer,
+        "manage/setup.html",
+        is_correcting=is_correcting,
+        subtasks=scored,
+        questions=questions.listed(viewer),
+    )
 
 
 @for_organizers
