@@ -12,6 +12,7 @@ from bakeoff.access import Viewer, not_found
 from bakeoff.domain.questions import answers, shown
 from bakeoff.domain.submissions import runs
 from bakeoff.models import Phase, Question, Submission
+from bakeoff.reports.tables import board_rows
 from bakeoff.reports.tables.answers import cell, filter_note
 from bakeoff.reports.tables.sheet import Cell
 from bakeoff.web.forms.questions import RunAnswersForm
@@ -83,6 +84,7 @@ def filters(
     switches = [(each["label"], _choices(request, whole, each, chosen)) for each in offered]
     return {
         "filters": [(title, choices) for title, choices in switches if len(choices) > 1],
+        "matches": bool(board_rows.runs(narrowed)),
         "filter_note": filter_note(narrowed),
         "unfiltered": _address(request, dict.fromkeys(chosen, "")),
     }

@@ -17,12 +17,14 @@ from bakeoff.access import Viewer
 from bakeoff.domain.evaluation import halvings
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.overall import scopes
+from bakeoff.domain.questions.shown import filtered, filters_in
 from bakeoff.models import Board, Ranking, Submission, Version
 from bakeoff.reports import charts, exports
 from bakeoff.reports.comparison import matrix
 from bakeoff.reports.tables import board_rows, rules
 from bakeoff.reports.tables.page import BoardView
 from bakeoff.web.shortcuts import in_task, page, paginate
+from bakeoff.web.views import answers
 from scoring.document import Document, Row
 from scoring.significance.halves import Halves
 
@@ -59,9 +61,11 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
     rubric = reading.rubric_of(board, runs)
     search, everything = query.get("q", "").strip()[:200], query.get("columns") == "all"
     link, sort = partial(_link, board), query.get("sort", "")
-    shown = BoardView(document, rubric, link, everything=everything, sort=sort, search=search)
+    narrowed = filtered(document, filters_in(query))
+    shown = BoardView(narrowed, rubric, link, everything=everything, sort=sort, search=search)
     rows = paginate(request, shown.rows)
     view = {name: query[name] for name in ("runs", "significance", "category") if query.get(name)}
+    view |= answers.in_address(request)
     context = {
         "document": document,
         "count": len(board_rows.runs(document)),
@@ -76,6 +80,7 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "disputes": _disputes(viewer, board, document),
         "compare": _comparison(board, document),
         "kept": [(name, query[name]) for name in (*view, "columns", "sort") if name in query],
+        **answers.filters(request, viewer, board.phase, document, narrowed),
         "formats": exports.LABELS.items(),
         "export_query": f"?{urlencode(view)}" if view else "",
         "is_public": Viewer(AnonymousUser(), viewer.task).sees_board(board.phase),
@@ -83,7 +88,7 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
     framed = frame(request, viewer, board)
     if "categories" in document:
         framed["switches"].append((_("Category"), _categories(request, document)))
-    if not search and rows.number == 1:
+    if not search and narrowed is document and rows.number == 1:
         context |= _findings(viewer, board, document)
     return page(request, viewer, "boards/board.html", **framed, **context)
 
@@ -102,6 +107,7 @@ def frame(
     """What boards/frame.html needs. Each switch leads to the nearest board with its choice."""
     boards = list(viewer.boards())
     kept = {k: request.GET[k] for k in ("significance", "columns", "sort") if k in request.GET}
+    kept |= answers.in_address(request)
     if request.GET.get("runs") == Ranking.Runs.ALL:
         kept["runs"] = Ranking.Runs.ALL
 

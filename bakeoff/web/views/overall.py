@@ -4,17 +4,20 @@ from collections.abc import Callable
 from typing import cast
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain.leaderboards.overall import reading, scopes
 from bakeoff.domain.leaderboards.overall.scopes import Scope
+from bakeoff.domain.questions import shown
 from bakeoff.models import Board, Phase, Subtask, Track
 from bakeoff.reports import exports
 from bakeoff.reports.charts import overall as charts
 from bakeoff.reports.tables.overview import RankedOverall, methods, overall
 from bakeoff.responses import attachment
 from bakeoff.web.shortcuts import in_task, page, paginate
+from bakeoff.web.views import answers
 from bakeoff.web.views.boards import awaits_halves
 
 #: A choice's name and address, and whether it is the current one.
@@ -27,7 +30,9 @@ def detail(
 ) -> HttpResponse:
     scope = scopes.find(viewer, phase, track, subtask)
     board, boards = scope.first, list(viewer.boards())
-    query = "?runs=all" if request.GET.get("runs") == "all" else ""
+    view = {"runs": "all"} if request.GET.get("runs") == "all" else {}
+    view |= answers.in_address(request)
+    query = f"?{urlencode(view)}" if view else ""
     same_phase = [each for each in boards if each.phase == board.phase]
     has_subtasks = len({each.corpus.subtask for each in same_phase}) > 1
     context = {
@@ -46,7 +51,8 @@ def detail(
         response.status_code = 403
         return response
     ranked = _read(request, viewer, scope)
-    rows = paginate(request, ranked.document["rows"])
+    narrowed = _narrowed(request, ranked)
+    rows = paginate(request, narrowed.document["rows"])
     context |= {
         "ranked": ranked,
         "document": ranked.document,
@@ -54,7 +60,10 @@ def detail(
         "page": rows,
         "table": overall.for_page(ranked, list(rows)),
         "unentered": methods.unentered(ranked),
-        "figures": charts.inline(ranked) if rows.number == 1 else {},
+        "figures": charts.inline(ranked)
+        if rows.number == 1 and "filters" not in narrowed.document
+        else {},
+        **answers.filters(request, viewer, board.phase, ranked.document, narrowed.document),
         "formats": exports.LABELS.items(),
         "slugs": scope.slugs,
         "query": query,
@@ -67,12 +76,20 @@ def export(
     request: HttpRequest, viewer: Viewer, phase: str, track: str, subtask: str, format: str
 ) -> HttpResponse:
     ranked = _read(request, viewer, scopes.find(viewer, phase, track, subtask))
-    return attachment(exports.overall(ranked, format), exports.MEDIA_TYPES[format])
+    return attachment(
+        exports.overall(_narrowed(request, ranked), format), exports.MEDIA_TYPES[format]
+    )
 
 
 def _read(request: HttpRequest, viewer: Viewer, scope: Scope) -> RankedOverall:
     runs = request.GET.get("runs") or "primary"
     return RankedOverall(scope, reading.leaderboard(viewer, scope, runs=runs))
+
+
+def _narrowed(request: HttpRequest, ranked: RankedOverall) -> RankedOverall:
+    return RankedOverall(
+        ranked.scope, shown.filtered(ranked.document, shown.filters_in(request.GET))
+    )
 
 
 def _is_halving(ranked: RankedOverall) -> bool:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, not_found
 from bakeoff.domain.leaderboards import reading
+from bakeoff.domain.questions import shown as answers
 from bakeoff.errors import Invalid, NotFound
 from bakeoff.jobs import building, waiting
 from bakeoff.models import Phase, Ranking
@@ -99,7 +100,7 @@ def export(
     runs = request.GET.get("runs") or Ranking.Runs.PRIMARY.value
     method, category = (request.GET.get(name, "") for name in ("significance", "category"))
     document = reading.leaderboard(viewer, board, runs=runs, method=method, category=category)
-    ranked = RankedBoard(board, document)
+    ranked = RankedBoard(board, answers.filtered(document, answers.filters_in(request.GET)))
     return attachment(exports.board(ranked, format), exports.MEDIA_TYPES[format])
 
 
