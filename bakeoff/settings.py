@@ -55,6 +55,27 @@ def _url(
     raise ImproperlyConfigured(f"{name} must look like {example}.{advice}")
 
 
+def _provider(
+    name: str, id_variable: str, secret_variable: str, url_variable: str, url: str = ""
+) -> dict[str, str] | None:
+    """A sign-in provider is set up whole, or not at all."""
+    url = _url(url_variable, ["http", "https"], "https://sign-in.example.org") or url
+    given = {id_variable: _text(id_variable), secret_variable: _text(secret_variable)}
+    if not any(given.values()) and not _text(url_variable):
+        return None
+    if lacking := [
+        variable for variable, value in (given | {url_variable: url}).items() if not value
+    ]:
+        raise ImproperlyConfigured(f"To sign in with {name}, set {' and '.join(lacking)} as well.")
+    url = url.removesuffix("/.well-known/openid-configuration").rstrip("/")
+    return {
+        "name": name,
+        "url": url,
+        "client_id": given[id_variable],
+        "secret": given[secret_variable],
+    }
+
+
 def _generated_key() -> str:
     path = DATA_DIR / "secret-key"
     if not path.exists():
@@ -96,6 +117,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
     "django_htmx",
     "ninja",
 ]
@@ -222,10 +244,15 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "bakeoff.web.accounts.Adapter"
-ACCOUNT_FORMS = {"signup": "bakeoff.web.forms.accounts.SignupForm"}
+ACCOUNT_FORMS = {
+    "signup": "bakeoff.web.forms.accounts.SignupForm",
+    "reset_password_from_key": "bakeoff.web.forms.accounts.ResetPasswordForm",
+}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
+# allauth would mail inside the request. domain/verification.py queues the link instead.
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_CONFIRMATION_EXPIRE_DAYS = 7
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Bakeoff] "
 ACCOUNT_PREVENT_ENUMERATION = False
@@ -239,7 +266,38 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "300/10m/ip",
     "reset_password": "100/m/ip,3/5m/key",
     "reset_password_from_key": "100/m/ip",
+    "confirm_email": "5/10m/user",
 }
+
+SOCIALACCOUNT_ADAPTER = "bakeoff.web.providers.Adapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False
+_providers = {
+    "oidc": _provider(
+        _text("BAKEOFF_OIDC_NAME", "OpenID Connect"),
+        "BAKEOFF_OIDC_CLIENT_ID",
+        "BAKEOFF_OIDC_SECRET",
+        "BAKEOFF_OIDC_URL",
+    ),
+    "github": _provider(
+        "GitHub",
+        "BAKEOFF_GITHUB_CLIENT_ID",
+        "BAKEOFF_GITHUB_SECRET",
+        "BAKEOFF_GITHUB_URL",
+        "https://github.com",
+    ),
+    "orcid": _provider(
+        "ORCID",
+        "BAKEOFF_ORCID_CLIENT_ID",
+        "BAKEOFF_ORCID_SECRET",
+        "BAKEOFF_ORCID_URL",
+        "https://orcid.org",
+    ),
+}
+SIGN_IN_PROVIDERS = {key: each for key, each in _providers.items() if each}
+if _orcid := _providers["orcid"]:
+    _orcid["api_url"] = _url(
+        "BAKEOFF_ORCID_API_URL", ["http", "https"], "https://pub.orcid.org"
+    ).rstrip("/")
 
 _mail = _url("BAKEOFF_EMAIL_URL", _env.EMAIL_SCHEMES, "smtp+tls://user:password@host:587")
 HAS_MAIL = bool(_mail)

@@ -16,12 +16,14 @@ AUDIENCES = {
         results phase-results paper run healthz metrics set_language account_signup account_login
         account_logout account_inactive account_reset_password account_reset_password_done
         account_reset_password_from_key account_reset_password_from_key_done resume
+        provider-sign-in provider-callback socialaccount_signup
         openapi-json openapi-view api-root ^api/ read_site list_tasks read_task read_page
         list_announcements download_training download_input download_gold read_run read_leaderboard
         run-in-task
         compare_runs attachment given-input download_attachment download_given_input
     """,
     "accounts": """
+        connect-provider disconnect-provider send-verification verify-email
         account change-email revoke-token delete-account account_change_password
         account_set_password my-team join upload upload-archive my-runs new-task import-task
         invitation
@@ -91,6 +93,7 @@ def addresses(world, run, other):
         "id": [run.pk],
         "evaluation": [run.current_id],
         "number": [1],
+        "provider": ["github"],
         "part": ["phases"],
         "pk": [board.phase.pk],
         "invitation": [other.team.invitation],

@@ -19,10 +19,11 @@ def create(
 ) -> None:
     """Create an account, and print its first password."""
     open_site()
-    from bakeoff.domain import accounts
+    from bakeoff.domain import accounts, verification
 
     password = secrets.token_urlsafe(12)
     user = accounts.create(name, email=email, password=password, organizer=organizer, admin=admin)
+    verification.send_link(user)
     print(f"Created {user.username} with the password {password}")
 
 

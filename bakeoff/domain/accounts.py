@@ -15,7 +15,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from bakeoff import access
-from bakeoff.domain import names, people
+from bakeoff.domain import names, people, verification
 from bakeoff.domain.writes import assign, line, save
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Task, Team, Token, User
@@ -28,7 +28,7 @@ _DOUBLE_CLICK = timedelta(seconds=30)
 def create(
     name: str, *, email: str, password: str | None, organizer: bool = False, admin: bool = False
 ) -> User:
-    """With no password, the account can be used by token alone."""
+    """With no password, the account can be used by token or through a sign-in provider."""
     user = User(is_organizer=organizer, is_superuser=admin)
     require_free_name(name, email=email)
     _require_free_address(user, email)
@@ -88,6 +88,7 @@ def change_email(user: User, *, email: str, name: str = "") -> None:
         save(user, email=email)
         EmailAddress.objects.filter(user=user).delete()
         EmailAddress.objects.create(user=user, email=email, primary=True)
+        verification.send_link(user)
 
 
 def set_roles(admin: access.Person, user: User, *, organizer: bool, is_admin: bool) -> None:

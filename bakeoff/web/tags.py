@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from bakeoff import access, zones
+from bakeoff.domain import providers
 from bakeoff.reports import numbers
 from scoring import Metric
 
@@ -80,6 +81,11 @@ def may_create_tasks(person: access.Person) -> bool:
 @register.simple_tag
 def has_mail() -> bool:
     return settings.HAS_MAIL
+
+
+@register.simple_tag
+def sign_in_providers() -> list[providers.Provider]:
+    return list(providers.offered().values())
 
 
 @register.filter

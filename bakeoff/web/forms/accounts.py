@@ -2,18 +2,23 @@ import secrets
 from typing import Any
 
 from allauth.account import forms as allauth
-from allauth.core import ratelimit
+from allauth.core import context, ratelimit
+from allauth.socialaccount import forms as social
 from django import forms
+from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff import access
-from bakeoff.domain import accounts
+from bakeoff.domain import accounts, people, providers, verification
 from bakeoff.errors import Invalid
+from bakeoff.models import User
 from bakeoff.web.forms.base import EditForm
+from bakeoff.web.providers import identity
 
 
-class SignupForm(allauth.SignupForm):
+class _FreeName(allauth.BaseSignupForm):
     def clean(self) -> dict[str, Any]:
         data = super().clean()
         if "username" in data and "email" in data:
@@ -22,6 +27,46 @@ class SignupForm(allauth.SignupForm):
             except Invalid as error:
                 self.add_error("username", str(error))
         return data
+
+
+class SignupForm(_FreeName, allauth.SignupForm):
+    @transaction.atomic
+    def save(self, request: HttpRequest) -> User:
+        user = super().save(request)
+        verification.send_link(user)
+        return user
+
+
+class ProviderSignupForm(_FreeName, social.SignupForm):
+    claim = forms.BooleanField(
+        label=_("That account is not mine. Move the address to my new account."), required=False
+    )
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.identity, email = identity(self.sociallogin), self.initial["email"]
+        #: The address that the provider gave, if an account here has it already.
+        self.held = email if people.by_address(email) else ""
+        if not providers.unproven_holder(self.identity, email):
+            del self.fields["claim"]
+
+    def validate_unique_email(self, value: str) -> str:
+        is_claimed = "claim" in self.fields and self["claim"].data
+        if is_claimed and providers.unproven_holder(self.identity, value):
+            return value
+        return super().validate_unique_email(value)
+
+
+class ResetPasswordForm(allauth.ResetPasswordKeyForm):
+    @transaction.atomic
+    def save(self) -> None:
+        super().save()
+        if providers.shut_out_earlier_holder(self.user):
+            message = _(
+                "This account's address was not verified, so someone else may have made it. "
+                "Its API tokens and connected providers are removed. Add yours again."
+            )
+            messages.warning(context.request, message)
 
 
 class TokenForm(forms.Form):
@@ -33,21 +78,26 @@ class TokenForm(forms.Form):
 
 
 class PasswordForm(forms.Form):
-    """Makes sure that the account's owner is at the keyboard."""
+    """Makes sure that the account's owner is at the keyboard.
+
+    For an account with no password it asks nothing, so its view must be `owner_present`.
+    """
 
     password = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
 
     def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.request, self.user = request, access.require_account(request.user)
+        if not self.user.has_usable_password():
+            del self.fields["password"]
 
     def clean(self) -> dict[str, Any]:
         password = self.cleaned_data.pop("password", None)
-        if password is None:
+        if "password" in self.errors:
             return self.cleaned_data
         if not ratelimit.consume(self.request, action="change_password"):
             self.add_error(None, _("That is too many attempts. Wait a few minutes and try again."))
-        elif not self.user.check_password(password):
+        elif password and not self.user.check_password(password):
             self.add_error("password", _("That is not your password."))
         return self.cleaned_data
 

@@ -2,7 +2,7 @@ from allauth.account import views as allauth
 from django.urls import path, re_path
 from django.views.i18n import set_language
 
-from bakeoff.web.views import accounts, site
+from bakeoff.web.views import accounts, providers, site
 
 urlpatterns = [
     path("language/", set_language, name="set_language"),
@@ -12,7 +12,7 @@ urlpatterns = [
     path("accounts/resume/", site.resume, name="resume"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
-    path("accounts/password/set/", allauth.password_set, name="account_set_password"),
+    path("accounts/password/set/", accounts.set_password, name="account_set_password"),
     path("accounts/password/reset/", accounts.forgot_password, name="account_reset_password"),
     path(
         "accounts/password/reset/done/",
@@ -29,6 +29,13 @@ urlpatterns = [
         allauth.password_reset_from_key,
         name="account_reset_password_from_key",
     ),
+    path("accounts/finish/", providers.SignUp.as_view(), name="socialaccount_signup"),
+    path("accounts/<slug:provider>/login/", providers.sign_in, name="provider-sign-in"),
+    path("accounts/<slug:provider>/login/callback/", providers.callback, name="provider-callback"),
+    path("account/connect/<slug:provider>/", providers.connect, name="connect-provider"),
+    path("account/disconnect/<int:pk>/", providers.disconnect, name="disconnect-provider"),
+    path("account/verify/", accounts.send_verification, name="send-verification"),
+    path("account/verify/<str:key>/", accounts.verify_email, name="verify-email"),
     path("account/", accounts.account, name="account"),
     path("account/email/", accounts.change_email, name="change-email"),
     path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="revoke-token"),

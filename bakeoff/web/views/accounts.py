@@ -1,8 +1,10 @@
 from contextlib import suppress
 from functools import partial
 
-from allauth.account.views import password_reset
+from allauth.account.views import password_reset, password_set
+from allauth.core import ratelimit
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import logout
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -12,12 +14,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from bakeoff import access
-from bakeoff.domain import accounts
+from bakeoff import access, detours
+from bakeoff.domain import accounts, providers, verification
 from bakeoff.domain.writes import line
-from bakeoff.errors import NotFound
+from bakeoff.errors import NotFound, TooMany
 from bakeoff.models import User
 from bakeoff.web.forms.accounts import EmailForm, PasswordForm, RolesForm, TokenForm
+from bakeoff.web.presence import owner_present
 from bakeoff.web.shortcuts import bind, form_page, page, paginate, perform, refusals
 
 #: The cookie that carries a new token over one redirect, so that the server never stores it.
@@ -44,7 +47,18 @@ def account(request: HttpRequest) -> HttpResponse:
     secret = request.COOKIES.get(_NEW_TOKEN)
     token = accounts.token(secret) if secret else None
     shown = secret if token and token.user == user else None
-    answer = page(request, None, "accounts/account.html", form=form, secret=shown)
+    linked = providers.linked(user)
+    answer = page(
+        request,
+        None,
+        "accounts/account.html",
+        form=form,
+        secret=shown,
+        links=providers.links(user),
+        unlinked=[each for each in providers.offered().values() if each not in linked],
+        is_stranded=not linked and not user.has_usable_password(),
+        may_verify=verification.is_due(user),
+    )
     if secret:
         answer.delete_cookie(_NEW_TOKEN, path=request.path)
     return answer
@@ -61,13 +75,54 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     return perform(request, revoke, back=reverse("account"), done=_("The token no longer works."))
 
 
+@owner_present
 def change_email(request: HttpRequest) -> HttpResponse:
     user = access.require_account(request.user)
     form = bind(request, EmailForm, request, initial={"email": user.email})
     change, title = partial(accounts.change_email, user), _("Change your email address")
-    return form_page(request, None, form, change, back=reverse("account"), title=title)
+    intro = _(
+        "We mail a link to the new address. Until you open it, you get no notices by mail, and "
+        "cannot take part in tasks that require a verified address."
+    )
+    return form_page(
+        request,
+        None,
+        form,
+        change,
+        back=reverse("account"),
+        title=title,
+        intro=intro if settings.HAS_MAIL else "",
+    )
 
 
+@require_POST
+def send_verification(request: HttpRequest) -> HttpResponse:
+    user = access.require_account(request.user)
+    back = detours.local(request.POST.get("next", "")) or reverse("account")
+    if not verification.is_due(user):
+        return redirect(back)
+
+    def send() -> None:
+        if not ratelimit.consume(request, action="confirm_email"):
+            raise TooMany(_("Several links are on their way. Look in your spam folder, or wait."))
+        verification.send_link(user)
+
+    done = _("A link is on its way to {email}.").format(email=user.email)
+    return perform(request, send, back=back, done=done)
+
+
+def verify_email(request: HttpRequest, key: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        messages.info(request, _("Sign in to finish verifying your address."))
+    user = access.require_account(request.user)
+    follow = partial(verification.follow_link, user, key)
+    return perform(request, follow, back=reverse("account"), done=_("Your address is verified."))
+
+
+set_password = owner_present(password_set)
+
+
+@owner_present
 def delete(request: HttpRequest) -> HttpResponse:
     user = access.require_account(request.user)
 
