@@ -24,6 +24,7 @@ from bakeoff.models import (
     Corpus,
     Entry,
     Evaluation,
+    Image,
     Phase,
     Program,
     Question,
@@ -333,6 +334,10 @@ class Viewer:
         """Its files and its trials may hold gold."""
         self.require_organizer()
         return find(self.subtask(subtask).programs.select_related("file"), pk=pk)
+
+    def image(self, name: str) -> Image:
+        """It is as visible as its task."""
+        return find(self.task.images.select_related("file"), name=name)
 
     def corpus(self, slug: str) -> Corpus:
         return find(self.task.corpora.all(), slug=slug)

@@ -11,6 +11,7 @@ from bakeoff.domain.teams import invitations
 #: depends on the release rules. A new route must be added here before the tests pass.
 AUDIENCES = {
     "anyone": """
+        image
         home task page licence training input gold boards board compare analysis board-export
         board-errors overall overall-export read_overall
         results phase-results paper run healthz metrics set_language account_signup account_login
@@ -42,6 +43,7 @@ AUDIENCES = {
         remove-organizer setup add-part edit-part delete-part data test-set delete-test-set
         correction switch discard teams approve decide grant add-member upload-for runs move
         disqualify reinstate queue retry release edit-release freeze announcements retract audit-log
+        images replace-image delete-image static-site
         withdraw-invitation attachments add-attachment edit-attachment delete-attachment offer-input
         add-question edit-question move-question delete-question
         export_task release_results freeze_results take-back appoint unappoint appoint_run
@@ -85,6 +87,7 @@ def addresses(world, run, other):
         **dict.fromkeys(
             ["question", "before"], [each.pk for each in world.task.questions.all()[:1]] or [0]
         ),
+        "image": [each.name for each in world.task.images.all()] or ["none.png"],
         "slug": ["rules"],
         "page": ["rules"],
         "team": [team.pk],

@@ -12,7 +12,7 @@ import typer
 from bakeoff.cli.output import tell
 from bakeoff.cli.site import open_site
 
-app = typer.Typer(no_args_is_help=True, help="Import and export this site's tasks.")
+app = typer.Typer(no_args_is_help=True, help="Import, export and archive this site's tasks.")
 
 
 @app.command("import")
@@ -55,3 +55,37 @@ def export(slug: str, path: Path) -> None:
         draft.seek(0)
         with path.open("wb") as stream:
             shutil.copyfileobj(draft, stream)
+
+
+@app.command()
+def archive(
+    slug: str,
+    folder: Path,
+    language: Annotated[str, typer.Option(help="The one that it opens in: en or zh-hans.")] = "en",
+) -> None:
+    """Write a task's pages and results, as a visitor sees them, to files that need no server."""
+    open_site()
+    from django.conf import settings
+    from django.utils import translation
+
+    from bakeoff import access
+    from bakeoff.domain import checks
+    from bakeoff.domain.leaderboards.reading import require_one_of
+    from bakeoff.jobs import work
+    from bakeoff.jobs.slot import Slot
+    from bakeoff.models import Task
+    from bakeoff.reports import static_site
+    from bakeoff.reports.static_site import folders
+
+    require_one_of("--language", language, list(dict(settings.LANGUAGES)))
+    task = access.find(Task.objects.all(), slug=slug)
+    folders.earlier(folder, slug)  # Refuse a folder before the work, not after it.
+    for board in static_site.lagging(task):  # The site may have no worker any more.
+        work.rank(Slot(), board.pk)
+    with checks.scratch() as scratch:
+        with translation.override(language):
+            copy = static_site.write(task, scratch)
+        folders.install(copy, folder, slug)
+    for warning in static_site.warnings(task):
+        tell(warning)
+    print(f"Archived {slug} at {folder / 'index.html'}")

@@ -15,17 +15,19 @@ from bakeoff import access
 from bakeoff.children.on_disk import FileOnDisk
 from bakeoff.children.process import ChildFailed, ChildProcess
 from bakeoff.domain import builds, checks, files, leases
-from bakeoff.errors import Forbidden, NotFound, SignInNeeded, Unavailable
+from bakeoff.errors import Forbidden, Invalid, NotFound, SignInNeeded, Unavailable
 from bakeoff.jobs.slot import GivenUp, Slot, renewing
 from bakeoff.models import Build, User
-from bakeoff.reports import all_runs, paper
+from bakeoff.reports import all_runs, paper, static_site
 from bakeoff.reports.comparison import errors
 from bakeoff.reports.recipe import Recipe
 from scoring import InputError
 
 PAPER, ANALYSIS, RUNS = "paper", "analysis", "runs"
+STATIC_SITE = "static-site"
 _RECIPES: dict[str, Callable[..., Recipe[Any]]] = {
     PAPER: paper.recipe,
+    STATIC_SITE: static_site.recipe,
     ANALYSIS: errors.recipe,
     RUNS: all_runs.recipe,
 }
@@ -78,6 +80,7 @@ def _attempt(slot: Slot, row: Build, order: Order, is_lost: threading.Event) -> 
             return
         with checks.scratch() as folder:
             file = FileOnDisk(order.what, folder / order.what)
+            recipe = recipe.gathered(folder, partial(slot.go_on, is_lost))
             slot.run(partial(recipe.write, recipe.materials, file.path), recipe.size, is_lost)
             builds.finish(row, file)
         log.info("built", extra={"build": row.pk, "what": order.what})
@@ -85,7 +88,7 @@ def _attempt(slot: Slot, row: Build, order: Order, is_lost: threading.Event) -> 
         leases.held(row).delete()
     except GivenUp:
         leases.hand_back(row)
-    except (InputError, Unavailable) as refusal:
+    except (InputError, Invalid, Unavailable) as refusal:
         builds.fail(row, str(refusal), final=True)
     except (ChildFailed, OSError):
         log.exception("a build failed", extra={"build": row.pk})

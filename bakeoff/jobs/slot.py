@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from django.conf import settings
@@ -33,16 +34,16 @@ class Slot:
 
         It gets `more` seconds than that size calls for.
         """
-
-        def tick() -> None:
-            if self.stopping.is_set() or is_lost.is_set():
-                raise GivenUp
-
         limits = Limits(seconds_for(size) + more, settings.SCORING_MEMORY_MB)
         try:
-            return self.process.run(call, limits, tick)
+            return self.process.run(call, limits, partial(self.go_on, is_lost))
         except Exiting:
             raise GivenUp from None
+
+    def go_on(self, is_lost: threading.Event) -> None:
+        """Raise unless the job is still of use."""
+        if self.stopping.is_set() or is_lost.is_set():
+            raise GivenUp
 
 
 @contextmanager

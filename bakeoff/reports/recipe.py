@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.db.models import Model
 from django.utils.translation import get_language
@@ -32,6 +32,13 @@ class Recipe(Generic[M]):
         """Equal for two recipes only if they give the same report."""
         facts = [_release(), get_language(), self.write.__module__, self.materials]
         return hashlib.sha256(json.dumps(facts, default=_plain).encode()).hexdigest()
+
+    def gathered(self, scratch: Path, tick: Callable[[], object]) -> "Recipe[Any]":
+        """With all its materials. A subclass may leave those to its job, and read them here.
+
+        `tick` is called now and then, and may raise to give up.
+        """
+        return self
 
 
 @cache

@@ -17,6 +17,7 @@ from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.errors import Refusal, SignInNeeded
 from bakeoff.models import Submission
+from bakeoff.reports.static_site.visits import Visit
 from bakeoff.web.forms.guard import Guard, Repeated, Watch
 from scoring import InputError
 
@@ -180,4 +181,6 @@ def perform(
 
 def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:
     """The page that `?page=` names. Show it with pager.html."""
+    if isinstance(request, Visit):  # It has no search but the browser's own.
+        size = 1000
     return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -11,27 +11,45 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
-from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from bakeoff import access, zones
 from bakeoff.domain import providers
+from bakeoff.domain.setup import prose
+from bakeoff.models import Task
 from bakeoff.reports import numbers
 from scoring import Metric
 
 register = template.Library()
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_ADDRESSES = {"image": "src", "link_open": "href"}
 
 
 @register.filter
-def markdown(source: str) -> SafeString:
-    """Users' Markdown as safe HTML, with its headings below the page's own."""
-    tokens = _MARKDOWN.parse(source)
+def markdown(source: str, task: Task | None = None) -> SafeString:
+    """Users' Markdown as safe HTML, with the task's images, and headings below the page's own."""
+    tokens = prose.MARKDOWN.parse(source)
     for token in tokens:
         if token.tag == "h1":
             token.tag = "h2"
-    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    if linking := [each for each in prose.inline(tokens) if each.type in _ADDRESSES]:
+        known = (
+            {image.name: image.get_absolute_url() for image in task.images.all()} if task else {}
+        )
+        for token in linking:
+            _point_at_image(token, known)
+    html = prose.MARKDOWN.renderer.render(tokens, prose.MARKDOWN.options, {})
     return mark_safe(nh3.clean(html, link_rel="nofollow noopener noreferrer"))
+
+
+def _point_at_image(token: Token, known: dict[str, str]) -> None:
+    """An image that is missing, or on another site and so blocked, leaves its description."""
+    attribute = _ADDRESSES[token.type]
+    address = str(token.attrs[attribute])
+    if name := prose.meant(address, known):
+        token.attrs[attribute] = known[name]
+    elif token.type == "image" and not address.startswith("/"):
+        token.type = "text"
 
 
 @register.filter

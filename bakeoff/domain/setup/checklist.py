@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff import zones
 from bakeoff.domain.evaluation import workers
-from bakeoff.domain.setup import attachments, doubts, given_inputs, programs, trying
+from bakeoff.domain.setup import attachments, doubts, given_inputs, images, programs, trying
 from bakeoff.errors import Unavailable
 from bakeoff.models import Phase, Submission, Subtask, Task, TestSet, Version
 from scoring import InputError
@@ -37,7 +37,7 @@ def missing(task: Task) -> list[str]:
 
 def warnings(task: Task) -> list[str]:
     leaks = (_shared_gold, _known_gold, attachments.warnings, given_inputs.warnings)
-    checks = (_scoring, _programs, *leaks, _past_dates, _second_accounts, _gaps)
+    checks = (_scoring, _programs, *leaks, _past_dates, _second_accounts, _gaps, images.warnings)
     return list(dict.fromkeys(warning for check in checks for warning in check(task)))
 
 

@@ -5,6 +5,7 @@ from bakeoff.web.views import answers, downloads, invitations, runs, site, tasks
 _in_task = [
     path("", tasks.overview, name="task"),
     path("pages/<slug:slug>/", tasks.text_page, name="page"),
+    path("images/<str:image>", tasks.picture, name="image"),
     path("corpora/<slug:corpus>/licence/", downloads.licence, name="licence"),
     path("corpora/<slug:corpus>/training", downloads.training, name="training"),
     path(

@@ -3,8 +3,10 @@ from typing import Any
 
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import get_conditional_response
 
 from bakeoff.access import Viewer, allows, find
+from bakeoff.domain import files
 from bakeoff.domain.setup import downloads
 from bakeoff.models import Attachment, Corpus, TestSet
 from bakeoff.web.shortcuts import in_task, page
@@ -38,6 +40,18 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def text_page(request: HttpRequest, viewer: Viewer, slug: str) -> HttpResponse:
     shown = find(viewer.task.pages.all(), slug=slug)
     return page(request, viewer, "tasks/page.html", tab="overview", shown=shown, title=shown.title)
+
+
+@in_task
+def picture(request: HttpRequest, viewer: Viewer, image: str) -> HttpResponse:
+    """Under the type that its bytes were found to have, which no browser runs."""
+    found = viewer.image(image)
+    tag = f'"{found.file.sha256}"'
+    response = get_conditional_response(request, etag=tag) or HttpResponse(
+        files.read(found.file.sha256), content_type=found.media_type
+    )
+    response["ETag"] = tag
+    return response
 
 
 def _downloads(viewer: Viewer, corpus: Corpus, test_sets: list[TestSet]) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def edit(
         back=reverse("attachments", args=[viewer.task.slug, corpus]),
         done=_("Saved."),
         title=str(row or _("Add a file or a link")),
-        watch=lambda: {_("File"): _identified(fresh(row).file)} if row else {},
+        watch=lambda: {_("File"): identified(fresh(row).file)} if row else {},
     )
 
 
@@ -55,7 +55,7 @@ def delete(request: HttpRequest, viewer: Viewer, corpus: str, attachment: int) -
         title=_("Delete {name}?").format(name=row),
         intro=_("This cannot be undone."),
         button=_("Delete"),
-        watch=lambda: {_("File"): _identified(fresh(row).file), _("Link"): row.url},
+        watch=lambda: {_("File"): identified(fresh(row).file), _("Link"): row.url},
     )
 
 
@@ -79,9 +79,9 @@ def offer_input(request: HttpRequest, viewer: Viewer, phase: str, corpus: str) -
         title=f"{_('Input as given')} · {test_set}",
         intro=intro.format(name=test_set.version.input),
         warnings=[risk] if risk else [],
-        watch=lambda: {_("Test input"): _identified(fresh(test_set).version.input)},
+        watch=lambda: {_("Test input"): identified(fresh(test_set).version.input)},
     )
 
 
-def _identified(file: StoredFile | None) -> str | None:
+def identified(file: StoredFile | None) -> str | None:
     return f"{file} ({file.sha256[:8]})" if file else None

@@ -3,21 +3,32 @@
 from functools import partial
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.writes import fresh
+from bakeoff.jobs import building, waiting
 from bakeoff.models import Edition, Phase
+from bakeoff.reports import static_site
 from bakeoff.web.forms.phases import ReleaseForm
 from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, page
+
+_STATIC_SITE_SECONDS = 300
 
 
 @for_organizers
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return page(request, viewer, "manage/release.html")
+    warnings = list(static_site.warnings(viewer.task))
+    return page(request, viewer, "manage/release.html", archive_warnings=warnings)
+
+
+@for_organizers
+def as_static_site(request: HttpRequest, viewer: Viewer) -> FileResponse:
+    file = waiting.obtain(viewer, building.STATIC_SITE, patience=_STATIC_SITE_SECONDS)
+    return FileResponse(file, as_attachment=True, filename=f"{viewer.task.slug}-archive.zip")
 
 
 @for_organizers
