@@ -53,7 +53,7 @@ def checked_choices(kind: str, given: Sequence[str]) -> list[str]:
     choices = [line(each) for each in given if names.key(each)]
     if kind != Question.Kind.CHOICE:
         if choices:
-            raise Invalid(_("Choices go only with the kind of answer “One of a list”."))
+            raise Invalid(_("Only a question whose answer is one of a list takes choices."))
     elif not 0 < len(choices) <= MOST_CHOICES:
         raise Invalid(_("Give between 1 and {count} choices.").format(count=MOST_CHOICES))
     elif max(map(len, choices)) > LONGEST_CHOICE:

@@ -188,8 +188,7 @@ def test_a_phase_of_version_1_may_never_end():
 
 
 def test_what_has_no_counterpart_is_named():
-    bundle = read(changed(fact_sheet={"a": {"title": "Method"}}, queue="q", forum_enabled=False))
-    assert "Left out: the fact_sheet" in report(bundle)
+    bundle = read(changed(queue="q", forum_enabled=False))
     assert "the settings “image”, “queue”." in report(bundle)
     assert bundle.task.published
 

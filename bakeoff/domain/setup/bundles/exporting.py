@@ -72,6 +72,7 @@ def write(task: Task, stream: IO[bytes]) -> None:
         **_scoring(members, task),
         organizers=sorted(user.username for user in task.organizers.all()),
         pages=[_describe(spec.PageSpec, p, file=f"pages/{p.slug}.md") for p in task.pages.all()],
+        questions=[_describe(spec.QuestionSpec, each) for each in task.questions.all()] or None,
         tracks=[_describe(spec.TrackSpec, track) for track in task.tracks.all()],
         corpora=[
             _describe(
@@ -150,7 +151,7 @@ def _needs_format_2(task: spec.TaskSpec) -> bool:
     data = [each for phase in task.phases for each in phase.data.values()]
     used = (part.model_dump(exclude_none=True).keys() for part in (*data, *task.corpora))
     is_newer = bool(task.unlisted or task.program) or any(names & _FORMAT_2 for names in used)
-    return is_newer or bool(task.subtasks) or any(each.gold[1:] for each in data)
+    return is_newer or bool(task.subtasks or task.questions) or any(each.gold[1:] for each in data)
 
 
 def _describe(schema: type[S], row: Model, **given: Any) -> S:

@@ -12,6 +12,7 @@ from bakeoff.access import Viewer
 from bakeoff.children import on_disk
 from bakeoff.domain import files, people
 from bakeoff.domain.leaderboards import release
+from bakeoff.domain.questions import questions
 from bakeoff.domain.setup import (
     attachments,
     checklist,
@@ -42,6 +43,7 @@ from bakeoff.models import (
     Page,
     Phase,
     Program,
+    Question,
     StoredFile,
     Subtask,
     Task,
@@ -189,6 +191,8 @@ def _add_parts(viewer: Viewer, bundle: Bundle, corpora: Mapping[str, Corpus]) ->
     for page in spec.pages:
         body = _markdown(on_disk.load(bundle.read(page.file)))
         parts.save_part(viewer, Page(), slug=page.slug, title=page.title, body=body)
+    for question in spec.questions or ():
+        questions.save(viewer, Question(), **question.model_dump())
     for track in spec.tracks:
         parts.save_part(viewer, Track(), **_fields(track))
     for corpus in spec.corpora:

@@ -21,7 +21,10 @@ from pydantic import (
 )
 
 from bakeoff import zones
+from bakeoff.domain.names import require_visible
+from bakeoff.domain.questions.questions import MOST_QUESTIONS, checked_choices
 from bakeoff.domain.setup.bundles import plain
+from bakeoff.errors import Invalid
 from bakeoff.models import Subtask
 from bakeoff.models.attachment import web_address
 from bakeoff.models.phase import MOST_RUNS
@@ -96,6 +99,28 @@ class TrackSpec(_Spec):
     kind: Literal["closed", "open"]
     name: str = ""
     rules: str = ""
+
+
+class QuestionSpec(_Spec):
+    slug: Slug
+    label: Annotated[str, Field(max_length=100)]
+    help: Annotated[str, Field(max_length=500)] = ""
+    about: Literal["team", "run"] = "run"
+    #: Left out, it goes by whether there are choices.
+    kind: Literal["text", "choice", "yes-no"] | None = None
+    choices: list[str] = []
+    required: bool = False
+    shown: bool = False
+
+    @model_validator(mode="after")
+    def _can_be_asked(self) -> Self:
+        self.kind = self.kind or ("choice" if self.choices else "text")
+        try:
+            require_visible(self.label)
+            checked_choices(self.kind, self.choices)
+        except Invalid as error:
+            raise ValueError(str(error).rstrip(".。")) from None
+        return self
 
 
 class SubtaskSpec(_Spec):
@@ -197,6 +222,7 @@ class TaskSpec(_Spec):
     unlisted: bool | None = None
     organizers: list[str] = []
     pages: list[PageSpec] = []
+    questions: Annotated[list[QuestionSpec], Field(max_length=MOST_QUESTIONS)] | None = None
     subtasks: Annotated[list[SubtaskSpec], Field(min_length=1)] | None = None
     tracks: list[TrackSpec]
     corpora: list[CorpusSpec]
@@ -225,7 +251,8 @@ class TaskSpec(_Spec):
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
-        for parts in (self.pages, self.each_subtask, self.tracks, self.corpora, self.phases):
+        asked = self.questions or []
+        for parts in (self.pages, asked, self.each_subtask, self.tracks, self.corpora, self.phases):
             slugs = Counter(part.slug for part in parts)
             if twice := [slug for slug, count in slugs.items() if count > 1]:
                 raise ValueError(_("the slug “{slug}” is used twice").format(slug=twice[0]))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bakeoff.children.on_disk import AnyFile
-from bakeoff.domain.setup.bundles.codabench import handouts, phases, reading, scored
+from bakeoff.domain.setup.bundles.codabench import fact_sheet, handouts, phases, reading, scored
 from bakeoff.domain.setup.bundles.codabench.schema import Competition, Part
 from bakeoff.domain.setup.bundles.codabench.work import Work, new_slug, quoted, short
 from bakeoff.domain.setup.bundles.places import Place
@@ -42,6 +42,7 @@ def translate(source: str, place: Place) -> Translation:
         registration="open" if given.registration_auto_approve else "approval",
         published=not work.holds,
         pages=handouts.translate_pages(work, given),
+        questions=fact_sheet.translate(work, given.fact_sheet) or None,
         subtasks=subtasks,
         tracks=[TrackSpec(slug="open", kind="open")],
         corpora=list(corpora.values()),
@@ -85,8 +86,6 @@ def _the_rest(given: Competition) -> Iterator[str]:
     yield _("Quotas count each team's runs, and a day is any 24 hours.")
     if others := [short(each.title or each.key) for each in given.leaderboards[1:]]:
         yield _("Left out: every leaderboard but the first: {names}.").format(names=quoted(others))
-    if given.fact_sheet:
-        yield _("Left out: the fact_sheet. Teams are asked no questions when they upload.")
     board = given.leaderboards[0]
     parts: list[Part] = [given, *given.tasks, *given.phases, board, *board.columns]
     if unused := sorted({short(key) for part in parts for key in part.unused}):
