@@ -34,7 +34,7 @@ def markdown(source: str, task: Task | None = None) -> SafeString:
             token.tag = "h2"
     if linking := [each for each in prose.inline(tokens) if each.type in _ADDRESSES]:
         known = (
-            {image.name: image.get_absolute_url() for image in task.images.all()} if task else {}
+            {each.name: each.get_absolute_url() for each in task.images.all()} if task else {}
         )
         for token in linking:
             _point_at_image(token, known)

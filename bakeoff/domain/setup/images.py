@@ -24,15 +24,15 @@ MOST_IMAGES = 100
 MOST_MIB = 5
 
 
-def checked(file: AnyFile, name: str = "") -> Image:
-    """An unsaved image, with its bytes stored. It is named after the file, unless it has a `name`."""
+def checked(file: AnyFile, path: str = "") -> Image:
+    """An unsaved image, with its bytes stored. It is named after the `path` or the file."""
     with naming(file.name):
         if on_disk.size(file) > MOST_MIB * MIB:
             message = _("It is larger than the limit of {limit} MiB for an image. Scale it down.")
             raise InputError(message.format(limit=MOST_MIB))
         picture = checks.run(partial(pictures.examine, file), on_disk.size(file))
-    own, suffix = files.own_name(file), picture.media_type.removeprefix("image/")
-    name = name or prose.image_name(own) or prose.image_name(f"{own}.{suffix}")
+    path, suffix = path or files.own_name(file), picture.media_type.removeprefix("image/")
+    name = prose.image_name(path) or prose.image_name(f"{path}.{suffix}")
     return Image(name=name, file=files.store(file), **vars(picture))
 
 

@@ -55,7 +55,7 @@ class Crawl:
         response = visits.answer(place)
         if response.has_header("Location"):
             targets = self._found([response["Location"]], place.language)
-            self._redirects |= {place: target for target in targets}
+            self._redirects.update((place, target) for target in targets)
             return targets
         content = b"".join(response)  # type: ignore[arg-type]
         self.reserve(place).write_bytes(content)
