@@ -15,6 +15,7 @@ x-bakeoff: &bakeoff
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 45s
+  # Passes on every setting in .env, those of mail and of sign-in providers among them.
   env_file: .env
   environment:
     BAKEOFF_DATA_DIR: /data

@@ -10,6 +10,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
@@ -179,6 +180,22 @@ class Viewer:
     def require_member(self, team: Team) -> None:
         if self.user and not self.belongs_to(team.pk):
             raise Forbidden(_("Only the team's members can do that."))
+        self.require_verified()
+
+    @property
+    def must_verify(self) -> bool:
+        """A site that sends no mail gives people no way to verify, so there no task asks it."""
+        is_asked = self.task.require_verified_email and settings.HAS_MAIL
+        if not is_asked or self.organizes or not isinstance(self.person, User):
+            return False
+        return not self.person.has_verified_address
+
+    def require_verified(self) -> None:
+        """Making or joining a team, acting for it, and data that is not open to visitors."""
+        if self.must_verify:
+            raise Forbidden(
+                _("This task requires a verified email address. Verify yours on your account page.")
+            )
 
     # Results
 
@@ -253,7 +270,10 @@ class Viewer:
         """Training data and attachments, the addresses of links included."""
         if self.organizes:
             return
-        if self.task.registration == Task.Registration.APPROVAL:
+        is_by_approval = self.task.registration == Task.Registration.APPROVAL
+        if is_by_approval or corpus.licence:
+            self.require_verified()
+        if is_by_approval:
             _require_approved(self.require_team())
         if not self.has_licence(corpus) and self.user:
             raise Forbidden(

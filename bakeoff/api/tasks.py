@@ -26,6 +26,7 @@ class TaskSummary(Answer):
     kind: str
     registration: models.Task.Registration
     published: bool
+    require_verified_email: bool
     unlisted: bool
 
 

@@ -46,6 +46,9 @@ def test_settings_in_dotenv_win_and_single_quotes_keep_them_whole(tmp_path):
         "PGPASSWORD": "an$other",
         "REDIS_URL": "redis://:pa$word@cache.example.org/1",
         "BAKEOFF_SECRET_KEY": "k$ey",
+        "BAKEOFF_OIDC_URL": "https://login.example.org",
+        "BAKEOFF_GITHUB_SECRET": "se$cret",
+        "BAKEOFF_ORCID_CLIENT_ID": "APP-1",
     }
     dotenv = "POSTGRES_PASSWORD=own\n" + "".join(f"{k}='{v}'\n" for k, v in given.items())
 

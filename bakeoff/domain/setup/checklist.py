@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from bakeoff import zones
@@ -144,6 +145,8 @@ def _second_accounts(task: Task) -> Iterator[str]:
 def _gaps(task: Task) -> Iterator[str]:
     if not task.description:
         yield _("The task has no description.")
+    if task.require_verified_email and not settings.HAS_MAIL:
+        yield _("This site sends no mail, so people can take part without a verified address.")
     for subtask in task.subtasks.filter(corpora=None) if task.has_subtasks else ():
         yield _("The subtask “{subtask}” has no corpus.").format(subtask=subtask)
     for phase in task.phases.filter(test_sets=None):

@@ -81,6 +81,8 @@ def accept(user: User, secret: str) -> None:
         if has_role(user, invitation):
             return
         require_usable(user, invitation)
+        if invitation.team:
+            Viewer(user, invitation.task).require_verified()
         save(invitation, state=State.USED)
         record(Viewer(user, invitation.task), Action.INVITATION_USED, invitation.invitee)
         if invitation.team:

@@ -27,6 +27,7 @@ def create(
     task, user = viewer.task, viewer.user
     is_open = task.registration == Task.Registration.OPEN
     with locked(task.pk):
+        viewer.require_verified()
         require_teamless(task, user)
         _require_free_name(task.teams.all(), name)
         team = Team(task=task, status=Team.Status.APPROVED if is_open else Team.Status.WAITING)
@@ -84,6 +85,7 @@ def join(viewer: Viewer, invitation: str) -> Team:
     user = viewer.user
     with locked(viewer.task.pk):
         team = invited_to(viewer, invitation)
+        viewer.require_verified()
         _enrol(team, user)
     return team
 

@@ -14,6 +14,10 @@ from scoring.scorer import ROLES
 from scoring.significance.methods import method_named
 
 SLUG = _("Letters, digits and hyphens, for addresses and scripts. Changing it breaks old links.")
+VERIFIED = _(
+    "People must open a link that is mailed to them before they make or join a team, or upload. "
+    "This has no effect on a site that sends no mail."
+)
 UNLISTED = _(
     "Keep it off the home page and out of search engines. Anyone who has its address can still "
     "open it, so choose a short name that is hard to guess."
@@ -22,8 +26,13 @@ UNLISTED = _(
 
 class TaskForm(RowForm):
     model = Task
-    names = ["title", "slug", "description", "registration", "unlisted"]
-    help = {"slug": SLUG, "description": MARKDOWN, "unlisted": UNLISTED}
+    names = ["title", "slug", "description", "registration", "require_verified_email", "unlisted"]
+    help = {
+        "slug": SLUG,
+        "description": MARKDOWN,
+        "require_verified_email": VERIFIED,
+        "unlisted": UNLISTED,
+    }
 
 
 def _kind_field() -> forms.Field:

@@ -38,7 +38,10 @@ def accept(request: HttpRequest, secret: str) -> HttpResponse:
     except (Forbidden, NotFound) as refusal:
         return _spent(request, None, refusal)
     _require_account(request)
-    return page(request, None, "invitations/accept.html", invitation=invitation)
+    must_verify = invitation.team and Viewer(request.user, invitation.task).must_verify
+    return page(
+        request, None, "invitations/accept.html", invitation=invitation, must_verify=must_verify
+    )
 
 
 def _require_account(request: HttpRequest) -> None:

@@ -68,6 +68,7 @@ def write(task: Task, stream: IO[bytes]) -> None:
         spec.TaskSpec,
         task,
         format=1,
+        require_verified_email=task.require_verified_email or None,
         unlisted=task.unlisted or None,
         **_scoring(members, task),
         organizers=sorted(user.username for user in task.organizers.all()),
@@ -150,7 +151,9 @@ def _subtask(members: Members, subtask: Subtask) -> spec.SubtaskSpec:
 def _needs_format_2(task: spec.TaskSpec) -> bool:
     data = [each for phase in task.phases for each in phase.data.values()]
     used = (part.model_dump(exclude_none=True).keys() for part in (*data, *task.corpora))
-    is_newer = bool(task.unlisted or task.program) or any(names & _FORMAT_2 for names in used)
+    is_newer = bool(task.require_verified_email or task.unlisted or task.program) or any(
+        names & _FORMAT_2 for names in used
+    )
     return is_newer or bool(task.subtasks or task.questions) or any(each.gold[1:] for each in data)
 
 

@@ -98,6 +98,7 @@ def import_task(
     ]
     with transaction.atomic():
         fields = spec.model_dump(include={"title", "description", "registration"})
+        fields["require_verified_email"] = bool(spec.require_verified_email)
         fields["unlisted"] = bool(spec.unlisted)
         viewer = tasks.create(person, first, slug=slug, **fields)
         _add_subtasks(viewer, scored, scorers)

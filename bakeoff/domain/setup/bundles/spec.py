@@ -219,6 +219,7 @@ class TaskSpec(_Spec):
     significance: str | None = None
     registration: Literal["open", "approval"] = "open"
     published: bool = True
+    require_verified_email: bool | None = None
     unlisted: bool | None = None
     organizers: list[str] = []
     pages: list[PageSpec] = []
