@@ -26,6 +26,8 @@ from bakeoff.models import (
     Entry,
     Evaluation,
     Image,
+    Membership,
+    Notice,
     Phase,
     Program,
     Question,
@@ -121,6 +123,20 @@ def run(
     if not (is_led_here and viewer.sees_run(found)):
         raise not_found()
     return viewer, found
+
+
+def notices(user: User) -> QuerySet[Notice]:
+    """A person's notices, for as long as they have the role that each was written for."""
+    organizes = Q(team__task__in=user.organized_tasks.values("pk"))
+    belongs = Q(team__in=Membership.objects.filter(user=user).values("team"))
+    is_for_organizers = Q(about=Notice.About.WAITING)
+    is_released = Q(phase__results=Phase.Results.PUBLIC) | Q(
+        phase__results=Phase.Results.TEAM, was=Phase.Results.ORGANIZERS
+    )
+    return user.notices.filter(
+        (is_for_organizers & organizes) | (~is_for_organizers & belongs),
+        ~Q(about=Notice.About.RELEASE) | is_released,
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,6 +25,8 @@ RANK = "bakeoff.rank"
 BUILD = "bakeoff.build"
 #: It only wakes a worker, which picks the run, trial or halves whose turn it is.
 PROGRAM = "bakeoff.program"
+#: It wakes a worker too, which sends all the mail that is due.
+MAIL = "bakeoff.mail"
 
 
 class Queue(StrEnum):
@@ -32,7 +34,7 @@ class Queue(StrEnum):
 
     #: Fresh runs, and rankings.
     SCORING = "scoring"
-    #: Rescoring, downloads and analyses.
+    #: Rescoring, downloads, analyses and mail.
     BULK = "bulk"
     #: Whatever runs an organizer's program. Only a worker with a sandbox takes it.
     PROGRAMS = "programs"

@@ -19,7 +19,7 @@ J = TypeVar("J", bound=Job)
 ATTEMPTS = 3
 LEASE = timedelta(seconds=15)
 PAUSE = timedelta(seconds=2)
-_MOST_COUNTED = 100
+MOST_COUNTED = 100
 
 
 def free(jobs: QuerySet[J]) -> QuerySet[J]:
@@ -33,7 +33,7 @@ def taken(jobs: QuerySet[J]) -> QuerySet[J]:
 
 def claim(jobs: QuerySet[J], pk: int, **changes: Any) -> J | None:
     """Begin an attempt, if the row is one of these and nobody holds it."""
-    token, attempts = uuid.uuid4(), Least(F("attempts") + 1, _MOST_COUNTED)
+    token, attempts = uuid.uuid4(), Least(F("attempts") + 1, MOST_COUNTED)
     lease = {"claim": token, "attempts": attempts, "held_until": Now() + LEASE}
     is_ours = free(jobs).filter(pk=pk).update(**lease, **changes)
     return jobs.model._base_manager.filter(pk=pk, claim=token).first() if is_ours else None

@@ -1,0 +1,1 @@
+"""What people hear of, on the site and by mail."""
