@@ -15,6 +15,7 @@ from bakeoff.children.runs import Scores
 from bakeoff.domain import files, leases
 from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import upkeep
+from bakeoff.domain.notices import telling
 from bakeoff.domain.writes import locked, organizing, record, text
 from bakeoff.models import Board, Evaluation, Event, Submission, TestSet, Vector, Version
 from bakeoff.queue import Queue
@@ -152,6 +153,7 @@ def fail(evaluation: Evaluation, error: str, trace: str = "", *, final: bool = F
     with locked(evaluation.version.test_set.phase.task_id):
         if leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields):
             _refund(evaluation)
+            telling.of_failure(evaluation)
 
 
 def reject(evaluation: Evaluation, outcome: Outcome) -> None:
@@ -162,6 +164,8 @@ def reject(evaluation: Evaluation, outcome: Outcome) -> None:
         is_ours = leases.release(evaluation, state=State.FAILED, finished_at=Now(), **fields)
         if is_ours and (run := evaluation.submission_id) and _free_failures(run) < FREE_FAILURES:
             _refund(evaluation)
+        if is_ours:
+            telling.of_failure(evaluation)
 
 
 def _free_failures(run_id: int) -> int:

@@ -14,6 +14,7 @@ from bakeoff.domain.evaluation import evaluations, halvings
 from bakeoff.domain.leaderboards import computing, swapping, upkeep
 from bakeoff.domain.leaderboards.computing import Plan
 from bakeoff.domain.leaderboards.imported import cautions
+from bakeoff.domain.notices import telling
 from bakeoff.domain.submissions import arrivals
 from bakeoff.domain.writes import amend, fresh, organizing, record, save
 from bakeoff.errors import Invalid
@@ -41,10 +42,11 @@ def release(
     given["post_evaluation"] = post_evaluation
     changes = {name: value for name, value in given.items() if value is not None}
     with organizing(viewer):
-        so_far = most_closed(fresh(phase))
+        so_far, was = most_closed(fresh(phase)), phase.results
         if note := amend(phase, **changes):
             save(phase, most_closed=so_far)
             record(viewer, Event.Action.RELEASED, phase, note)
+            telling.of_release(phase, was=was)
         if phase.gold_released:
             save(phase, gold_out_since=phase.gold_out_since or timezone.now())
             shown = phase.test_sets.values("active")

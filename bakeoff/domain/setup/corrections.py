@@ -17,6 +17,7 @@ from bakeoff.access import Viewer
 from bakeoff.domain.evaluation import evaluations, halvings
 from bakeoff.domain.leaderboards import computing, reading, swapping, upkeep
 from bakeoff.domain.leaderboards.computing import Outcome, Plan
+from bakeoff.domain.notices import telling
 from bakeoff.domain.setup import versions
 from bakeoff.domain.setup.versions import Draft
 from bakeoff.domain.submissions import primaries
@@ -214,6 +215,7 @@ def hand_over(old: Version, new: Version) -> None:
     scored = own.alias(against=F("version") + 0).filter(against=new.pk)
     evaluations.unfrozen_runs(new.test_set).update(current=Subquery(scored.values("pk")))
     evaluations.unfinished().filter(version=old).delete()
+    telling.of_rescoring(old, new)
     upkeep.rank_again(test_set=new.test_set)
 
 

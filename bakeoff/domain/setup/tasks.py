@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.access import Viewer
+from bakeoff.domain.notices import telling
 from bakeoff.domain.setup import checklist
 from bakeoff.domain.writes import amend, organizing, record, save
 from bakeoff.errors import Invalid
@@ -73,6 +74,7 @@ def announce(viewer: Viewer, *, title: str, body: str) -> None:
     with organizing(viewer):
         posted = save(Announcement(task=viewer.task), title=title, body=body)
         record(viewer, Action.ANNOUNCED, posted.title)
+        telling.of_announcement(posted)
 
 
 def retract(viewer: Viewer, pk: int) -> None:

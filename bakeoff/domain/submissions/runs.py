@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from bakeoff.access import Viewer, find, require_unfrozen
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.leaderboards.upkeep import changing
+from bakeoff.domain.notices import telling
 from bakeoff.domain.questions import answers as answering
 from bakeoff.domain.submissions import primaries
 from bakeoff.domain.writes import acting, amend, record, save, text
@@ -61,8 +62,10 @@ def disqualify(viewer: Viewer, run: Submission, *, reason: str) -> None:
         require_unfrozen(run)
         if run.standing == Standing.WITHDRAWN:
             raise Invalid(_("The team has withdrawn this run, so it does not count anyway."))
+        was = run.standing
         if amend(run, standing=Standing.DISQUALIFIED, reason=reason, barred=False):
             record(viewer, Event.Action.DISQUALIFIED, run, f"{run.team}: {reason}")
+            telling.of_standing(run, was=was)
 
 
 def reinstate(viewer: Viewer, run: Submission) -> None:
@@ -73,8 +76,10 @@ def reinstate(viewer: Viewer, run: Submission) -> None:
         if run.team.barred_from.contains(run.board.corpus):
             message = _("This team is barred from {corpus}. Lift the bar on the team's page.")
             raise Invalid(message.format(corpus=run.board.corpus))
+        was = run.standing
         if amend(run, standing=Standing.COUNTED, reason="", barred=False):
             record(viewer, Event.Action.REINSTATED, run, str(run.team))
+            telling.of_standing(run, was=was)
 
 
 def move(viewer: Viewer, run: Submission, *, track: Track, reason: str = "") -> None:

@@ -7,8 +7,9 @@ from django.db.models import Q, QuerySet
 from bakeoff.access import Viewer, find
 from bakeoff.domain import names
 from bakeoff.domain.leaderboards import upkeep
+from bakeoff.domain.notices import telling
 from bakeoff.domain.questions import answers as answering
-from bakeoff.domain.writes import acting, amend, line, locked, organizing, record, save
+from bakeoff.domain.writes import acting, amend, fresh, line, locked, organizing, record, save
 from bakeoff.errors import Forbidden, Invalid, NotFound
 from bakeoff.models import Corpus, Event, Membership, Question, Submission, Task, Team, User
 from bakeoff.models.phase import new_secret
@@ -35,6 +36,8 @@ def create(
         save(team, name=name, affiliation=affiliation, description=description)
         answering.store(team, answers or {})
         _enrol(team, user)
+        if not team.is_approved:
+            telling.of_waiting(team)
     return team
 
 
@@ -123,7 +126,9 @@ def decide(
     Only an approved team's runs are ranked. A bar disqualifies its runs there until it is lifted.
     """
     with organizing(viewer):
+        was = fresh(team).status
         notes = [amend(team, status=status)]
+        telling.of_status(team, was=was)
         before = set(team.barred_from.all())
         after = before if barred_from is None else set(barred_from)
         team.barred_from.set(after)
@@ -138,12 +143,14 @@ def _bar(team: Team, corpus: Corpus) -> str:
     reason = _("This team is barred from {corpus}.").format(corpus=corpus)
     counted = _unfrozen_runs(team, corpus).filter(standing=Submission.Standing.COUNTED)
     count = counted.update(standing=Submission.Standing.DISQUALIFIED, barred=True, reason=reason)
+    telling.of_bar(team, corpus, is_barred=True)
     return _("Barred from {corpus}. Runs disqualified: {count}").format(corpus=corpus, count=count)
 
 
 def _lift_bar(team: Team, corpus: Corpus) -> str:
     barred = _unfrozen_runs(team, corpus).filter(barred=True)
     count = barred.update(standing=Submission.Standing.COUNTED, barred=False, reason="")
+    telling.of_bar(team, corpus, is_barred=False)
     message = _("No longer barred from {corpus}. Runs reinstated: {count}")
     return message.format(corpus=corpus, count=count)
 
