@@ -10,14 +10,17 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timeuntil
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from markdown_it.token import Token
 
 from bakeoff import access, zones
 from bakeoff.domain import providers
+from bakeoff.domain.notices import reading
 from bakeoff.domain.setup import prose
-from bakeoff.models import Task
+from bakeoff.models import Task, User
 from bakeoff.reports import numbers
+from bakeoff.web.forms.notices import TopicsForm
 from scoring import Metric
 
 register = template.Library()
@@ -33,9 +36,7 @@ def markdown(source: str, task: Task | None = None) -> SafeString:
         if token.tag == "h1":
             token.tag = "h2"
     if linking := [each for each in prose.inline(tokens) if each.type in _ADDRESSES]:
-        known = (
-            {each.name: each.get_absolute_url() for each in task.images.all()} if task else {}
-        )
+        known = {each.name: each.get_absolute_url() for each in task.images.all()} if task else {}
         for token in linking:
             _point_at_image(token, known)
     html = prose.MARKDOWN.renderer.render(tokens, prose.MARKDOWN.options, {})
@@ -104,6 +105,18 @@ def has_mail() -> bool:
 @register.simple_tag
 def sign_in_providers() -> list[providers.Provider]:
     return list(providers.offered().values())
+
+
+@register.filter
+def unread_notices(user: User) -> int:
+    return reading.count_unread(user)
+
+
+@register.inclusion_tag("notices/topics.html")
+def notice_topics(user: User) -> dict[str, Any]:
+    code = user.language if user.chose_language else get_language()
+    language = dict(settings.LANGUAGES).get(code, code)
+    return {"form": TopicsForm(user), "language": language, "has_mail": settings.HAS_MAIL}
 
 
 @register.filter

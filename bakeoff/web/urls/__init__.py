@@ -2,8 +2,9 @@
 
 from django.urls import include, path
 
-from bakeoff.web.urls import accounts, boards, health, manage, results, tasks
+from bakeoff.web.urls import accounts, boards, health, manage, notices, results, tasks
 
 urlpatterns = [
-    path("", include(module)) for module in (accounts, boards, health, manage, results, tasks)
+    path("", include(module))
+    for module in (accounts, boards, health, manage, notices, results, tasks)
 ]

@@ -1,11 +1,13 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from bakeoff.web.views.manage import (
+    announcements,
     attachments,
     data,
     images,
     imported,
-    notices,
+    letters,
+    log,
     parts,
     people,
     programs,
@@ -95,9 +97,12 @@ _manage: list[URLPattern | URLResolver] = [
     path("release/", release.index, name="release"),
     path("release/<slug:phase>/", release.edit, name="edit-release"),
     path("release/<slug:phase>/freeze/", release.freeze, name="freeze"),
-    path("announcements/", notices.announcements, name="announcements"),
-    path("announcements/<int:pk>/delete/", notices.retract, name="retract"),
-    path("log/", notices.audit_log, name="audit-log"),
+    path("announcements/", announcements.index, name="announcements"),
+    path("announcements/<int:pk>/delete/", announcements.retract, name="retract"),
+    path("letters/", letters.index, name="letters"),
+    path("letters/new/", letters.write, name="write-letter"),
+    path("letters/<int:pk>/withdraw/", letters.withdraw, name="withdraw-letter"),
+    path("log/", log.index, name="audit-log"),
 ]
 
 urlpatterns = [

@@ -1,4 +1,4 @@
-"""Announcements and the audit log."""
+"""Posting and retracting announcements."""
 
 from functools import partial
 
@@ -9,14 +9,13 @@ from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
 from bakeoff.domain.setup import tasks
-from bakeoff.models import Acceptance
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.tasks import AnnouncementForm
-from bakeoff.web.shortcuts import bind, carry_out, for_organizers, page, paginate, perform, refusals
+from bakeoff.web.shortcuts import bind, carry_out, for_organizers, page, perform, refusals
 
 
 @for_organizers
-def announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = bind(request, AnnouncementForm)
     guard = Guard(request, form)
     if form.is_valid():
@@ -31,12 +30,3 @@ def announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def retract(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     back = reverse("announcements", args=[viewer.task.slug])
     return perform(request, partial(tasks.retract, viewer, pk), back=back)
-
-
-@for_organizers
-def audit_log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    of_licences = "licences" in request.GET
-    accepted = Acceptance.objects.filter(corpus__task=viewer.task).select_related("user", "corpus")
-    rows = accepted.order_by("-id") if of_licences else viewer.task.events.select_related("actor")
-    listed = paginate(request, rows)
-    return page(request, viewer, "manage/log.html", page=listed, of_licences=of_licences)
