@@ -135,6 +135,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "bakeoff.web.languages.remember",
     "django.contrib.messages.middleware.MessageMiddleware",
     "bakeoff.middleware.Refusals",
     "django.middleware.csrf.CsrfViewMiddleware",
