@@ -14,6 +14,7 @@ AUDIENCES = {
         image
         home task page licence training input gold boards board compare analysis board-export
         board-errors overall overall-export read_overall
+        unsubscribe
         results phase-results paper run healthz metrics set_language account_signup account_login
         account_logout account_inactive account_reset_password account_reset_password_done
         account_reset_password_from_key account_reset_password_from_key_done resume
@@ -28,6 +29,7 @@ AUDIENCES = {
         account change-email revoke-token delete-account account_change_password
         account_set_password my-team join upload upload-archive my-runs new-task import-task
         invitation
+        notices choose-notices
         who_am_i list_tokens revoke_token import_task accept_licence create_team list_teams
         join_team upload_run upload_archive list_runs
     """,
@@ -46,6 +48,7 @@ AUDIENCES = {
         images replace-image delete-image static-site
         withdraw-invitation attachments add-attachment edit-attachment delete-attachment offer-input
         add-question edit-question move-question delete-question
+        letters write-letter withdraw-letter
         export_task release_results freeze_results take-back appoint unappoint appoint_run
         unappoint_run programs program program-file use-program delete-program
         imported-scores all-runs rank-by-imported remove-imported restore-imported download_all_runs
@@ -96,6 +99,7 @@ def addresses(world, run, other):
         "id": [run.pk],
         "evaluation": [run.current_id],
         "number": [1],
+        "topic": ["results"],
         "provider": ["github"],
         "part": ["phases"],
         "pk": [board.phase.pk],
