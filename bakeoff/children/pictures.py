@@ -3,12 +3,12 @@
 import warnings
 from dataclasses import dataclass
 
-from django.utils.translation import gettext as _
 from PIL import Image
 
 from bakeoff.children import on_disk
 from bakeoff.children.on_disk import AnyFile
 from scoring import InputError
+from scoring.language import gettext as _
 
 MOST_MEGAPIXELS = 50
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")

@@ -6,11 +6,11 @@ from functools import partial
 from urllib.parse import unquote
 
 from django.utils.text import Truncator
-from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.children import on_disk, pictures
 from bakeoff.children.on_disk import AnyFile
+from bakeoff.children.pictures import Picture
 from bakeoff.domain import checks, files, writes
 from bakeoff.domain.setup import prose
 from bakeoff.domain.writes import fresh, organizing, record
@@ -18,28 +18,38 @@ from bakeoff.errors import Invalid
 from bakeoff.models import Event, Image, Task
 from scoring import InputError
 from scoring.files.file import MIB
+from scoring.language import gettext as _
 from scoring.scorer import naming
 
 MOST_IMAGES = 100
 MOST_MIB = 5
 
 
-def checked(file: AnyFile, path: str = "") -> Image:
-    """An unsaved image, with its bytes stored. It is named after the `path` or the file."""
+def examined(file: AnyFile) -> Picture:
+    """What it is, if it is an image within the limits."""
     with naming(file.name):
         if on_disk.size(file) > MOST_MIB * MIB:
             message = _("It is larger than the limit of {limit} MiB for an image. Scale it down.")
             raise InputError(message.format(limit=MOST_MIB))
-        picture = checks.run(partial(pictures.examine, file), on_disk.size(file))
-    path, suffix = path or files.own_name(file), picture.media_type.removeprefix("image/")
-    name = prose.image_name(path) or prose.image_name(f"{path}.{suffix}")
+        return checks.run(partial(pictures.examine, file), on_disk.size(file))
+
+
+def name_for(path: str, picture: Picture) -> str:
+    suffix = picture.media_type.removeprefix("image/")
+    return prose.image_name(path) or prose.image_name(f"{path}.{suffix}")
+
+
+def checked(file: AnyFile, path: str = "") -> Image:
+    """An unsaved image, with its bytes stored. It is named after the `path` or the file."""
+    picture = examined(file)
+    name = name_for(path or files.own_name(file), picture)
     return Image(name=name, file=files.store(file), **vars(picture))
 
 
 def upload(viewer: Viewer, sent: Sequence[AnyFile]) -> None:
     """All of them, or none."""
     viewer.require_organizer()
-    _require_room(len(sent))
+    require_room(len(sent))
     add(viewer, [checked(file) for file in sent])
 
 
@@ -50,15 +60,11 @@ def add(viewer: Viewer, new: Sequence[Image]) -> None:
         for image in new:
             if image.name not in digests:
                 digests[image.name] = image.file.sha256
-                _require_room(len(digests))
+                require_room(len(digests))
                 writes.save(image, task=viewer.task, file=files.saved(image.file))
                 record(viewer, Event.Action.CREATED, image, str(image.file))
             elif digests[image.name] != image.file.sha256:
-                message = _(
-                    "There is already another image called “{name}”. Replace that one, or "
-                    "rename your file."
-                )
-                raise Invalid(message.format(name=image))
+                raise name_taken(image)
 
 
 def replace(viewer: Viewer, image: Image, *, file: AnyFile) -> None:
@@ -108,7 +114,12 @@ def _shown(task: Task) -> Iterator[tuple[str, str, str | None]]:
             yield title, address, prose.meant(address, names)
 
 
-def _require_room(count: int) -> None:
+def require_room(count: int) -> None:
     if count > MOST_IMAGES:
         message = _("A task can have {count} images. Delete some that no page shows.")
         raise Invalid(message.format(count=MOST_IMAGES))
+
+
+def name_taken(image: Image) -> Invalid:
+    message = _("There is already another image called “{name}”. Replace it, or rename your file.")
+    return Invalid(message.format(name=image))

@@ -20,11 +20,11 @@ _ELSEWHERE = re.compile(r"/|[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 def image_name(path: str) -> str:
     """“Figs/Flow chart.PNG” is “figs-flow-chart.png”. Without an image's suffix it is empty."""
-    stem, suffix = posixpath.splitext(path.lower())
-    if suffix not in _SUFFIXES:
+    stem, dot, suffix = path.lower().rpartition(".")
+    if dot + suffix not in _SUFFIXES:
         return ""
     words = slugify(re.sub(r"[./\\]", "-", stem), allow_unicode=True)
-    return (words[-_LONGEST_STEM:].strip("-_") or "image") + suffix
+    return (words[-_LONGEST_STEM:].strip("-_") or "image") + dot + suffix
 
 
 def path_of(address: str) -> str:

@@ -146,4 +146,4 @@ def test_html_in_a_page_keeps_its_text_and_loses_what_could_run():
         assert kept in shown
     for lost in ("alert", "color", "<img", "center"):
         assert lost not in shown
-    assert "the images and embedded media of “Overview” (2)" in report(bundle)
+    assert "the image “plot.png”. “plot.png” is not in the bundle" in report(bundle)

@@ -63,6 +63,8 @@ def write(task: Task, stream: IO[bytes]) -> None:
     Teams, runs, freezes and a waiting correction stay behind.
     """
     members: Members = {f"pages/{page.slug}.md": page.body.encode() for page in task.pages.all()}
+    images = {f"images/{each.name}": each.file for each in task.images.select_related("file")}
+    members |= images
     is_split = _is_split(task)
     described = _describe(
         spec.TaskSpec,
@@ -74,6 +76,7 @@ def write(task: Task, stream: IO[bytes]) -> None:
         organizers=sorted(user.username for user in task.organizers.all()),
         pages=[_describe(spec.PageSpec, p, file=f"pages/{p.slug}.md") for p in task.pages.all()],
         questions=[_describe(spec.QuestionSpec, each) for each in task.questions.all()] or None,
+        images=list(images) or None,
         tracks=[_describe(spec.TrackSpec, track) for track in task.tracks.all()],
         corpora=[
             _describe(

@@ -17,6 +17,7 @@ from bakeoff.domain.setup import (
     attachments,
     checklist,
     given_inputs,
+    images,
     parts,
     programs,
     subtasks,
@@ -25,6 +26,7 @@ from bakeoff.domain.setup import (
     versions,
 )
 from bakeoff.domain.setup.bundles import defaults
+from bakeoff.domain.setup.bundles import images as pictured
 from bakeoff.domain.setup.bundles import programs as bundled
 from bakeoff.domain.setup.bundles.report import keep
 from bakeoff.domain.setup.bundles.sources import Bundle
@@ -96,13 +98,16 @@ def import_task(
         for corpus in spec.corpora
         for each in corpus.attachments or ()
     ]
+    bodies = {page.file: _markdown(on_disk.load(bundle.read(page.file))) for page in spec.pages}
+    pictures = pictured.read(bundle, bodies, report)
     with transaction.atomic():
         fields = spec.model_dump(include={"title", "description", "registration"})
         fields["require_verified_email"] = bool(spec.require_verified_email)
         fields["unlisted"] = bool(spec.unlisted)
         viewer = tasks.create(person, first, slug=slug, **fields)
         _add_subtasks(viewer, scored, scorers)
-        _add_parts(viewer, bundle, corpora)
+        _add_parts(viewer, spec, corpora, bodies)
+        images.add(viewer, pictures)
         for (phase_slug, corpus), each in drafts.items():
             test_sets.add(viewer, viewer.phase(phase_slug), corpora[corpus], each)
         for row, given, file in attached:
@@ -187,11 +192,11 @@ def _release(viewer: Viewer, phase: PhaseSpec) -> None:
             given_inputs.decide(viewer, test_set, offered=data.input_as_given)
 
 
-def _add_parts(viewer: Viewer, bundle: Bundle, corpora: Mapping[str, Corpus]) -> None:
-    spec = bundle.task
+def _add_parts(
+    viewer: Viewer, spec: TaskSpec, corpora: Mapping[str, Corpus], bodies: Mapping[str, str]
+) -> None:
     for page in spec.pages:
-        body = _markdown(on_disk.load(bundle.read(page.file)))
-        parts.save_part(viewer, Page(), slug=page.slug, title=page.title, body=body)
+        parts.save_part(viewer, Page(), slug=page.slug, title=page.title, body=bodies[page.file])
     for question in spec.questions or ():
         questions.save(viewer, Question(), **question.model_dump())
     for track in spec.tracks:

@@ -223,6 +223,7 @@ class TaskSpec(_Spec):
     unlisted: bool | None = None
     organizers: list[str] = []
     pages: list[PageSpec] = []
+    images: list[str] | None = None
     questions: Annotated[list[QuestionSpec], Field(max_length=MOST_QUESTIONS)] | None = None
     subtasks: Annotated[list[SubtaskSpec], Field(min_length=1)] | None = None
     tracks: list[TrackSpec]

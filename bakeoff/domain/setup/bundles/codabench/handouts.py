@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from bakeoff.children import on_disk
 from bakeoff.children.competitions import archives, copies, pages
 from bakeoff.children.on_disk import AnyFile
+from bakeoff.domain.setup.bundles.codabench import pictures
 from bakeoff.domain.setup.bundles.codabench.schema import Competition, Phase
 from bakeoff.domain.setup.bundles.codabench.work import Work, in_child, new_slug, quoted, short
 from bakeoff.domain.setup.bundles.spec import AttachmentSpec, CorpusSpec, PageSpec
@@ -49,11 +50,13 @@ def description(work: Work, text: str) -> str:
 
 def _markdown(work: Work, name: str, file: AnyFile) -> str:
     page = in_child(pages.converted, file, work.secret)
+    if names := pictures.take(work, posixpath.dirname(file.name), page.images):
+        page = in_child(pages.converted, file, work.secret, names)
     if page.had_html:
         work.tell(_("HTML has become Markdown, without its scripts and styles."))
-    if page.pictures:
-        message = _("Left out: the images and embedded media of “{name}” ({count}).")
-        work.tell(message.format(name=name or short(page.text, 40), count=page.pictures))
+    if page.media:
+        message = _("Left out: the drawings and embedded media of “{name}” ({count}).")
+        work.tell(message.format(name=name or short(page.text, 40), count=page.media))
     return page.text
 
 

@@ -43,6 +43,7 @@ def translate(source: str, place: Place) -> Translation:
         published=not work.holds,
         pages=handouts.translate_pages(work, given),
         questions=fact_sheet.translate(work, given.fact_sheet) or None,
+        images=list(work.images.values()) or None,  # After the texts, which find them.
         subtasks=subtasks,
         tracks=[TrackSpec(slug="open", kind="open")],
         corpora=list(corpora.values()),

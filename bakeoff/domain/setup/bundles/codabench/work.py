@@ -36,6 +36,8 @@ class Work:
     holds: list[str] = field(default_factory=list)
     #: The files that the bundle does not hold as such, by paths that none of its own can have.
     made: dict[str, File] = field(default_factory=dict)
+    #: The paths of the pages' images, by their digests.
+    images: dict[str, str] = field(default_factory=dict)
     secret: set[Mark] = field(default_factory=set)
 
     def tell(self, note: str) -> None:
