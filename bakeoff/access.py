@@ -26,6 +26,7 @@ from bakeoff.models import (
     Entry,
     Evaluation,
     Image,
+    Load,
     Membership,
     Notice,
     Phase,
@@ -411,6 +412,13 @@ class Viewer:
         if self.user and not self.is_insider(pk):
             raise not_found()
         return find(self.task.teams.all(), pk=pk)
+
+    def loads(self) -> QuerySet[Load]:
+        self.require_organizer()
+        return self.task.loads.all()
+
+    def load(self, pk: int) -> Load:
+        return find(self.loads(), pk=pk)
 
     def runs(self) -> QuerySet[Submission]:
         """Every run for an organizer; for anyone else, their own team's."""

@@ -44,6 +44,13 @@ def build(build_id: int) -> None:
     worker.runner().build(build_id)
 
 
+@app.task(name=queue.LOAD)
+def load(_id: int) -> None:
+    from bakeoff.jobs import worker
+
+    worker.runner().wake(queue.Queue.BULK)
+
+
 @app.task(name=queue.PROGRAM)
 def program(_id: int) -> None:
     from bakeoff.jobs import worker

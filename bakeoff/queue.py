@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 SCORE = "bakeoff.score"
 RANK = "bakeoff.rank"
 BUILD = "bakeoff.build"
+#: It only wakes a worker, which checks the archives of runs that wait.
+LOAD = "bakeoff.load"
 #: It only wakes a worker, which picks the run, trial or halves whose turn it is.
 PROGRAM = "bakeoff.program"
 #: It wakes a worker too, which sends all the mail that is due.

@@ -54,6 +54,9 @@ AUDIENCES = {
         imported-scores all-runs rank-by-imported remove-imported restore-imported download_all_runs
         read_imported_scores import_scores rank_by_imported_scores remove_imported_scores
         restore_imported_scores
+        teams-csv decide-many task-runs loads load undo-load discard-load decide_teams
+        download_teams download_task_runs begin_load list_loads read_load discard_load confirm_load
+        undo_load
     """,
     "admins": "users user reset-link",
 }
@@ -99,6 +102,7 @@ def addresses(world, run, other):
         "id": [run.pk],
         "evaluation": [run.current_id],
         "number": [1],
+        "load": [each.pk for each in world.task.loads.all()] or [0],
         "topic": ["results"],
         "provider": ["github"],
         "part": ["phases"],

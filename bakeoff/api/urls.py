@@ -14,6 +14,7 @@ from bakeoff.api import (
     boards,
     comparisons,
     data,
+    desk,
     failures,
     imported,
     overall,
@@ -42,7 +43,19 @@ api = _Api(
     urls_namespace="api",
     auth=auth.REQUIRED,
 )
-for _module in (accounts, tasks, data, teams, runs, boards, overall, comparisons, phases, imported):
+for _module in (
+    accounts,
+    tasks,
+    data,
+    teams,
+    desk,
+    runs,
+    boards,
+    overall,
+    comparisons,
+    phases,
+    imported,
+):
     api.add_router("", _module.router)
 for _family in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_family, failures.explain)

@@ -9,10 +9,12 @@ from typing import Annotated
 
 import typer
 
+from bakeoff.cli.loads import load_runs
 from bakeoff.cli.output import tell
 from bakeoff.cli.site import open_site
 
 app = typer.Typer(no_args_is_help=True, help="Import, export and archive this site's tasks.")
+app.command("load-runs")(load_runs)
 
 
 @app.command("import")

@@ -18,18 +18,20 @@ from bakeoff.domain import builds, checks, files, leases
 from bakeoff.errors import Forbidden, Invalid, NotFound, SignInNeeded, Unavailable
 from bakeoff.jobs.slot import GivenUp, Slot, renewing
 from bakeoff.models import Build, User
-from bakeoff.reports import all_runs, paper, static_site
+from bakeoff.reports import all_runs, paper, static_site, task_runs
 from bakeoff.reports.comparison import errors
 from bakeoff.reports.recipe import Recipe
 from scoring import InputError
 
 PAPER, ANALYSIS, RUNS = "paper", "analysis", "runs"
 STATIC_SITE = "static-site"
+TASK_RUNS = "task-runs"
 _RECIPES: dict[str, Callable[..., Recipe[Any]]] = {
     PAPER: paper.recipe,
     STATIC_SITE: static_site.recipe,
     ANALYSIS: errors.recipe,
     RUNS: all_runs.recipe,
+    TASK_RUNS: task_runs.recipe,
 }
 
 log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""A built download that the pages and the API both serve."""
+"""The built downloads that the pages and the API both serve."""
 
 from django.http import FileResponse
 
@@ -14,3 +14,8 @@ def all_runs(viewer: Viewer, test_set: TestSet) -> FileResponse:
     file = waiting.obtain(viewer, building.RUNS, patience=_PATIENCE_SECONDS, **slugs)
     name = "-".join([viewer.task.slug, *slugs.values(), "runs.zip"])
     return FileResponse(file, as_attachment=True, filename=name)
+
+
+def task_runs(viewer: Viewer) -> FileResponse:
+    file = waiting.obtain(viewer, building.TASK_RUNS, patience=_PATIENCE_SECONDS)
+    return FileResponse(file, as_attachment=True, filename=f"{viewer.task.slug}-runs.zip")

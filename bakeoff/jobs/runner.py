@@ -13,7 +13,7 @@ from django.conf import settings
 from bakeoff.domain import builds
 from bakeoff.domain.evaluation import workers
 from bakeoff.domain.setup import upgrades
-from bakeoff.jobs import building, pools, work
+from bakeoff.jobs import building, loading, pools, work
 from bakeoff.jobs.slot import Slot
 from bakeoff.jobs.timers import every, guarded
 from bakeoff.queue import Queue
@@ -49,6 +49,7 @@ class Runner:
         self._idle: LifoQueue[Slot] = LifoQueue()
         self._builder = ThreadPoolExecutor(1, "build")
         self._build_slot = building.new_slot(self.stopping)
+        self._loader = ThreadPoolExecutor(1, "load")
         self._timers: list[threading.Thread] = []
 
     def start(self) -> None:
@@ -70,6 +71,7 @@ class Runner:
             timer.join(5)
         self._threads.shutdown(cancel_futures=True)
         self._builder.shutdown(cancel_futures=True)
+        self._loader.shutdown(cancel_futures=True)
         self._build_slot.process.stop()
         for pool in self._pools:
             pool.stop()
@@ -101,6 +103,7 @@ class Runner:
             self._threads.submit(self._drain)
         if queue == Queue.BULK and queue in self.queues and not self.stopping.is_set():
             self._builder.submit(guarded, self._drain_builds)
+            self._loader.submit(guarded, lambda: loading.drain(self.stopping))
 
     def _beat(self) -> None:
         workers.beat(

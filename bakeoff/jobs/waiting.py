@@ -18,7 +18,13 @@ from bakeoff.jobs import building
 from bakeoff.models import Build
 
 #: Each holds one of the web server's threads. Neither sort of build can crowd out the other.
-MOST_WAITING = {building.PAPER: 3, building.ANALYSIS: 2, building.RUNS: 1, building.STATIC_SITE: 1}
+MOST_WAITING = {
+    building.PAPER: 3,
+    building.ANALYSIS: 2,
+    building.RUNS: 1,
+    building.TASK_RUNS: 1,
+    building.STATIC_SITE: 1,
+}
 #: A worker of another release drops every order, since it would build something else.
 _MOST_ORDERS = 5
 _POLL_SECONDS = 0.1

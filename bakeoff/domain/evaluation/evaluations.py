@@ -1,7 +1,7 @@
 """An evaluation's life: queued, claimed, then scored or failed. Only this moves it."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.utils.translation import gettext_noop
 from bakeoff import queue
 from bakeoff.access import Viewer, require_unfrozen
 from bakeoff.children.runs import Scores
-from bakeoff.domain import files, leases
+from bakeoff.domain import bulk, files, leases
 from bakeoff.domain.evaluation import vectors
 from bakeoff.domain.leaderboards import upkeep
 from bakeoff.domain.notices import telling
@@ -40,6 +40,15 @@ def enqueue(version: Version, run: Submission, *, is_rescore: bool = False) -> E
     evaluation.save()
     _send([evaluation])
     return evaluation
+
+
+def enqueue_many(runs: Sequence[tuple[Submission, TestSet]]) -> None:
+    """Queue new runs of unfrozen test sets in bulk. Like rescoring, they give way to uploads."""
+    current = [_new(test_set.version, submission=run, is_rescore=True) for run, test_set in runs]
+    pending = [_new(x.pending, submission=run, is_rescore=True) for run, x in runs if x.pending]
+    _send(Evaluation.objects.bulk_create(current + pending))
+    ids = {run.pk: each.pk for (run, _test_set), each in zip(runs, current, strict=True)}
+    bulk.update_each(Submission, "current", ids)
 
 
 def enqueue_version(version: Version, roles: Iterable[str], *, is_rescore: bool) -> None:

@@ -31,10 +31,14 @@ class Directory:
             found = self._on_track(path, self._of_corpora(path))
         return found[0] if len(found) == 1 else None
 
+    def corpora_of(self, name: str) -> list[Corpus]:
+        """Those that the name fits, on whichever track."""
+        return list(dict.fromkeys(x.corpus for x in self._of_corpora(PurePosixPath(name.lower()))))
+
     def refusal(self, name: str) -> str:
         """Why the name points to no one board."""
         path = PurePosixPath(name.lower())
-        corpora = list(dict.fromkeys(board.corpus for board in self._of_corpora(path)))
+        corpora = self.corpora_of(name)
         if self._names_other_track(path):
             return _("The name points to another track than the one that was chosen.")
         if len(corpora) > 1:

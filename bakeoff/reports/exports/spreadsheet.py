@@ -2,12 +2,9 @@
 
 import csv
 import io
-import re
 
 from bakeoff.reports.tables.sheet import MISSING, Cell, Sheet
-
-# Where the list separator is a semicolon, Excel starts a new cell after one, quoted or not.
-_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠])')
+from bakeoff.text import inert
 
 
 def table(table: Sheet) -> str:
@@ -16,9 +13,9 @@ def table(table: Sheet) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
     labels = [table.banded_by] * labelled + [column.label for column in table.columns]
-    writer.writerow(map(_inert, labels))
+    writer.writerow(map(inert, labels))
     for band in table.bands:
-        lead = [_inert(band.label)] * labelled
+        lead = [inert(band.label)] * labelled
         writer.writerows([*lead, *map(_value, row.cells)] for row in band.rows)
     return "\N{BYTE ORDER MARK}" + out.getvalue()
 
@@ -26,8 +23,4 @@ def table(table: Sheet) -> str:
 def _value(cell: Cell) -> str | float:
     if cell.value is not None:
         return cell.value
-    return "" if cell == MISSING else _inert(cell.text)
-
-
-def _inert(text: str) -> str:
-    return _FORMULA.sub("'", text)
+    return "" if cell == MISSING else inert(cell.text)

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -72,3 +73,16 @@ class GrantForm(ZonedForm):
 
     def clean_extra_runs(self) -> int:
         return self.cleaned_data["extra_runs"] or 0
+
+
+class AdmissionForm(forms.Form):
+    """Each ticked box holds one or more teams as ID:STATUS, with the status that the page showed."""
+
+    status = forms.ChoiceField(
+        choices=[(x, x) for x in (Team.Status.APPROVED, Team.Status.REJECTED)]
+    )
+    teams = forms.Field(widget=forms.MultipleHiddenInput)
+
+    def clean_teams(self) -> dict[int, str]:
+        ticked = re.findall(r"\b(\d{1,18}):(\w+)", " ".join(self.cleaned_data["teams"]), re.ASCII)
+        return {int(pk): status for pk, status in ticked}

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -14,6 +14,7 @@ from bakeoff.access import Viewer, find
 from bakeoff.domain.evaluation import evaluations, halvings, workers
 from bakeoff.domain.setup import doubts
 from bakeoff.domain.submissions import primaries, runs
+from bakeoff.jobs import downloads
 from bakeoff.models import Submission
 from bakeoff.web.forms.runs import FilterForm, MoveForm, ReasonForm
 from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform
@@ -28,6 +29,11 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     listed = paginate(request, viewer.runs().filter(**filters))
     context = {"form": form, "page": listed, "identical": runs.identical(viewer)}
     return page(request, viewer, "manage/runs.html", **context, **table(viewer, listed))
+
+
+@for_organizers
+def download(request: HttpRequest, viewer: Viewer) -> FileResponse:
+    return downloads.task_runs(viewer)
 
 
 @for_organizers

@@ -2,19 +2,23 @@
 
 from functools import partial
 
+from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
-from bakeoff.domain.teams import grants, teams
+from bakeoff.domain.teams import admission, grants, teams
 from bakeoff.domain.writes import fresh
 from bakeoff.models import Team
+from bakeoff.reports import roster
+from bakeoff.responses import attachment
 from bakeoff.web.forms.guard import Guard
-from bakeoff.web.forms.teams import DecisionForm, GrantForm
-from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform
+from bakeoff.web.forms.teams import AdmissionForm, DecisionForm, GrantForm
+from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform, refusals
 from bakeoff.web.views import uploads
 
 
@@ -24,7 +28,31 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     waiting_first = rows.order_by("-status", "id").prefetch_related("memberships__user")
     listed = paginate(request, waiting_first)
     rows_shown = [(team, Guard(request, watch=partial(_status, team))) for team in listed]
-    return page(request, viewer, "manage/teams.html", page=listed, rows=rows_shown)
+    waiting = [team for team in listed if team.status == Team.Status.WAITING]
+    return page(request, viewer, "manage/teams.html", page=listed, rows=rows_shown, waiting=waiting)
+
+
+@for_organizers
+def download(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return attachment(roster.download(viewer), "text/csv; charset=utf-8")
+
+
+@require_POST
+@for_organizers
+def decide_many(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = AdmissionForm(request.POST)
+    if not form.is_valid():
+        messages.error(
+            request, _("Nothing was done. Tick some teams, then approve or refuse them.")
+        )
+    else:
+        with refusals(request):
+            status = form.cleaned_data["status"]
+            count = admission.decide(viewer, form.cleaned_data["teams"], status=status)
+            is_approval = status == Team.Status.APPROVED
+            done = _("Teams approved: {count}.") if is_approval else _("Teams refused: {count}.")
+            messages.success(request, done.format(count=count))
+    return redirect(reverse("teams", args=[viewer.task.slug], query=request.GET or None))
 
 
 @require_POST

@@ -1,0 +1,1 @@
+"""Creates teams and loads their runs from one archive, with no accounts."""
