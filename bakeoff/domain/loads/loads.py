@@ -7,7 +7,6 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 
 from bakeoff import queue
 from bakeoff.access import Viewer, find
@@ -19,6 +18,7 @@ from bakeoff.domain.loads.plan import Plan
 from bakeoff.domain.writes import line, organizing, record, text
 from bakeoff.errors import Conflict, Forbidden, Invalid
 from bakeoff.models import Event, Load, StoredFile, Submission, Team
+from scoring.language import gettext as _
 
 State = Load.State
 

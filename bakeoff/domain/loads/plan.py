@@ -1,11 +1,12 @@
 """What the check of an archive found. It is stored as JSON, with its load."""
 
 from datetime import datetime
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel, PlainSerializer
 
 from bakeoff.children.previews import Preview
-from bakeoff.models import Submission, Team
+from bakeoff.models import Submission, Team, worded
 
 
 class PlannedTeam(BaseModel):
@@ -40,7 +41,7 @@ class PlannedRun(BaseModel):
     sha256: str
     #: The id of its stored file.
     file: int = 0
-    warnings: list[str]
+    warnings: Annotated[list[Any], AfterValidator(worded.unpack), PlainSerializer(worded.pack)]
     preview: Preview = []
 
 

@@ -41,7 +41,7 @@ def column_of(question: Question) -> str:
 
 
 def among(members: Sequence[AnyFile]) -> list[AnyFile]:
-    """Those called `teams` or `runs`, in the folder that holds all else. One may also come alone."""
+    """Those called `teams` or `runs`, in the folder that holds all else, or a lone table."""
     top = posixpath.commonpath([posixpath.dirname(each.name) for each in members])
     found = [x for x in members if posixpath.dirname(x.name) == top and loads.is_table(x.name)]
     if len(members) == 1 and not top:
@@ -99,7 +99,7 @@ class Tables:
         return found
 
     def by_path(self, paths: Sequence[str]) -> tuple[dict[str, list[Row]], list[str]]:
-        """Each file's rows, its own after its folders', and the faults of the rows that fit none."""
+        """Each file's rows, its own after its folders', and the faults of rows that fit none."""
         files, folders = defaultdict(list), defaultdict(list)
         for path in paths:
             for end in _ends(path):

@@ -76,7 +76,7 @@ class GrantForm(ZonedForm):
 
 
 class AdmissionForm(forms.Form):
-    """Each ticked box holds one or more teams as ID:STATUS, with the status that the page showed."""
+    """Each ticked box holds teams as ID:STATUS, with the status that the page showed."""
 
     status = forms.ChoiceField(
         choices=[(x, x) for x in (Team.Status.APPROVED, Team.Status.REJECTED)]
