@@ -136,6 +136,7 @@ def notices(user: User) -> QuerySet[Notice]:
     )
     return user.notices.filter(
         (is_for_organizers & organizes) | (~is_for_organizers & belongs),
+        Q(team__task__published=True) | organizes,
         ~Q(about=Notice.About.RELEASE) | is_released,
     )
 

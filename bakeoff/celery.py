@@ -56,3 +56,10 @@ def program(_id: int) -> None:
     from bakeoff.jobs import worker
 
     worker.runner().wake(queue.Queue.PROGRAMS)
+
+
+@app.task(name=queue.MAIL)
+def mail(_id: int) -> None:
+    from bakeoff.jobs import worker
+
+    worker.runner().mailer.wake()

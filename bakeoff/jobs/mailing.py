@@ -16,14 +16,13 @@ from bakeoff.jobs.slot import renewing
 from bakeoff.jobs.timers import guarded
 from bakeoff.models import Mail
 
-_SWEEP_SECONDS = 2
 _LONGEST_PAUSE_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
 
 class Mailer(threading.Thread):
-    """Sends what is due whenever it is woken, and every few seconds in case it is not."""
+    """Sends what is due whenever it is woken. It must be woken once more to stop."""
 
     def __init__(self, stopping: threading.Event) -> None:
         super().__init__(name="mail", daemon=True)
@@ -35,9 +34,9 @@ class Mailer(threading.Thread):
 
     def run(self) -> None:
         while not self._stopping.is_set():
-            self._is_woken.clear()
             guarded(self._drain)
-            self._is_woken.wait(_SWEEP_SECONDS)
+            self._is_woken.wait()
+            self._is_woken.clear()
 
     def _drain(self) -> None:
         try:

@@ -12,8 +12,9 @@ from django.conf import settings
 
 from bakeoff.domain import builds
 from bakeoff.domain.evaluation import workers
+from bakeoff.domain.notices import outbox, reminders
 from bakeoff.domain.setup import upgrades
-from bakeoff.jobs import building, loading, pools, work
+from bakeoff.jobs import building, loading, mailing, pools, work
 from bakeoff.jobs.slot import Slot
 from bakeoff.jobs.timers import every, guarded
 from bakeoff.queue import Queue
@@ -21,6 +22,7 @@ from scoring.programs import sandbox
 
 _SWEEP_SECONDS = 1
 _BEAT_SECONDS = 4
+_REMIND_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ class Runner:
     A job is either delivered to `run`, or found in the database by a sweep. With a broker, a sweep
     only recovers what was lost: it waits for the deliveries to pause, and gives way to the next.
     Downloads and analyses have one more slot, so that no run waits for them. Organizers' programs
-    have slots of their own.
+    have slots of their own, and mail has a thread.
     """
 
     def __init__(self, queues: Collection[Queue] = tuple(Queue)) -> None:
@@ -50,6 +52,7 @@ class Runner:
         self._builder = ThreadPoolExecutor(1, "build")
         self._build_slot = building.new_slot(self.stopping)
         self._loader = ThreadPoolExecutor(1, "load")
+        self.mailer = mailing.Mailer(self.stopping)
         self._timers: list[threading.Thread] = []
 
     def start(self) -> None:
@@ -60,6 +63,11 @@ class Runner:
         self._every(_SWEEP_SECONDS, self.sweep)
         self._every(_BEAT_SECONDS, self._beat)
         self._every(_BEAT_SECONDS, upgrades.follow_scorers)
+        if Queue.BULK in self.queues:
+            self.mailer.start()
+            self._timers.append(self.mailer)
+            self._every(_REMIND_SECONDS, reminders.remind)
+            self._every(_REMIND_SECONDS, outbox.tidy)
         started = {"worker": self.name, "slots": self.slots, "queues": self.queues}
         log.info("worker started", extra=started)
         if self._sandbox_problem:
@@ -67,6 +75,7 @@ class Runner:
 
     def stop(self) -> None:
         self.stopping.set()
+        self.mailer.wake()
         for timer in self._timers:
             timer.join(5)
         self._threads.shutdown(cancel_futures=True)
@@ -103,6 +112,7 @@ class Runner:
             self._threads.submit(self._drain)
         if queue == Queue.BULK and queue in self.queues and not self.stopping.is_set():
             self._builder.submit(guarded, self._drain_builds)
+            self.mailer.wake()
             self._loader.submit(guarded, lambda: loading.drain(self.stopping))
 
     def _beat(self) -> None:

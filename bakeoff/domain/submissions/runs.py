@@ -107,6 +107,7 @@ def move(viewer: Viewer, run: Submission, *, track: Track, reason: str = "") -> 
         record(
             viewer, Event.Action.MOVED, run, joined(" → ", [source.track, track]) + f". {reason}"
         )
+        telling.of_move(run, was=source.track_id)
 
 
 def identical(viewer: Viewer) -> list[list[Submission]]:

@@ -12,6 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, gen
 from bakeoff import disk
 from bakeoff.domain.evaluation import evaluations, workers
 from bakeoff.domain.leaderboards import claims
+from bakeoff.domain.notices import outbox
 from bakeoff.models import Evaluation
 
 
@@ -60,4 +61,5 @@ def _gauges() -> CollectorRegistry:
         workers.with_sandbox().count()
     )
     gauge("lagging_boards", "Boards waiting to be ranked.").set(claims.lagging().count())
+    gauge("waiting_mail", "Mails that have yet to go.").set(outbox.waiting().count())
     return registry
