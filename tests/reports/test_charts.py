@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from svglib.svglib import svg2rlg
 
-from bakeoff.reports import charts
+from bakeoff.reports import charts, numbers
 from bakeoff.reports.charts import axes, canvas
 from bakeoff.reports.charts.canvas import FONT, text_width
 from bakeoff.reports.tables import board_rows
@@ -90,6 +90,38 @@ def test_progress_marks_the_runs_that_set_a_record(metric, records):
         row["metrics"]["error_rate"] = row["metrics"]["accuracy"]
     svg = charts.standalone(made | {"metric": metric}, Plotted())["progress"]
     assert "".join(dot[0].text[0] for dot in shapes(svg, "dot")) == records
+
+
+CLOSE = [("A", 0.52, 0.53, 0), ("B", 0.51, 0.5, 60), ("C", 0.5, 0.51, 120)]
+
+
+@pytest.mark.parametrize(
+    ("stem", "axis", "scores"),
+    [
+        ("intervals", "cx", "{0}"),
+        ("progress", "cy", "{0}"),
+        ("macro_f-against-accuracy", "cx", "{0}, {0}"),
+    ],
+)
+def test_far_references_do_not_squeeze_the_runs_and_are_named_with_their_scores(stem, axis, scores):
+    svg = charts.standalone(board(CLOSE, baseline=0.1, topline=1), Plotted())[stem]
+    places = [float(each.get(axis)) for each in shapes(svg, "dot") + shapes(svg, "faint")]
+    assert max(places) - min(places) > 150
+    assert not any(shapes(svg, style) for style in ("hollow", "baseline", "topline"))
+    texts = set(ElementTree.fromstring(svg).itertext())
+    for name, score in [("Baseline", 0.1), ("Topline", 1)]:
+        written = scores.format(numbers.score(score, documents.RUBRIC.metric("accuracy")))
+        assert f"{name} ({written}) is off the scale" in texts
+    assert svg2rlg(io.BytesIO(svg.encode())).contents
+
+
+@pytest.mark.parametrize(
+    ("runs", "baseline", "topline"), [(CLOSE, 0.495, 0.525), (CLOSE[:1], 0, 1)]
+)
+def test_references_are_drawn_if_they_are_near_or_there_is_one_run(runs, baseline, topline):
+    svgs = charts.standalone(board(runs, baseline, topline), Plotted())
+    assert len(shapes(svgs["macro_f-against-accuracy"], "hollow")) == 2
+    assert not any("off the scale" in svg for svg in svgs.values())
 
 
 def test_standalone_charts_need_no_stylesheet_and_convert_for_print():

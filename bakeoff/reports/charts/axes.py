@@ -35,6 +35,11 @@ class Scale:
     def __call__(self, value: float) -> float:
         return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
 
+    def beyond(self, value: float) -> int:
+        """0 for a value that it holds. Otherwise the sign, in pixels, of the way to the value."""
+        sign = (value > self.high) - (value < self.low)
+        return sign if self.start < self.end else -sign
+
 
 def linear(values: Collection[float], start: float, end: float) -> Scale:
     low, high = _padded(values, round(max(map(abs, values)), 100) / 1000 or 0.1)

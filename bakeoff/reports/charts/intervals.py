@@ -6,7 +6,7 @@ from itertools import groupby
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import numbers
-from bakeoff.reports.charts import axes
+from bakeoff.reports.charts import axes, off_scale
 from bakeoff.reports.charts.canvas import Canvas, fit, text_width
 from bakeoff.reports.tables import board_rows
 from scoring import Metric
@@ -28,11 +28,14 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
         return None
     names = board_rows.labels([row for row, _score in runs])
     room = min(max(map(text_width, names)), width * 0.38)
-    values = [score for _row, score in runs + references]
+    values = [score for _row, score in runs]
     values += [end for row, _score in runs for end in row["interval"] or ()]
+    others = [score for _row, score in references]
+    values += off_scale.near(others, values) if runs[1:] else others
     x = axes.linear(values, room + 2 * _GAP, width - _GAP)
+    lines = sorted((x(score), row["role"]) for row, score in references if not x.beyond(score))
 
-    top = 26 if references else 4
+    top = 26 if lines else 4
     heights, bands = _lay_out([row["group"] for row, _score in runs], top)
     bottom = bands[-1][2]
     title = _("{metric} of each run")
@@ -45,12 +48,15 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
                 canvas.rect("band", 0, start, width, end - start)
             canvas.text("group", _GAP, start + 12, _("Group {number}").format(number=group))
     axes.draw_x(canvas, x, top, bottom, axes.title(metric))
-    _lines(canvas, sorted((x(score), row["role"]) for row, score in references), top, bottom)
+    _lines(canvas, lines, top, bottom)
     for y, name, (row, score) in zip(heights, names, runs, strict=True):
         canvas.text("name", _GAP, y, fit(name, room))
         ends = f" {numbers.interval(row['interval'], metric)}" if row["interval"] else ""
         tip = f"{name}: {numbers.score(score, metric)}{ends}"
         draw_bar(canvas, x, y, score, row["interval"], tip)
+    for row, score in references:
+        if side := x.beyond(score):
+            off_scale.note(canvas, row["role"], [numbers.score(score, metric)], side, 0)
     return canvas
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import numbers
-from bakeoff.reports.charts import axes
+from bakeoff.reports.charts import axes, off_scale
 from bakeoff.reports.charts.canvas import FONT, Canvas, fit
 from bakeoff.reports.charts.labels import Box, Labels
 from bakeoff.reports.tables import board_rows
@@ -16,6 +16,8 @@ from scoring.ranking import merit
 
 #: Past this many runs, only those that set a record are drawn.
 _MOST_DOTS = 150
+#: Its time, score and name.
+_Run = tuple[float, float, str]
 
 
 def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
@@ -30,21 +32,17 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
     )
     if len(runs) < 2:
         return None
-    records, others, higher = runs[:1], [], metric.higher_is_better
-    for run in runs[1:]:
-        if merit(run[1], higher) > merit(records[-1][1], higher):
-            records.append(run)
-        else:
-            others.append(run)
-    others = others if len(runs) <= _MOST_DOTS else []
-    lines = {
+    records, others = _apart(runs, metric.higher_is_better)
+    references = {
         row["role"]: score
         for row in board_rows.references(document)
         if (score := row["metrics"].get(metric.name)) is not None
     }
     canvas = Canvas(_("Best {metric} over time").format(metric=_(metric.label)), width, 340)
     bottom = canvas.height - axes.BOTTOM
-    y = axes.linear([*(run[1] for run in records + others), *lines.values()], bottom, axes.TOP)
+    scores = [run[1] for run in records + others]
+    y = axes.linear(scores + off_scale.near(references.values(), scores), bottom, axes.TOP)
+    lines = {role: score for role, score in references.items() if not y.beyond(score)}
     x = axes.timeline([runs[0][0], runs[-1][0]], axes.draw_y(canvas, y, axes.title(metric)), width)
     axes.draw_x(canvas, x, axes.TOP, bottom, _period(runs[0][0], runs[-1][0]))
 
@@ -68,7 +66,21 @@ def draw(document: Document, metric: Metric, width: int) -> Canvas | None:
         any(labels.place(end, name, "caption", level=False) for end in ends)
     labels.place(corners[-1], fit(records[-1][2], width * 0.4), level=False)
     labels.draw(canvas)
+    for role, score in references.items():
+        if side := y.beyond(score):
+            off_scale.note(canvas, role, [numbers.score(score, metric)], 0, side)
     return canvas
+
+
+def _apart(runs: list[_Run], higher: bool) -> tuple[list[_Run], list[_Run]]:
+    """The runs that set a record, and the others that are drawn."""
+    records, others = runs[:1], []
+    for run in runs[1:]:
+        if merit(run[1], higher) > merit(records[-1][1], higher):
+            records.append(run)
+        else:
+            others.append(run)
+    return records, others if len(runs) <= _MOST_DOTS else []
 
 
 def _period(first: float, last: float) -> str:

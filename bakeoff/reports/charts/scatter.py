@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from bakeoff.reports import numbers
-from bakeoff.reports.charts import axes
+from bakeoff.reports.charts import axes, off_scale
 from bakeoff.reports.charts.canvas import Canvas, fit
 from bakeoff.reports.charts.intervals import MOST_RUNS
 from bakeoff.reports.charts.labels import Box, Labels, Point
@@ -15,36 +15,46 @@ from scoring.document import Document, Row
 
 
 def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas | None:
-    rows = [
-        row
-        for row in board_rows.references(document) + board_rows.runs(document)[:MOST_RUNS]
-        if None not in (row["metrics"].get(across.name), row["metrics"].get(up.name))
-    ]
-    if all(row["role"] != "run" for row in rows):
+    def scored(rows: Sequence[Row]) -> list[tuple[Row, float, float]]:
+        pairs = ((row, *map(row["metrics"].get, (across.name, up.name))) for row in rows)
+        return [(row, x, y) for row, x, y in pairs if x is not None and y is not None]
+
+    runs = scored(board_rows.runs(document)[:MOST_RUNS])
+    references = scored(board_rows.references(document))
+    if not runs:
         return None
-    xs, ys = (board_rows.scores(rows, metric) for metric in (across, up))
+    xs, ys = [run[1] for run in runs], [run[2] for run in runs]
+    near = [
+        each
+        for each in references
+        if off_scale.is_near(each[1], xs) and off_scale.is_near(each[2], ys)
+    ]
     title = _("{first} against {second}").format(first=_(up.label), second=_(across.label))
     canvas = Canvas(title, width, 340)
     bottom = canvas.height - axes.BOTTOM
-    y = axes.linear(ys, bottom, axes.TOP)
-    x = axes.linear(xs, axes.draw_y(canvas, y, axes.title(up)), width)
+    y = axes.linear(ys + [each[2] for each in near], bottom, axes.TOP)
+    left = axes.draw_y(canvas, y, axes.title(up))
+    x = axes.linear(xs + [each[1] for each in near], left, width)
     axes.draw_x(canvas, x, axes.TOP, bottom, axes.title(across))
-    points = list(zip(map(x, xs), map(y, ys), strict=True))
-    names = board_rows.labels(rows)
-    for row, name, point, first, second in zip(rows, names, points, xs, ys, strict=True):
-        tip = f"{name}: {numbers.score(first, across)}, {numbers.score(second, up)}"
-        canvas.circle("dot" if row["role"] == "run" else "hollow", *point, 4, tip)
-    area = Box(x.start, axes.TOP - 10, width, bottom)
-    _label(rows, [fit(name, width * 0.3) for name in names], points, area).draw(canvas)
+    names, drawn = board_rows.labels([each[0] for each in references + runs]), []
+    for (row, first, second), name in zip(references + runs, names, strict=True):
+        scores = [numbers.score(first, across), numbers.score(second, up)]
+        if x.beyond(first) or y.beyond(second):
+            off_scale.note(canvas, row["role"], scores, x.beyond(first), y.beyond(second))
+            continue
+        style, point = "dot" if row["role"] == "run" else "hollow", (x(first), y(second))
+        canvas.circle(style, *point, 4, f"{name}: {', '.join(scores)}")
+        drawn.append((row, fit(name, width * 0.3), point))
+    _label(drawn, Box(x.start, axes.TOP - 10, width, bottom)).draw(canvas)
     return canvas
 
 
-def _label(rows: Sequence[Row], names: Sequence[str], points: Sequence[Point], area: Box) -> Labels:
+def _label(dots: Sequence[tuple[Row, str, Point]], area: Box) -> Labels:
     """Names where they fit, else ranks. In a crowd, only the winner is named."""
-    labels = Labels(area, points)
-    for row, name, point in zip(rows, names, points, strict=True):
+    labels = Labels(area, [point for _row, _name, point in dots])
+    for row, name, point in dots:
         style = "name" if row["role"] == "run" else "caption"
-        named = (len(rows) <= 12 or row["rank"] in (None, 1)) and labels.place(point, name, style)
+        named = (len(dots) <= 12 or row["rank"] in (None, 1)) and labels.place(point, name, style)
         if not named and row["rank"]:
             labels.place(point, str(row["rank"]), style)
     return labels
