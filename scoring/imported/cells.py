@@ -36,7 +36,7 @@ def numbers(name: str, cells: Mapping[int, str], place: Callable[[int], str]) ->
     for row, cell in cells.items():
         if not is_number(cell):
             message = _("{place}: “{cell}” in the column “{name}” is not a number.")
-            raise refusal(row, f"{message} {_('Write a plain number, or leave the cell empty.')}")
+            raise refusal(row, message + " " + _("Write a plain number, or leave the cell empty."))
     commas = [row for row, cell in cells.items() if "," in cell]
     doubtful = [row for row in commas if _THOUSANDS.fullmatch(cells[row])]
     if doubtful and (doubtful == commas or any("." in cell for cell in cells.values())):
