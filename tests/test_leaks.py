@@ -91,6 +91,11 @@ def plant(cast, kind, state):
         kind=kind,
         corpora=[{"slug": slug, "licence": "Research only"} | training for slug in CORPORA],
         pages=[{"slug": "rules", "title": "Rules", "file": "rules.md"}],
+        questions=[
+            {"slug": slug, "label": slug, "about": about, "shown": slug in ("lab", "size")}
+            for about, slugs in {"team": ["lab", "phone"], "run": ["size", "cost"]}.items()
+            for slug in slugs
+        ],
     )
     kit = File("Plantedkit.txt", b"Plantedbytes")
     for name, given in {
@@ -101,12 +106,14 @@ def plant(cast, kind, state):
             world.viewer(), Attachment(corpus=world.board().corpus), name=name, **given
         )
     names = {"name": "Plantedteam", "affiliation": "Plantedplace", "description": "Plantedsystem"}
-    teams.edit(world.viewer(world.alice), world.alpha, **names)
+    answers = {"lab": "Plantedlab", "phone": "Plantedphone"}
+    teams.edit(world.viewer(world.alice), world.alpha, answers=answers, **names)
     for user, text in [(world.alice, ours), (world.bob, theirs)]:
         for corpus in world.task.corpora.all():
             downloads.accept_licence(world.viewer(user), corpus)
         world.upload(user, text, corpus="web", name="Plantedrun" if user == world.alice else "")
     file, details = File("Plantedfile.txt", ours.encode()), {"resources": "Plantedresources"}
+    details["answers"] = {"size": "Plantedsize", "cost": "Plantedcost"}
     run = uploads.submit(
         world.viewer(world.alice), world.board(), file, name="Plantedrun", **details
     ).run
@@ -133,9 +140,9 @@ def plant(cast, kind, state):
                 '"rank"',
             ],
             "rival's score": spellings(other.evaluation.metrics[metric.name], metric.digits),
-            "names": [*names.values(), "Plantedrun", "Plantedresources"],
+            "names": [*names.values(), "Plantedrun", "Plantedresources", "Planted(lab|size)"],
             "private": [
-                "Plantedfile",
+                "Planted(file|phone|cost)",
                 run.file.sha256,
                 world.alpha.invitation,
                 "alice@example.org",

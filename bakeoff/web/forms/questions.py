@@ -126,7 +126,9 @@ class RunAnswersForm(AnsweringForm, RowForm):
         super().__init__(run, **kwargs)
         self.put(answers.asked_of(run))
         for name, before in self._stored_answers().items():
-            self.fields[name].disabled = fixed and bool(before) and not is_link(before)
+            is_locked = fixed and bool(before) and not is_link(before)
+            # A page from before the freeze still sends it, and a change must then be refused.
+            self.fields[name].disabled = is_locked and name not in self.data
 
 
 def _field(question: Question, before: str, *, required: bool) -> forms.Field:
@@ -146,7 +148,7 @@ def _field(question: Question, before: str, *, required: bool) -> forms.Field:
     }
     if not question.offered:
         return forms.CharField(max_length=LONGEST_ANSWER, **shared)
-    options = [("", "–"), *_options(question)]
+    options = [("", "–" if question.required else gettext("No answer")), *_options(question)]
     if before and before not in question.offered:
         options.append((before, gettext("{answer} (no longer offered)").format(answer=before)))
     return forms.ChoiceField(choices=options, **shared)

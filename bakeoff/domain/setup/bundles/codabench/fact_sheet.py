@@ -75,5 +75,7 @@ def _question(key: str, given: Any, taken: set[str]) -> QuestionSpec:
 def _choices(selection: list[Any] | str) -> list[str]:
     """Codabench lists an empty one for no answer."""
     listed = selection.split(",") if isinstance(selection, str) else selection
-    texts = (short(str(each)) for each in listed if each is not None)
-    return list({names.key(each): each for each in texts if names.key(each)}.values())
+    found: dict[str, str] = {}
+    for text in (short(str(each)) for each in listed if each is not None):
+        found.setdefault(names.key(text), text)
+    return [text for key, text in found.items() if key]
