@@ -29,7 +29,7 @@ def call(what: Call, environment: Environment) -> Ended:
         command = _APP.sub(lambda _: app.as_posix(), what.command)
         if sys.platform == "win32":  # Its shell knows no $name.
             command = Template(command).safe_substitute(variables)
-            variables["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
+            variables |= {"SYSTEMROOT": os.environ["SYSTEMROOT"], "PYTHONUTF8": "1"}
         logs = Path(name, "stdout"), Path(name, "stderr")
         with logs[0].open("w+b") as stdout, logs[1].open("w+b") as stderr:
             process = subprocess.Popen(
@@ -74,5 +74,5 @@ def _end(process: subprocess.Popen[bytes]) -> None:
     if hasattr(os, "killpg"):
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
+    process.terminate()
     process.wait()

@@ -34,7 +34,7 @@ STEP_SECONDS = 900
 _PASSED_ON = re.compile(
     r"UV_(DEFAULT_INDEX|INDEX|INDEX_\w+|EXTRA_INDEX_URL|FIND_LINKS|OFFLINE|HTTP_\w+"
     r"|NATIVE_TLS|SYSTEM_CERTS|INSECURE_HOST|EXCLUDE_NEWER)"
-    r"|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC|HOME|PATH|SYSTEMROOT",
+    r"|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC|HOME|PATH|SYSTEMROOT|TEMP",
     re.IGNORECASE,
 )
 _PIN = re.compile(r"^[\w.-]+==\S+", re.MULTILINE)
@@ -98,6 +98,8 @@ def _built(packages: Sequence[str], folder: Path) -> Path:
     def build(draft: _Draft) -> None:
         given = _checked(packages)
         draft.uv("venv", "--relocatable", "--no-project", "--python", PYTHON, draft.result)
+        for python in draft.result.glob("Scripts/python.exe"):  # Windows has no python3.
+            shutil.copy(python, python.with_name("python3.exe"))
         if packages:
             options = ("--no-deps", "--no-build", "--no-compile-bytecode", "--link-mode=hardlink")
             draft.uv("pip", "install", "-r", "-", "--python", draft.result, *options, given=given)
