@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.http import HttpRequest
 
-from bakeoff.models import Task, Team
+from bakeoff.domain.questions.shown import PREFIX
+from bakeoff.models import Question, Task, Team
 from bakeoff.text import without_controls
 
 
@@ -68,8 +69,8 @@ class _Draft:
         for name in ("name", "resources", "field", "id_field"):
             if value := self._held.get(name, "").strip():
                 yield f"{name}={value}"
-        for question in self._task.questions.filter(about="run"):
-            value = self._held.get(f"answer-{question.slug}", "").strip()
+        for question in self._task.questions.filter(about=Question.About.RUN):
+            value = self._held.get(PREFIX + question.slug, "").strip()
             if not value and question.required:
                 value = self._blank(f"your-{question.slug}", question.offered)
             if value:

@@ -275,7 +275,17 @@ def test_a_folder_is_one_run_for_a_program_whose_message_is_printed(site, home):
         site.work()
         told = submit.communicate(timeout=60)[1]
     assert submit.returncode == 1 and "Expected 100 lines." in told
+    assert "the first answer" not in told
     assert succeed("download", "cws").stdout == "cws/news_test_gold.txt\n"
+
+
+@programs.needs_sandbox
+def test_a_programs_log_is_printed_if_the_organizers_share_it(site, home):
+    programs.start(site, programs.program(metadata=f"{programs.COMMAND}log: team"))
+    (home / "run.txt").write_text(programs.answers(1))
+    site.submit(site.alice, programs.answers(1))
+    done = succeed(*SUBMIT)
+    assert "is scored" in done.stdout and "\n  the first answer is yes" in done.stderr
 
 
 def test_a_refused_upload_is_one_line(site, home, monkeypatch):
