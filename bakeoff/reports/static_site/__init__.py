@@ -116,7 +116,7 @@ def _state(visitor: Viewer) -> list[object]:
 
 def _gather(task: Task, scratch: Path, tick: Callable[[], object]) -> _Copy:
     """In every language, with the present one at the top."""
-    visitor, folder = _visitor(task), scratch / "static-site"
+    visitor, folder = _visitor(task), scratch / "pages"
     languages, boards = [code for code, _name in settings.LANGUAGES], _boards(visitor)
     phases = [Standings.read(visitor, each) for each in dict.fromkeys(b.phase for b in boards)]
     places = Places(visitor, {row["id"] for standings in phases for row in standings.runs})

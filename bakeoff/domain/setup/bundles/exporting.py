@@ -154,10 +154,10 @@ def _subtask(members: Members, subtask: Subtask) -> spec.SubtaskSpec:
 def _needs_format_2(task: spec.TaskSpec) -> bool:
     data = [each for phase in task.phases for each in phase.data.values()]
     used = (part.model_dump(exclude_none=True).keys() for part in (*data, *task.corpora))
-    is_newer = bool(task.require_verified_email or task.unlisted or task.program) or any(
-        names & _FORMAT_2 for names in used
-    )
-    return is_newer or bool(task.subtasks or task.questions) or any(each.gold[1:] for each in data)
+    own = [task.require_verified_email, task.unlisted, task.program]
+    own_parts = [task.subtasks, task.questions, task.images]
+    is_newer = any(own) or any(own_parts) or any(names & _FORMAT_2 for names in used)
+    return is_newer or any(each.gold[1:] for each in data)
 
 
 def _describe(schema: type[S], row: Model, **given: Any) -> S:
