@@ -2,14 +2,18 @@
 
 import sys
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from bakeoff.cli.output import printable, tell
+from bakeoff.cli.remote import choosing
 from bakeoff.cli.remote.choosing import Server, TaskName
 from bakeoff.errors import Forbidden
+
+if TYPE_CHECKING:
+    from bakeoff.cli.remote.client import Client
 
 app = typer.Typer(no_args_is_help=True, help="Release and freeze a phase that you organize.")
 
@@ -38,9 +42,7 @@ def release(
     server: Server = None,
 ) -> None:
     """Change who sees the scores, the names and the gold. What you leave out stays as it is."""
-    from bakeoff.cli.remote.client import Client
-
-    client, route = Client.connect(server), ("tasks", task, "phases", phase, "release")
+    client, route = _connect(server, task, phase, "release")
     asked = {"results": results, "anonymous": anonymous, "gold_released": gold}
     changes = {name: value for name, value in asked.items() if value is not None}
     if warnings := client.post(*route, json=changes, params={"dry_run": True})["warnings"]:
@@ -51,12 +53,19 @@ def release(
 @app.command()
 def freeze(task: TaskName, phase: PhaseName, yes: Yes = False, server: Server = None) -> None:
     """Make a phase's results official. This cannot be undone."""
-    from bakeoff.cli.remote.client import Client
-
-    client, route = Client.connect(server), ("tasks", task, "phases", phase, "freeze")
+    client, route = _connect(server, task, phase, "freeze")
     warnings = client.post(*route, params={"dry_run": True})["warnings"]
     _confirm("Freeze the results for good?", warnings, yes=yes)
     _describe(client.post(*route))
+
+
+def _connect(server: str | None, task: str, phase: str, act: str) -> tuple["Client", list[str]]:
+    """The site, and the route of an act on one of the task's phases."""
+    from bakeoff.cli.remote.client import Client
+
+    client = Client.connect(server)
+    choosing.one("phase", phase, [each["slug"] for each in client.get("tasks", task)["phases"]])
+    return client, ["tasks", task, "phases", phase, act]
 
 
 def _confirm(question: str, warnings: list[str], *, yes: bool) -> None:
