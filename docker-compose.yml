@@ -1,4 +1,4 @@
-# Settings go in .env, beside this file. docs/operator.md is the guide.
+# Settings go in .env, beside this file. docs/how-to/put-a-site-on-a-server.md is the guide.
 # There, put single quotes around a value that holds a $, or Compose cuts it.
 name: bakeoff
 

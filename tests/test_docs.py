@@ -11,7 +11,7 @@ from bakeoff.api.urls import api
 from bakeoff.domain.setup.bundles import spec
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/*.md")])]
 
 
 def read(name):
@@ -54,7 +54,7 @@ def test_every_setting_of_the_task_file_is_documented_and_its_example_is_valid()
     assert phase.closes.isoformat() == "2027-03-08T23:59:00-12:00"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / name if name else page
@@ -62,3 +62,19 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.+)", target.read_text())
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_index_leads_to_every_page():
+    pages = {str(page.relative_to(ROOT / "docs")) for page in ROOT.glob("docs/**/*.md")}
+    assert pages - set(re.findall(r"\]\(([^)#]+)", read("README.md"))) == {"README.md"}
+
+
+def test_what_a_guide_puts_in_bold_is_a_label_of_the_site():
+    sources = [*ROOT.glob("templates/**/*.html"), *ROOT.glob("bakeoff/**/*.py")]
+    sources += ROOT.glob("scoring/kinds/**/*.py")
+    quoted = {each for path in sources for each in re.findall(r'"(.+?)(?=")', path.read_text())}
+    guides = "".join(page.read_text() for page in ROOT.glob("docs/how-to/*.md"))
+    bold = set(re.findall(r"\*\*(.+?)\*\*", guides))
+    assert len(bold) > 50
+    # A model's field has its label in lower case.
+    assert {each for each in bold if not {each, each.lower()} & quoted} == set()

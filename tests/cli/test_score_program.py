@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -45,10 +46,11 @@ def test_the_example_gets_groups_and_a_run_that_fails_is_named(tmp_path):
 
 
 def test_the_manuals_first_example_works():
-    page = (ROOT / "docs/programs.md").read_text()
+    page = (ROOT / "docs/how-to/use-your-own-scorer.md").read_text()
     Path("scorer").mkdir()
     for name, language in {"score.py": "python", "metadata.yaml": "yaml"}.items():
-        Path("scorer", name).write_text(re.search(rf"```{language}\n(.*?)```", page, re.S)[1])
+        block = re.search(rf"```{language}\n(.*?)```", page, re.S)[1]
+        Path("scorer", name).write_text(textwrap.dedent(block))
     Path("gold.txt").write_text("a\nb\n" * 10)
     Path("first.txt").write_text("a\n" * 20)
     given = ("--program", "scorer", "--gold", "gold.txt", "--no-sandbox")
