@@ -24,7 +24,7 @@ class QuestionForm(RowForm):
         "slug": _("For scripts, as in --answer size=7B. Changing it breaks those that use it."),
         "help": _("Shown beneath the field in which teams answer."),
         "kind": _("A text that is a web address becomes a link. The other kinds become filters."),
-        "required": _("New teams or runs are refused without one. Those you have are not."),
+        "required": _("A new team or run is then refused without one. Existing ones carry on."),
         "shown": _(
             "Whoever sees a team's name then sees its answers, those already given too. "
             "Otherwise only the team and the organizers do."
