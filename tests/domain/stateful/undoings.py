@@ -7,7 +7,9 @@ the act and its undoing, or None where the one would not undo the other. The act
 from datetime import timedelta
 from functools import partial
 
-from bakeoff.models import Submission
+from bakeoff.domain.questions import questions
+from bakeoff.domain.submissions import runs
+from bakeoff.models import Question, Submission
 from tests.domain.stateful.stage import other_track
 
 #: No correction of this size is ever switched to, so one always has to wait.
@@ -88,6 +90,19 @@ def remove_ratings(stage, ledger, run):
     return partial(stage.remove_ratings, run.phase), undo
 
 
+def ask_and_answer(stage, ledger, run):
+    """A shown question is a new column of frozen boards too."""
+    if stage.task.phases.exclude(frozen_at=None).exists():
+        return None
+    question, slug = Question(), f"size-{stage.task.questions.count()}"
+
+    def act():
+        questions.save(stage.viewer(), question, slug=slug, label="Size", shown=True)
+        runs.answer(stage.member(run.team), stage.run_row(run), answers={slug: "7B"})
+
+    return act, lambda: questions.delete(stage.viewer(), question)
+
+
 def correct_gold(stage, ledger, run):
     return _correct(stage, run.phase, of_gold=True)
 
@@ -104,4 +119,4 @@ def _correct(stage, phase, of_gold):
 
 
 UNDOINGS = [disqualify, move, withdraw, pick, appoint, grant, bar, turn_away, rerank]
-UNDOINGS += [correct_gold, correct_settings, pick_system, rate, remove_ratings]
+UNDOINGS += [correct_gold, correct_settings, pick_system, rate, remove_ratings, ask_and_answer]
