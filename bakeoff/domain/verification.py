@@ -5,9 +5,11 @@ from collections.abc import Collection
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.conf import settings
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from bakeoff.domain.notices import outbox
+from bakeoff.domain.writes import save
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import User
 
@@ -20,6 +22,8 @@ def is_due(user: User) -> bool:
 def send_link(user: User) -> None:
     """Queue the mail, if one is due. Nothing here waits for the mail server."""
     if is_due(user):
+        if not user.language:  # The mail may leave before a new account has opened a page.
+            save(user, language=get_language())
         outbox.post_verification(user)
 
 
