@@ -49,7 +49,9 @@ def delivers_again(site, rights):
 
 def test_celery_delivers_named_jobs_and_can_be_inspected(new_site):
     site = new_site("celery").seed().start()
-    assert {"bakeoff.score", "bakeoff.rank", "bakeoff.build"} <= set(inspect(site, "registered"))
+    assert {"bakeoff.score", "bakeoff.rank", "bakeoff.build", "bakeoff.mail"} <= set(
+        inspect(site, "registered")
+    )
     delivers_again(site, iter(range(100)))
 
     gate = site.gate()

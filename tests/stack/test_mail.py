@@ -9,6 +9,8 @@ from allauth.account.models import EmailAddress
 from bakeoff import access
 from bakeoff.domain import accounts
 from bakeoff.domain.setup import tasks
+from tests.stack import seed
+print(*seed.trial(2, "a long password", {}))
 EmailAddress.objects.update(verified=True)
 tasks.announce(access.task(accounts.named("organizer"), "trial"), title="News", body="")
 """
@@ -34,8 +36,8 @@ def sent(site, count):
 def test_a_failing_mail_server_holds_up_nothing_and_a_restore_sends_nothing_again(new_site):
     with MailServer() as smtp:
         smtp.halt()
-        site = with_mail(new_site("embedded"), smtp).seed(teams=2)
-        site.python(ANNOUNCE)
+        site = with_mail(new_site("embedded"), smtp)
+        site.tokens = site.python(ANNOUNCE).split()
         site.command("backup", site.folder / "backup.zip")
         site.start()
         wait_for(lambda: "mail server is unavailable" in site.web.output, "a first try")
@@ -58,7 +60,7 @@ def test_a_failing_mail_server_holds_up_nothing_and_a_restore_sends_nothing_agai
 
 def test_a_celery_worker_sends_each_mail_once_however_often_it_is_told_to(new_site, redis):
     with MailServer() as smtp:
-        site = with_mail(new_site("celery"), smtp).seed(teams=2)
+        site = with_mail(new_site("celery"), smtp)
         site.python(ANNOUNCE + DOUBLE)
         site.start_worker(flags=["--queue", "bulk"])
         with redis.client() as broker:
