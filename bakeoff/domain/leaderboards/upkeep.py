@@ -9,7 +9,7 @@ from django.db.models import F
 from bakeoff import queue
 from bakeoff.access import Viewer, find
 from bakeoff.domain.writes import acting
-from bakeoff.models import Board, Entry, Submission, Task, Team, TestSet
+from bakeoff.models import Board, Entry, Ranking, Submission, Task, Team, TestSet
 
 
 def add_missing_boards(task: Task, **lookup: object) -> None:
@@ -30,6 +30,17 @@ def rank_again(**lookup: object) -> None:
     up_to_date = list(boards.filter(ranked_revision=F("revision")).values_list("pk", flat=True))
     boards.update(revision=F("revision") + 1)
     queue.send(queue.RANK, up_to_date)
+
+
+def rank_afresh(**lookup: object) -> None:
+    """For unfrozen boards whose runs were deleted: no ranking that names those may be read.
+
+    A ranking that is under way is refused, since it is of a revision that counts as ranked.
+    """
+    boards = Board.objects.filter(**lookup)
+    Ranking.objects.filter(board__in=boards).delete()
+    boards.update(ranked_revision=F("revision"))
+    rank_again(**lookup)
 
 
 @contextmanager

@@ -106,7 +106,7 @@ def undo(viewer: Viewer, pk: int) -> None:
         _delete_files({file for _team, _test_set, file in runs})
         Load.objects.filter(pk=pk).update(state=State.UNDONE)
         gone = _delete_bare_teams(load, {team for team, _test_set, _file in runs})
-        upkeep.rank_again(test_set__in={test_set for _team, test_set, _file in runs})
+        upkeep.rank_afresh(test_set__in={test_set for _team, test_set, _file in runs})
         if gone or runs:
             record(viewer, Event.Action.LOAD_UNDONE, load, _counted(gone, len(runs)))
 
