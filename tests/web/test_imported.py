@@ -1,9 +1,11 @@
 import io
+import re
 import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.utils.html import strip_tags
 
 from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.imported import cautions, editions
@@ -13,7 +15,7 @@ from tests import campaign, programs
 from tests.api.calls import BOARD, Caller, answer
 from tests.imported import per_item, per_run, take
 from tests.web.tabs import Tab, signed_in, words
-from tests.world import GOLD, GOOD, POOR, variant
+from tests.world import GOLD, GOOD, PHASE, POOR, variant
 
 HOME = "/tasks/cws/manage/data/test/news/scores/"
 PAGE = f"/{BOARD}/"
@@ -172,3 +174,20 @@ def test_a_programs_runs_are_rated_whether_or_not_it_knows_its_items(cast, items
     take(world, per_item({good: 10, poor: 20}), rank_by="rating")
     assert [(row["id"], row["group"]) for row in rows(world)[1]] == [(poor.pk, 1), (good.pk, 2)]
     assert "It is ranked by its score" not in words(Client().get(f"/runs/{good.pk}/"))
+
+
+def test_the_front_page_names_what_ranks_the_boards_that_its_reader_sees(cast):
+    cast.start(phases=[PHASE, PHASE | {"slug": "final", "results": "organizers"}])
+
+    def ranked_by(user):
+        page = signed_in(user).get(cast.task.get_absolute_url()).text
+        return strip_tags(
+            re.search(r"Ranked by</dt><dd>(.*?)</dd>", page)[1].replace("</div>", "|")
+        )
+
+    assert ranked_by(cast.alice) == "F|"
+    for phase in ("test", "final"):
+        run = cast.submit(cast.alice, GOOD, phase=phase)
+        take(cast, per_run({run: 4}), phase=phase, rank_by="rating")
+    assert ranked_by(cast.organizer) == "rating|"
+    assert ranked_by(cast.alice) == "F|rating (Test · News)|"

@@ -7,6 +7,7 @@ from django.utils.cache import get_conditional_response
 
 from bakeoff.access import Viewer, allows, find
 from bakeoff.domain import files
+from bakeoff.domain.leaderboards import ranked_by
 from bakeoff.domain.setup import downloads
 from bakeoff.models import Attachment, Corpus, TestSet
 from bakeoff.web.shortcuts import in_task, page
@@ -31,6 +32,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "tasks/overview.html",
         tab="overview",
+        ranked_by=ranked_by.of_subtasks(viewer),
         corpora=corpora,
         is_folded=len(corpora) > _MOST_CARDS,
     )
@@ -39,7 +41,15 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @in_task
 def text_page(request: HttpRequest, viewer: Viewer, slug: str) -> HttpResponse:
     shown = find(viewer.task.pages.all(), slug=slug)
-    return page(request, viewer, "tasks/page.html", tab="overview", shown=shown, title=shown.title)
+    return page(
+        request,
+        viewer,
+        "tasks/page.html",
+        tab="overview",
+        shown=shown,
+        title=shown.title,
+        ranked_by=ranked_by.of_subtasks(viewer),
+    )
 
 
 @in_task
