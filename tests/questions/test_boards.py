@@ -170,3 +170,4 @@ def test_an_overall_ranking_shows_the_answers_on_which_a_teams_runs_agree(cast, 
     assert teams_on(page) == ["Alpha"] and "those of the whole board" in words(page)
     exported = client.get("/tasks/cws/overall/test/closed/main/export.csv?answer-size=7B").text
     assert "Beta" in exported and "Alpha" not in exported
+    assert "7B" in client.get("/tasks/cws/overall/test/closed/main/export.tex").text

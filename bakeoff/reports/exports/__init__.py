@@ -37,7 +37,9 @@ def overall(ranked: RankedOverall, format: str) -> File:
     document = ranked.document
 
     def tables() -> list[Sheet]:
-        sheets = rankings.for_print(ranked) if format == "tex" else [rankings.table(ranked)]
+        sheets = (
+            rankings.for_print(ranked, alone=True) if format == "tex" else [rankings.table(ranked)]
+        )
         first, *rest = (replace(s, name=f"{ranked.scope.slugs[-1]}/{s.name}") for s in sheets)
         corpora = ", ".join(each["name"] for each in document["corpora"])
         note = " ".join([first.note, _("Corpora: {names}.").format(names=corpora)])

@@ -136,9 +136,12 @@ def _field(question: Question, before: str, *, required: bool) -> forms.Field:
         audience = gettext("Shown with your name on the leaderboards.")
     else:
         audience = gettext("Only your team and the organizers see it.")
+    sentences = [question.help, audience]
+    if question.required and not required:
+        sentences.append(gettext("The organizers need this answer, but it can be given later."))
     shared: dict[str, Any] = {
         "label": question.label,
-        "help_text": f"{question.help} {audience}".lstrip(),
+        "help_text": " ".join(filter(None, sentences)),
         "required": required,
         "error_messages": {
             "required": gettext("The organizers need an answer to {questions}.").format(

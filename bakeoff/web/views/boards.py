@@ -77,7 +77,7 @@ def detail(request: HttpRequest, viewer: Viewer, **slugs: str) -> HttpResponse:
         "methods": [(each, rules.method_name(each)) for each in rubric.significance],
         "rubric": rubric,
         **_tests(board, document),
-        "disputes": _disputes(viewer, board, document),
+        "disputes": _disputes(viewer, board, document) if narrowed is document else [],
         "compare": _comparison(board, document),
         "kept": [(name, query[name]) for name in (*view, "columns", "sort") if name in query],
         **answers.filters(request, viewer, board.phase, document, narrowed),

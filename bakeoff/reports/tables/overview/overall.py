@@ -19,8 +19,17 @@ FEW_CORPORA, _CORPORA_PER_TABLE = 6, 10
 _NAMED_GAPS = 2
 
 
-def table(ranked: RankedOverall, rows: Sequence[Row] | None = None, *, wide: bool = True) -> Sheet:
-    """These rows, or all. Unless it is `wide`, only a spreadsheet gets many corpora's scores."""
+def table(
+    ranked: RankedOverall,
+    rows: Sequence[Row] | None = None,
+    *,
+    wide: bool = True,
+    alone: bool = True,
+) -> Sheet:
+    """These rows, or all. Unless it is `wide`, only a spreadsheet gets many corpora's scores.
+
+    The same goes for answers, unless it stands `alone`, with no table of systems beside it.
+    """
     document, metric = ranked.document, ranked.metric
     spans = [row["rank_range"] for row in document["rows"] if row["rank_range"]]
     is_detail = not wide and len(document["corpora"]) > FEW_CORPORA
@@ -37,7 +46,7 @@ def table(ranked: RankedOverall, rows: Sequence[Row] | None = None, *, wide: boo
         boards.constant(_("Signature"), document["signature"]),
     ]
     asked = boards.apart(answers.columns(document), {each.column.label for each in columns})
-    columns += [each.but(detail=not wide) for each in asked]
+    columns += [each.but(detail=not alone) for each in asked]
     return replace(
         _lay_out(columns, document["rows"] if rows is None else rows),
         name=f"overall/{ranked.scope.first.track.slug}",
@@ -60,9 +69,9 @@ def for_page(ranked: RankedOverall, rows: Sequence[Row]) -> Sheet:
     return replace(_lay_out(columns, rows), note=methods.of_overall(ranked)).printed()
 
 
-def for_print(ranked: RankedOverall) -> list[Sheet]:
+def for_print(ranked: RankedOverall, *, alone: bool = False) -> list[Sheet]:
     """The ranking and, if its corpora are many, their scores in tables that fit a page."""
-    main, corpora = table(ranked, wide=False), _corpora(ranked)
+    main, corpora = table(ranked, wide=False, alone=alone), _corpora(ranked)
     if len(corpora) <= FEW_CORPORA:
         return [main]
     parts = [
@@ -83,7 +92,7 @@ def shortened(ranked: RankedOverall, limit: int) -> Sheet:
     """Only so many of the best, with the baseline and the topline."""
     left_out = {id(row) for row in ranked.runs[limit:]}
     rows = [row for row in ranked.document["rows"] if id(row) not in left_out]
-    sheet = table(ranked, rows, wide=False)
+    sheet = table(ranked, rows, wide=False, alone=False)
     if not left_out:
         return sheet
     cut = _("These are the best {shown} of {count} teams; the leaderboard has them all.")
