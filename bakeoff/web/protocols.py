@@ -19,6 +19,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from bakeoff.domain.providers import Provider
+from bakeoff.domain.writes import line
 
 
 class Configured(OAuth2Provider):
@@ -49,7 +50,7 @@ class Configured(OAuth2Provider):
         """All that is kept of a profile: enough for its owner to tell which account it is."""
         fields = self.extract_common_fields(data)
         label = fields.get("username") or fields.get("email") or self.extract_uid(data)
-        return {"provider": self.name, "label": str(label)}
+        return {"provider": self.name, "label": line(str(label))}
 
 
 class _Exchange(OAuth2Adapter):

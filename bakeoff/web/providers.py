@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 from bakeoff import access
 from bakeoff.domain import providers
 from bakeoff.domain.providers import Identity
-from bakeoff.domain.writes import line
 from bakeoff.errors import NotFound
 from bakeoff.models import User
 from bakeoff.web import protocols
@@ -93,7 +92,7 @@ class Adapter(DefaultSocialAccountAdapter):
 
 def identity(login: SocialLogin) -> Identity:
     verified = [each.email.lower() for each in login.email_addresses if each.verified]
-    label = line(login.account.extra_data["label"])
+    label = login.account.extra_data["label"]
     return Identity(login.provider.config, login.account.uid, label, verified)
 
 

@@ -194,6 +194,8 @@ def test_a_name_from_a_provider_stays_text(client, provider):
     provider.profile = Profile(name="<b>李\0雷</b>")
     finishing = Tab(client, response=arrive(client))
     finishing.send(username="李雷")
+    client.logout()
+    arrive(client)
     for page in (finishing.response, client.get("/account/")):
         assert "&lt;b&gt;李雷" in page.text and "<b>李" not in page.text
 
@@ -308,12 +310,13 @@ def test_a_link_is_neither_taken_nor_removed_by_another_account(provider, cast):
 
 def test_nobody_removes_their_last_way_in(client, provider, settings):
     sign_up(client)
+    assert "Disconnect" not in client.get("/account/").text
     connect(client, "github")
     connect(client, "orcid")
     tabs = [disconnecting(client, number) for number in range(3)]
     del settings.SIGN_IN_PROVIDERS["orcid"]
     assert "is disconnected" in words(tabs[0].send())
-    assert "could no longer sign in" in words(tabs[1].send())
+    assert "no way to sign in" in words(tabs[1].send())
     client.post("/accounts/password/set/", NEW)
     assert "is disconnected" in words(tabs[1].send())
     assert signs_in(client, "dana", NEW["password1"])

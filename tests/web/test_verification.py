@@ -146,7 +146,7 @@ def test_neither_sort_of_link_joins_a_team_or_is_spent(strict):
     carol = signed_in(strict.carol)
     single = invitations.invite(strict.viewer(), strict.alpha, invitee="Carol").get_absolute_url()
     for link in (f"/tasks/cws/join/{strict.alpha.invitation}/", single):
-        assert "verify your address" in carol.get(link).text
+        assert "you need a verified email address" in carol.get(link).text
         assert REFUSAL in carol.post(link).text
     joining = Caller(strict.carol).post("tasks/cws/teams/join", invitation=strict.alpha.invitation)
     assert REFUSAL in refusal(joining, 403)
@@ -186,4 +186,4 @@ def test_the_setting_is_logged_shown_and_carried_by_a_bundle(strict):
     assert answer(Caller().get("tasks/cws"))["require_verified_email"] is True
     bundle = sources.from_archive(exporting.bundle(strict.task))
     copy = importing.import_task(strict.organizer, bundle, slug="copy").task
-    assert copy.require_verified_email
+    assert (bundle.task.format, copy.require_verified_email) == (2, True)
