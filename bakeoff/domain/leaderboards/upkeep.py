@@ -35,11 +35,11 @@ def rank_again(**lookup: object) -> None:
 def rank_afresh(**lookup: object) -> None:
     """For unfrozen boards whose runs were deleted: no ranking that names those may be read.
 
-    A ranking that is under way is refused, since it is of a revision that counts as ranked.
+    The empty boards count as a revision, which outdates overall rankings and those under way.
     """
     boards = Board.objects.filter(**lookup)
     Ranking.objects.filter(board__in=boards).delete()
-    boards.update(ranked_revision=F("revision"))
+    boards.update(revision=F("revision") + 1, ranked_revision=F("revision") + 1)
     rank_again(**lookup)
 
 
