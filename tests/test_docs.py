@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import typer
+from django.apps import apps
 
 from bakeoff import cli
 from bakeoff.api.urls import api
@@ -78,3 +79,13 @@ def test_what_a_guide_puts_in_bold_is_a_label_of_the_site():
     assert len(bold) > 50
     # A model's field has its label in lower case.
     assert {each for each in bold if not {each, each.lower()} & quoted} == set()
+
+
+def test_the_diagrams_name_every_model_and_draw_only_real_keys():
+    page = read("models.md")
+    models = {each.__name__: each for each in apps.get_app_config("bakeoff").get_models()}
+    lines = re.findall(r"(?m)^ +(\w+) \S+--\S+ (\w+) :", page)
+    listed = re.findall(r"(?m)^\| `(\w+)` \|", page)
+    assert {*listed, *(name for line in lines for name in line)} == set(models)
+    for one, many in lines:
+        assert models[one] in {field.related_model for field in models[many]._meta.get_fields()}
