@@ -1,14 +1,17 @@
 """Who hears of each act, and what becomes of that when things change before it is read."""
 
+from datetime import timedelta
+
 import pytest
 from django.db import transaction
+from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bakeoff.domain import accounts
 from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.leaderboards import release
-from bakeoff.domain.notices import reading
+from bakeoff.domain.notices import outbox, reading
 from bakeoff.domain.setup import corrections, tasks, test_sets
 from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
@@ -74,6 +77,14 @@ def test_an_act_that_is_undone_before_anyone_has_heard_is_no_news(mailed, smtp):
     teams.decide(viewer, mailed.alpha, status="approved", barred_from=[])
     tasks.retract(viewer, announce(mailed).pk)
     assert subjects(smtp) == shown(mailed.alice) == [] and not smtp.received
+
+
+def test_an_undoing_is_told_if_the_first_mail_may_be_on_its_way(mailed):
+    teams.decide(mailed.viewer(), mailed.alpha, status="rejected")
+    assert outbox.claim(outbox.next_up()[0])
+    Mail.objects.update(held_until=timezone.now() + timedelta(hours=1))
+    teams.decide(mailed.viewer(), mailed.alpha, status="approved")
+    assert shown(mailed.alice) == ["Your team “Alpha” is admitted"]
 
 
 def test_an_act_that_is_rolled_back_leaves_no_notice(mailed):

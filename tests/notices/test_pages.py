@@ -5,6 +5,7 @@ import re
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import translation
 
 from bakeoff.domain.setup import tasks
 from bakeoff.domain.submissions import runs
@@ -69,6 +70,8 @@ def test_mail_is_in_the_language_that_its_reader_chose_or_else_uses(mailed, smtp
         teams.decide(mailed.viewer(), team, status="rejected")
     assert subjects(smtp, BOB) == ["Your team “Beta” is not admitted"]
     assert [each["Content-Language"] for each in smtp.received] == ["zh-hans", "en"]
+    with translation.override("zh-hans"):
+        assert subjects(smtp) == shown(mailed.alice)
 
 
 def test_a_topic_that_is_off_is_listed_but_neither_mailed_nor_counted(mailed, smtp):

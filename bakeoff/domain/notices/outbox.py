@@ -46,7 +46,7 @@ def post(task: Task, about: str, notices: Sequence[Notice]) -> None:
 
 
 def post_verification(user: User) -> None:
-    """Have the link that verifies this person's address mailed, unless that is waiting already."""
+    """Have the link that verifies this person's address mailed, in place of any that waits."""
     if settings.HAS_MAIL:
         with transaction.atomic():
             Mail.objects.filter(user=user, about=Mail.VERIFICATION).delete()

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -35,6 +36,8 @@ def write(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     audience = AudienceForm(viewer, request.GET).audience()
     can_take_replies = settings.HAS_MAIL and viewer.user.has_verified_address
     form = bind(request, LetterForm, can_take_replies=can_take_replies)
+    teams = letters.recipients(viewer, audience)
+    named = Truncator(_with_members(teams)).chars(600)  # The page before lists them all.
 
     def watch() -> dict[str, object]:
         last = viewer.task.letters.first()
@@ -52,7 +55,7 @@ def write(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         done=_("The letter is on its way."),
         watch=watch,
         title=_("Write to teams"),
-        intro=_("To: {teams}").format(teams=_with_members(letters.recipients(viewer, audience))),
+        intro=_("To these teams ({count}): {teams}").format(count=len(teams), teams=named),
         button=_("Send"),
     )
 
