@@ -29,7 +29,7 @@ def call(what: Call, environment: Environment) -> Ended:
         command = _APP.sub(lambda _: app.as_posix(), what.command)
         if sys.platform == "win32":  # Its shell knows no $name.
             command = Template(command).safe_substitute(variables)
-            variables |= {"SYSTEMROOT": os.environ["SYSTEMROOT"], "PYTHONUTF8": "1"}
+            variables["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
         logs = Path(name, "stdout"), Path(name, "stderr")
         with logs[0].open("w+b") as stdout, logs[1].open("w+b") as stderr:
             process = subprocess.Popen(
