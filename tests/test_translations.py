@@ -11,7 +11,6 @@ import polib
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from django.utils import translation
 
 from tests.world import GOLD, GOOD
 
@@ -25,13 +24,6 @@ MARKUP = re.compile(r"\{[^{}]*\}|[{}]|%\(\w+\)\w|%%|</?\w[^<>]*>")
 @pytest.fixture(scope="module")
 def catalog():
     return polib.pofile(ROOT / "bakeoff" / CATALOG)
-
-
-@pytest.fixture(autouse=True)
-def english_afterwards():
-    """A request leaves its language active in the thread, where later tests would meet it."""
-    yield
-    translation.deactivate()
 
 
 def texts(entries):
