@@ -1,5 +1,6 @@
 """The curl command that sends what an upload form holds, for those who install nothing."""
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -42,6 +43,13 @@ def for_archive(request: HttpRequest, task: Task, held: Mapping[str, str]) -> Co
     return draft.finish(request, "archives", "runs.zip")
 
 
+def _quoted(word: str) -> str:
+    """shlex's way with an apostrophe is hard to read, and PowerShell would split the word there."""
+    if "'" in word and not re.search(r'["“”„$`\\!]', word):
+        return f'"{word}"'
+    return shlex.quote(word)
+
+
 class _Draft:
     def __init__(self, task: Task, held: Mapping[str, str]) -> None:
         self._task, self._held = task, held
@@ -62,7 +70,8 @@ class _Draft:
             # -F would take a value that starts with @ or < for a file to read.
             words += ["--form-string", without_controls(field, " ")]
         words += ["-F", f"file=@{file}"]
-        line = f'curl -H "Authorization: Bearer $TOKEN" {shlex.join(words)}'
+        quoted = " ".join(map(_quoted, words))
+        line = f'curl -H "Authorization: Bearer $TOKEN" {quoted}'
         return Command(line, file, self._blanks)
 
     def _typed(self) -> Iterator[str]:

@@ -23,7 +23,7 @@ def on_terminal(command, env):
     streams, lines = dict.fromkeys(["stdin", "stdout", "stderr"], theirs), []
 
     def read():
-        with suppress(OSError), open(ours, encoding="utf-8") as screen:
+        with suppress(OSError), os.fdopen(ours, encoding="utf-8") as screen:
             for line in screen:
                 lines.append(line.rstrip())
 

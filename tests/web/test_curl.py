@@ -37,10 +37,10 @@ def test_the_lines_upload_what_the_forms_hold(cast, client, live_server, tmp_pat
     (tmp_path / "runs.zip").write_bytes(zipped({"news.txt": GOOD}))
     client.defaults["HTTP_HOST"] = urlsplit(live_server.url).netloc
     client.force_login(cast.alice)
-    typed = {"name": AWKWARD, "resources": "<run.txt", "answer-size": "7B"}
+    typed = {"name": AWKWARD, "resources": "<run.txt", "answer-size": "it's 7B; *"}
     sent = run(cast.alice, line(client, "/tasks/cws/upload/", typing=True, track="open", **typed))
     assert (sent.board, sent.name, sent.resources) == (cast.board("open"), AWKWARD, "<run.txt")
-    assert sent.answers.get().value == "7B" and not (tmp_path / "made").exists()
+    assert sent.answers.get().value == "it's 7B; *" and not (tmp_path / "made").exists()
 
     packed = line(client, "/tasks/cws/upload/archive/", typing=True, track="closed")
     assert run(cast.alice, packed.replace("YOUR-SIZE", "1B")).board == cast.board("closed")
