@@ -95,9 +95,7 @@ def disconnect(user: User, pk: int) -> None:
     SocialAccount.objects.filter(user=user, pk=pk).delete()
     if not fresh(user).has_usable_password() and not linked(user):
         raise Forbidden(
-            _(
-                "That would leave you no way to sign in. Set a password or connect another provider first."
-            )
+            _("You would have no way to sign in. Set a password or connect another provider first.")
         )
 
 

@@ -59,7 +59,8 @@ class _Exchange(OAuth2Adapter):
     def __init__(self, request: HttpRequest, provider: Configured) -> None:
         OAuth2Adapter.__init__(self, request)
         self._provider = provider
-        vars(self).update(provider.endpoints())
+        for name, url in provider.endpoints().items():
+            setattr(self, name, url)
 
     def get_provider(self) -> Configured:
         return self._provider

@@ -240,12 +240,15 @@ def test_a_claim_takes_no_other_address_nor_one_verified_meanwhile(client, provi
 
 
 @pytest.mark.parametrize("is_verified", [False, True])
-def test_a_reset_shuts_out_whoever_made_an_unverified_account(provider, settings, is_verified):
+def test_a_reset_shuts_out_whoever_made_an_unverified_account(
+    provider, settings, mailoutbox, is_verified
+):
     settings.HAS_MAIL, provider.profile = True, Profile(verified=is_verified)
     maker, owner = Client(), Client()
     sign_up(maker)
     token = accounts.issue_token(User.objects.get(), "kept")
-    set_password(owner, accounts.reset_path(User.objects.get()))
+    owner.post("/accounts/password/reset/", {"email": "dana@example.org"})
+    set_password(owner, re.search(r"http://\S+/key/\S+", mailoutbox[0].body)[0])
     assert signs_in(owner, "dana", NEW["password1"]) and not who(maker)
     arrive(maker)
     assert (bool(who(maker)), bool(accounts.token(token))) == (is_verified, is_verified)
