@@ -38,16 +38,19 @@ def test_notices_are_counted_until_they_are_seen_and_are_nobody_elses(world):
     assert Client().get("/notices/").url == "/accounts/login/?next=/notices/"
 
 
-def test_the_count_costs_a_board_one_query_and_no_cache_may_keep_it(world):
-    alice, address = signed_in(world.alice), world.board().get_absolute_url()
+def test_the_count_costs_a_board_two_queries_at_most_and_no_cache_may_keep_it(world):
+    def board(client):
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get(world.board().get_absolute_url())
+        return page, sum("bakeoff_notice" in each["sql"] for each in queries)
+
+    alice = signed_in(world.alice)
+    assert board(Client())[1] == 0 and board(alice)[1] == 1
     for number in range(5):
         announce(world, f"News {number}")
-    with CaptureQueriesContext(connection) as queries:
-        page = alice.get(address)
-    assert sum("bakeoff_notice" in each["sql"] for each in queries) == 1
-    assert "Unread: 5" in page.text and {"private", "no-cache"} <= set(
-        page["Cache-Control"].split(", ")
-    )
+    page, queries = board(alice)
+    assert "Unread: 5" in page.text and queries == 2
+    assert {"private", "no-cache"} <= set(page["Cache-Control"].split(", "))
 
 
 def test_someone_unverified_is_told_why_no_mail_comes(mailed):

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from bakeoff.access import Viewer
 from bakeoff.domain.notices import telling
 from bakeoff.domain.writes import organizing, record, save
 from bakeoff.errors import Invalid
-from bakeoff.models import Event, Letter, Membership, Notice, Phase, Submission, Team, Topic
+from bakeoff.models import Event, Letter, Notice, Phase, Submission, Team, Topic
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Audience:
 
 
 def recipients(viewer: Viewer, audience: Audience) -> QuerySet[Team]:
-    """The teams with their members. Any upload counts as submitting, even one that has failed."""
+    """Those that have members. Any upload counts as submitting, even one that has failed."""
     viewer.require_organizer()
     teams = viewer.task.teams.exclude(memberships=None)
     if audience.status:
@@ -35,8 +35,7 @@ def recipients(viewer: Viewer, audience: Audience) -> QuerySet[Team]:
             runs = runs.filter(entry__board__test_set__phase=audience.phase)
         keep = teams.filter if audience.has_submitted else teams.exclude
         teams = keep(pk__in=runs.values("entry__team"))
-    members = Membership.objects.select_related("user")
-    return teams.prefetch_related(Prefetch("memberships", members))
+    return teams
 
 
 def reached_by_mail(viewer: Viewer) -> set[int]:

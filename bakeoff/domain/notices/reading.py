@@ -36,7 +36,9 @@ def wanted(user: User) -> QuerySet[Notice]:
 
 
 def count_unread(user: User) -> int:
-    """One query, since every page shows it."""
+    """Every page shows it, so the usual case takes one plain query, and any other case two."""
+    if not user.notices.filter(is_read=False, is_void=False).exists():
+        return 0
     return wanted(user).filter(is_read=False).count()
 
 

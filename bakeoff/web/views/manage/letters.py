@@ -1,10 +1,10 @@
 """Writing to teams: choose them and see who they are, then write."""
 
-from collections.abc import Iterable
 from functools import partial
+from itertools import groupby
 
 from django.conf import settings
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.text import Truncator
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
 from bakeoff.domain.notices import letters
-from bakeoff.models import Team
+from bakeoff.models import Membership, Team
 from bakeoff.web.forms.notices import AudienceForm, LetterForm
 from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginate, perform
 
@@ -21,7 +21,8 @@ from bakeoff.web.shortcuts import bind, for_organizers, form_page, page, paginat
 @for_organizers
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = AudienceForm(viewer, request.GET)
-    listed = paginate(request, letters.recipients(viewer, form.audience()))
+    teams = letters.recipients(viewer, form.audience())
+    listed = paginate(request, teams.prefetch_related("memberships__user"))
     sent = viewer.task.letters.select_related("author").annotate(
         people=Count("notices"), mailed=Count("notices", filter=Q(notices__is_mailed=True))
     )
@@ -55,16 +56,15 @@ def write(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         done=_("The letter is on its way."),
         watch=watch,
         title=_("Write to teams"),
-        intro=_("To these teams ({count}): {teams}").format(count=len(teams), teams=named),
+        intro=_("To these teams ({count}): {teams}").format(count=teams.count(), teams=named),
         button=_("Send"),
     )
 
 
-def _with_members(teams: Iterable[Team]) -> str:
-    named = (
-        f"{team} ({', '.join(each.user.username for each in team.memberships.all())})"
-        for team in teams
-    )
+def _with_members(teams: QuerySet[Team]) -> str:
+    members = Membership.objects.filter(team__in=teams).order_by("team", "pk")
+    rows = groupby(members.values_list("team__name", "user__username"), lambda row: row[0])
+    named = (f"{team} ({', '.join(name for _team, name in group)})" for team, group in rows)
     return "; ".join(named) or "–"
 
 
