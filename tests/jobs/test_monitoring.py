@@ -41,6 +41,7 @@ def test_metrics_describe_the_queue_and_nothing_else(world, client):
         ("bakeoff_scoring_slots",): 3,
         ("bakeoff_program_workers",): 0,
         ("bakeoff_lagging_boards",): 1,
+        ("bakeoff_waiting_mail",): 0,
     }
 
 
