@@ -127,6 +127,7 @@ def _gather(task: Task, scratch: Path, tick: Callable[[], object]) -> _Copy:
             with translation.override(language):
                 papers.append((paper.recipe(visitor, phase, {}), language, crawl.reserve(place)))
     starts = [each.get_absolute_url() for each in (task, *boards, *scopes.among(boards))]
+    starts += [reverse("phase-results", args=[task.slug, each.phase.slug]) for each in phases]
     found = (places.find(address, language) for language in languages for address in starts)
     crawl.run(filter(None, found), tick)
     return _Copy(task.slug, folder, papers)
