@@ -2,7 +2,6 @@
 
 import csv
 import io
-import zipfile
 
 import pytest
 from django.db import connection
@@ -12,6 +11,8 @@ from bakeoff.cli.board import print_leaderboard
 from bakeoff.domain.leaderboards import release
 from bakeoff.domain.submissions import runs
 from bakeoff.domain.teams import teams
+from bakeoff.reports import paper
+from bakeoff.reports.tables import overview
 from bakeoff.text import is_link
 from tests.api.calls import BOARD as JSON
 from tests.api.calls import Caller, answer, refusal
@@ -144,18 +145,20 @@ def test_more_runs_and_questions_cost_no_more_queries(answered, client, address)
     assert queries() == few
 
 
-def test_the_paper_has_a_table_of_systems_that_is_never_stale(answered, client):
+def test_the_paper_has_a_table_of_systems_that_is_never_stale(answered):
     def systems():
-        paper = zipfile.ZipFile(
-            io.BytesIO(client.get("/tasks/cws/results/test/paper.zip").getvalue())
-        )
-        assert r"\input{tables/systems.tex}" in paper.read("main.tex").decode()
-        return list(csv.reader(paper.read("tables/systems.csv").decode().splitlines()))[1:]
+        recipe = paper.recipe(answered.viewer(answered.carol), "test", {})
+        sections = overview.sections(recipe.materials.standings, {})
+        (table,) = (t for section in sections for t in section.tables if t.name == "systems")
+        return recipe.key, [[cell.text for cell in row.cells] for row in table.rows]
 
     answered.submit(answered.bob, GOOD, "open", answers={"size": "7B"})
-    assert systems() == [["Alpha", "", "13B", PAPER, "yes"], ["Beta", "", "7B", "", ""]]
+    key, rows = systems()
+    assert rows == [["Alpha", "", "13B", PAPER, "yes"], ["Beta", "", "7B", "", ""]]
     runs.answer(answered.viewer(), answered.second, answers={"size": "70B"})
-    assert [row[1:3] for row in systems()[1:]] == [["News · Closed", "70B"], ["News · Open", "7B"]]
+    new_key, rows = systems()
+    assert [row[1:3] for row in rows[1:]] == [["News · Closed", "70B"], ["News · Open", "7B"]]
+    assert new_key != key
 
 
 def test_an_overall_ranking_shows_the_answers_on_which_a_teams_runs_agree(cast, client):

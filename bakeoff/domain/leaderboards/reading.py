@@ -43,7 +43,13 @@ class Names:
 
 
 def leaderboard(
-    viewer: Viewer, board: Board, *, runs: str = "primary", method: str = "", category: str = ""
+    viewer: Viewer,
+    board: Board,
+    *,
+    runs: str = "primary",
+    method: str = "",
+    category: str = "",
+    with_answers: bool = True,
 ) -> Leaderboard:
     """Leaderboard JSON. A row that is `anonymous` has aliases for names, and no `team_id`.
 
@@ -63,7 +69,8 @@ def leaderboard(
     stored = stored.filter(method=method) if by_method else stored.filter(is_default=True)
     found = stored.values_list("document", flat=True).first()
     document = _as_seen(viewer, board, found, runs=runs, method=method, category=category)
-    Shown.read(viewer, [board]).join(document)
+    if with_answers:
+        Shown.read(viewer, [board]).join(document)
     return document
 
 

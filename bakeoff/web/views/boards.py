@@ -179,7 +179,7 @@ def _disputes(viewer: Viewer, board: Board, document: Document) -> list[tuple[st
     others = [each for each in board.rubric.significance if shown and each != shown]
     read = partial(reading.leaderboard, viewer, board, category=document.get("category", ""))
     counts = (
-        (each, matrix.disputed(document, read(method=each)))
+        (each, matrix.disputed(document, read(method=each, with_answers=False)))
         for each in (others if board_rows.is_primary(document) else [])
     )
     return [(method, count) for method, count in counts if count]
@@ -204,7 +204,7 @@ def _findings(viewer: Viewer, board: Board, document: reading.Leaderboard) -> di
     rubric = reading.rubric_of(board, document["runs"])
     history = None if "category" in document else document
     if history and board_rows.is_primary(document):
-        history = reading.leaderboard(viewer, board, runs=Ranking.Runs.ALL)
+        history = reading.leaderboard(viewer, board, runs=Ranking.Runs.ALL, with_answers=False)
     found: dict[str, Any] = {
         "figures": charts.inline(document, rubric, history),
         "matrix": matrix.of_board(

@@ -88,7 +88,7 @@ def _scores(viewer: Viewer, run: Submission) -> dict[str, Any] | None:
 def _row(viewer: Viewer, run: Submission) -> Row | None:
     if not viewer.sees_board(run.board.phase):
         return None
-    rows = reading.leaderboard(viewer, run.board)["rows"]
+    rows = reading.leaderboard(viewer, run.board, with_answers=False)["rows"]
     return next((row for row in rows if row.get("id") == run.pk), None)
 
 
