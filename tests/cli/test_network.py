@@ -10,10 +10,12 @@ from contextlib import contextmanager
 from http.server import HTTPServer
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
+import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bakeoff.cli.remote import network
 from bakeoff.cli.remote.client import Client
 from bakeoff.cli.remote.network import Unreachable, is_exempt
 from bakeoff.errors import Invalid, Unavailable
@@ -134,6 +136,10 @@ def test_a_proxy_of_another_sort_is_named(small_site, socks, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", f"socks5://{socks.address}")
     with pytest.raises(Unavailable, match="ALL_PROXY: It did not answer as a SOCKS5 proxy"):
         Client(small_site.url, None)
+    socks.greeting = b""
+    monkeypatch.setattr(network, "_TIMEOUT", httpx.Timeout(0.1))
+    with pytest.raises(Unavailable, match="ALL_PROXY: timed out"):
+        Client(small_site.url, None)
 
 
 def test_an_http_proxy_is_used_and_may_want_a_password(small_site, monkeypatch):
@@ -193,6 +199,9 @@ def test_certificates_are_trusted_by_a_variable_and_a_bad_one_is_named(
     server.reply, server.tokens, url = A_SITE, [], f"https://127.0.0.1:{server.server_port}"
     with serving(server):
         with pytest.raises(Unreachable, match="name it in SSL_CERT_FILE"):
+            Client(url, None)
+        monkeypatch.setenv("SSL_CERT_DIR", "absent")
+        with pytest.raises(Unreachable, match="Only the certificates in SSL_CERT_DIR"):
             Client(url, None)
         for name, words in [("absent.pem", "No such file"), ("run.txt", "It holds no PEM")]:
             monkeypatch.setenv("SSL_CERT_FILE", name)

@@ -11,7 +11,7 @@ import socksio
 
 from bakeoff.cli.output import tell
 from bakeoff.cli.remote import logins
-from bakeoff.cli.remote.network import Network, Unreachable
+from bakeoff.cli.remote.network import Network, Unreachable, trace
 from bakeoff.errors import Refusal, SignInNeeded, Unavailable
 
 T = TypeVar("T")
@@ -57,8 +57,9 @@ class Client:
     def stream(self, method: str, *route: object, **content: Any) -> Iterator[httpx.Response]:
         """Each part of `route` is one segment of the path, whatever it holds."""
         path = "/".join(quote(str(part), safe="").replace(".", "%2E") for part in route)
+        url = f"{self.server}/api/v1/{path}"
         try:
-            with self._http.stream(method, f"{self.server}/api/v1/{path}", **content) as response:
+            with self._http.stream(method, url, extensions={"trace": trace}, **content) as response:
                 if not response.is_success:
                     response.read()
                     raise self._refusal(response)

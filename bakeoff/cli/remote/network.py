@@ -7,7 +7,9 @@ import os
 import re
 import ssl
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_address, ip_network
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -47,11 +49,19 @@ class Network:
         problem = f"Cannot reach {self._server}{way}: {reason.rstrip('.')}."
         if "CERTIFICATE_VERIFY_FAILED" in reason:
             advice = "If your network has a certificate of its own, name it in SSL_CERT_FILE."
+            for name in filter(os.environ.get, _CERTIFICATES):
+                advice = f"Only the certificates in {name} are trusted. Correct it, or unset it."
             return Unreachable(f"{problem} {advice}")
         if self._proxy and _TURNED_AWAY.match(reason):
             example = f"{self._proxy.url.scheme}://user:password@host:port"
             return Unreachable(f"{problem} Give the proxy's user name and password: {example}")
         return Unavailable(problem)
+
+
+def trace(event: str, info: dict[str, Any]) -> None:
+    """For httpx's `trace` extension. It sets no time limit on a SOCKS proxy's greeting."""
+    if event.endswith("setup_socks5_connection.started"):
+        info["stream"].read = partial(info["stream"].read, timeout=_TIMEOUT.connect)
 
 
 def is_exempt(server: str, listed: str) -> bool:
