@@ -61,6 +61,8 @@ AUDIENCES = {
     "admins": "users user reset-link",
 }
 AUDIENCE = {name: who for who, names in AUDIENCES.items() for name in names.split()}
+#: An answer takes seconds, and holds what other routes show. Walks ask only for a refusal.
+SLOW = {"static-site"}
 
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 _LITERAL = {
@@ -79,7 +81,7 @@ def patterns(resolver=None, prefix=""):
             yield each.name or route, route
 
 
-def addresses(world, run, other):
+def addresses(world, run, other, skipped=SLOW):
     """Each route's name with an address about `run`, whose rival on the board is `other`."""
     board, team = run.board, run.team
     values = {
@@ -125,6 +127,8 @@ def addresses(world, run, other):
         "audit-log": ["?licences"],
     }
     for name, route in patterns():
+        if name in skipped:
+            continue
         route = _LITERAL.get(name, route)
         if route.startswith("users/"):
             route = route.replace("<int:pk>", "<int:user>")

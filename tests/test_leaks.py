@@ -283,7 +283,8 @@ def test_nobody_sees_more_or_less_than_the_rules_allow(cast, kind, state):
 @pytest.mark.parametrize("state", [State("organizers"), State("public", gold=True)], ids=str)
 def test_routes_refuse_everyone_outside_their_audience_by_any_method(cast, state):
     run, other, _secrets = plant(cast, "segmentation", state)
-    addresses = [(routes.AUDIENCE[name], at) for name, at in routes.addresses(cast, run, other)]
+    named = routes.addresses(cast, run, other, skipped=())
+    addresses = [(routes.AUDIENCE[name], at) for name, at in named]
     for person in PEOPLE:
         client = client_for(cast, person)
         # Some addresses of the API are read by one audience and written by another.

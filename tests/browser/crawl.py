@@ -4,6 +4,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from django.urls import resolve
 
+from tests.routes import SLOW
+
 _DEPEND_ON_WHO_LOOKS = ("home", "task", "run", "team", "my-team", "my-runs")
 
 
@@ -18,6 +20,8 @@ def pages(page, start, seen):
         if sort in seen or address.path.startswith("/api/") or len(sort) > 4:
             continue
         seen.add(sort)
+        if match.url_name in SLOW:
+            continue
         response = page.request.get(address.geturl())
         assert response.status in (200, 403), address.geturl()
         if "html" in response.headers["content-type"]:
