@@ -60,6 +60,13 @@ def test_every_board_answers_as_it_did(restored, release):
     assert set(changed) == set(CORRECTED_ON_PURPOSE.get(release.name, {}))
 
 
+def test_the_built_in_tasks_follow_their_readers_language(restored):
+    address = "/tasks/demo-segmentation/"
+    page = restored.organizer.get(address, headers={"Accept-Language": "zh-hans"}).text
+    assert "中文分词（演示）" in page and "封闭" in page and "中文书写不用空格" in page
+    assert "Closed" in restored.organizer.get(address).text
+
+
 def test_every_board_results_and_run_page_opens(restored, release):
     pages = pinned_answers(release)["pages"]
     statuses = {page: restored.organizer.get(page).status_code for page in pages}
