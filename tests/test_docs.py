@@ -29,7 +29,7 @@ def commands(group, prefix="bakeoff"):
 
 def test_every_command_and_option_is_documented():
     page, found = read("commands.md"), dict(commands(typer.main.get_command(cli.app)))
-    assert set(re.findall(r"`(bakeoff(?: [a-z]+)+)", page)) == set(found)
+    assert set(re.findall(r"`(bakeoff(?: [a-z][a-z-]*)+)", page)) == set(found)
     options = {name for each in found.values() for given in each.params for name in given.opts}
     assert set(re.findall(r"`(--[a-z-]+)", page)) == {o for o in options if o[0] == "-"} | {
         "--help"
