@@ -34,7 +34,10 @@ def in_task(view: View) -> View:
     @wraps(view)
     def wrapper(request: HttpRequest, task: str, **kwargs: Any) -> HttpResponseBase:
         viewer = access.task(request.user, task, preview=request.session.get(PREVIEW))
-        return view(request, viewer, **kwargs)
+        response = view(request, viewer, **kwargs)
+        if viewer.task.unlisted:  # A page says so itself, but a download cannot.
+            response["X-Robots-Tag"] = "noindex"
+        return response
 
     return wrapper
 

@@ -76,6 +76,7 @@ def test_an_unlisted_task_is_listed_for_its_own_people_alone(world, client):
         assert ("/tasks/cws/" in browser.get("/").text) == sees
         assert answer(Caller(user).get("tasks"))["count"] == sees
         assert NOINDEX in browser.get("/tasks/cws/").text
+    assert client.get("/tasks/cws/data/test/news/input")["X-Robots-Tag"] == "noindex"
 
 
 def test_a_runs_number_does_not_lead_into_an_unlisted_task(world, client):

@@ -1,6 +1,7 @@
 """Reads and checks every file of an archive, and makes a plan. It holds no lock."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from bakeoff.children import on_disk
 from bakeoff.children.on_disk import AnyFile
@@ -28,6 +30,9 @@ from scoring.files.file import too_large_unpacked_message
 
 #: What the zip of all runs says of those that no unfrozen board could rank.
 FAILED, POST_EVALUATION = "failed", "post-evaluation"
+_DOCUMENTS = gettext_noop("These are documents, and are left out: {names}")
+_COPIES = gettext_noop("These are copies of other runs in the archive, and are left out: {names}")
+_UNRANKED = gettext_noop("These runs failed or came after a freeze, and are left out: {names}")
 _PACKED = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$", re.IGNORECASE)
 _YES, _NO = ("yes", "y", "true", "1", "x", "是"), ("no", "n", "false", "0", "否")
 
@@ -50,7 +55,7 @@ class _Checker:
     def __init__(self, load: Load, members: Sequence[AnyFile], stack: ExitStack) -> None:
         self.task, self.stack = load.task, stack
         self.tables = tables.Tables(list(self.task.questions.all()))
-        own = tables.among(members)
+        own = tables.among(members, load.name)
         for table in own:
             self.tables.read(table)
         if (
@@ -69,7 +74,9 @@ class _Checker:
             raise Invalid(_("This task has no boards yet. Add its test data first."))
         paths = [each.name for each in self.files]
         self.layout = layout.Layout(boards, load.name, paths, load.phase, load.track)
-        self.left_out = sorted({each.name for each in others} - set(paths))
+        #: The paths that are left out on purpose, by the note that says why.
+        self.left_out = defaultdict(list)
+        self.left_out[_DOCUMENTS] = sorted({each.name for each in others} - set(paths))
         self.team_rows = self.tables.by_team()
         self.accepted: list[tuple[PlannedRun, StoredFile, Cells]] = []
         #: The path of the first run with each content, and of each entry's primary run.
@@ -79,7 +86,7 @@ class _Checker:
         with self._naming(file.name):
             own = _merged(self.rows.get(file.name, []))
             if own.get("standing") in (FAILED, POST_EVALUATION):
-                self.left_out.append(file.name)
+                self.left_out[_UNRANKED].append(file.name)
                 return
             team = own.get("team") or self.layout.team_of(file.name)
             cells = _merged(self.team_rows.get(names.key(team), [])) | own | {"team": team}
@@ -101,7 +108,7 @@ class _Checker:
         for each in inner:
             name = f"{_PACKED.sub('', packed.name)}/{each.name}"
             if layout.is_document(name):
-                self.left_out.append(name)
+                self.left_out[_DOCUMENTS].append(name)
             else:
                 self.rows[name] = self.rows.get(packed.name, [])
                 self.files.append(replace(each, name=name))
@@ -135,7 +142,7 @@ class _Checker:
         entry = names.key(run.team), run.board
         content = entry, run.sha256, run.system, run.received_at, cells.get("field")
         if not run.primary and self.firsts.setdefault(content, run.path) != run.path:
-            self.left_out.append(run.path)
+            self.left_out[_COPIES].append(run.path)
         elif run.primary and self.firsts.setdefault(entry, run.path) != run.path:
             message = _("“{name}” is the team's primary run on this board too. Mark only one.")
             raise Invalid(message.format(name=self.firsts[entry]))
@@ -148,19 +155,16 @@ class _Checker:
         for run, _file, cells in self.accepted:
             said.setdefault(names.key(run.team), []).append(cells)
         teams = {}
-        for key, rows in said.items():
+        for key, rows in sorted(said.items()):
             with self._naming(rows[0]["team"]):
                 teams[key] = self._team(rows)
         kept = [(run, file) for run, file, _cells in self.accepted if names.key(run.team) in teams]
         for run, _file in kept:
             run.team = teams[names.key(run.team)].name
         self.plan.teams, self.plan.runs = list(teams.values()), [run for run, _file in kept]
-        if self.left_out:
-            message = _(
-                "These are left out, as documents, copies, or runs that failed or came after a "
-                "freeze: {names}"
-            )
-            self.plan.notes.append(message.format(names=", ".join(self.left_out)))
+        self.plan.notes += [
+            _(why).format(names=", ".join(paths)) for why, paths in self.left_out.items() if paths
+        ]
         self.plan.faults = list(map(line, self.plan.faults))
         self.plan.notes = list(map(line, self.plan.notes))
         return self.plan, [file for _run, file in kept]

@@ -40,11 +40,11 @@ def column_of(question: Question) -> str:
     return f"answer:{question.slug}"
 
 
-def among(members: Sequence[AnyFile]) -> list[AnyFile]:
-    """Those called `teams` or `runs`, in the folder that holds all else, or a lone table."""
+def among(members: Sequence[AnyFile], archive: str) -> list[AnyFile]:
+    """Those called `teams` or `runs`, in the folder that holds all else, or one sent alone."""
     top = posixpath.commonpath([posixpath.dirname(each.name) for each in members])
     found = [x for x in members if posixpath.dirname(x.name) == top and loads.is_table(x.name)]
-    if len(members) == 1 and not top:
+    if [posixpath.basename(each.name) for each in members] == [archive]:
         return found
     return [each for each in found if PurePosixPath(each.name).stem.lower() in ("teams", "runs")]
 
