@@ -35,7 +35,7 @@ def of(owner: Owner) -> dict[str, str]:
     return of_each([owner])[owner.pk]
 
 
-def of_each(owners: Iterable[Team] | Iterable[Submission]) -> dict[int, dict[str, str]]:
+def of_each(owners: Iterable[Owner]) -> dict[int, dict[str, str]]:
     """Of teams or of runs, by id, in one query. Private ones too."""
     found: dict[int, dict[str, str]] = defaultdict(dict)
     for pk, question, value in _stored(list(owners)):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -92,7 +92,7 @@ def filtered(document: D, filters: Mapping[str, str]) -> D:
     narrowed = document.copy()
     narrowed["rows"] = [row for row in document["rows"] if row["role"] != "run" or matches(row)]
     narrowed["filters"] = wanted
-    narrowed.pop("matrix", None)  # It goes by the places of the rows.
+    cast(Document, narrowed).pop("matrix", None)  # It goes by the places of the rows.
     return narrowed
 
 

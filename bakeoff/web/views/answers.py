@@ -56,6 +56,7 @@ def listed(owner: answers.Owner) -> list[tuple[Question, Cell]]:
 def of_run(viewer: Viewer, run: Submission) -> dict[str, list[tuple[Question, Cell]]]:
     """The run's own and its team's, as far as the viewer may see them."""
     phase, team_id = run.board.phase, run.entry.team_id
+    owners: dict[str, answers.Owner] = {"run_answers": run, "team_answers": run.team}
     return {
         name: [
             (question, answer)
@@ -63,7 +64,7 @@ def of_run(viewer: Viewer, run: Submission) -> dict[str, list[tuple[Question, Ce
             if viewer.sees_answer(question, phase, team_id)
             and (answer.text or (owner is run and viewer.is_insider(team_id)))
         ]
-        for name, owner in [("run_answers", run), ("team_answers", run.team)]
+        for name, owner in owners.items()
     }
 
 

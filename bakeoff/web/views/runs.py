@@ -41,7 +41,7 @@ def table(viewer: Viewer, listed: Iterable[Submission]) -> dict[str, Any]:
 @on_run
 def detail(request: HttpRequest, viewer: Viewer, run: Submission) -> HttpResponse:
     is_insider, scores = viewer.is_insider(run.entry.team_id), _scores(viewer, run)
-    context = {
+    context: dict[str, Any] = {
         "run": run,
         "names": reading.names(viewer, run),
         "shows_names": viewer.sees_names(run.board.phase, run.entry.team_id),
