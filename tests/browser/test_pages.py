@@ -53,3 +53,19 @@ def test_no_page_has_a_serious_fault(chromium, demo):
     assert {"board", "compare", "analysis", "results", "queue", "account_signup"} <= {
         sort[0] for sort in seen
     }
+
+
+@pytest.mark.parametrize("name", ["W" * 100, "中文分词" * 25], ids=["unbroken", "chinese"])
+def test_a_long_name_does_not_widen_the_team_grid_or_the_list_of_runs(chromium, demo, name):
+    site, passwords = demo
+    rename = "(links, name) => links.forEach(link => link.textContent = name)"
+    with chromium.new_context(base_url=site.url) as context:
+        person = Person(context)
+        person.sign_in("demo-participant", passwords["demo-participant"])
+        for address in ("team/", "runs/"):
+            person.page.goto(f"/tasks/demo-segmentation/{address}")
+            table = person.page.locator("table").first
+            width = table.bounding_box()["width"]
+            table.locator("tbody :is(td, th) > a").evaluate_all(rename, name)
+            assert name in table.text_content()
+            assert table.bounding_box()["width"] == pytest.approx(width, abs=1)
