@@ -53,9 +53,13 @@ def holds(output, shown):
     return all(any(re.fullmatch(pattern, line) for line in printed) for pattern in patterns)
 
 
+def visit(site, path):
+    return httpx.get(site.url + path, trust_env=False, timeout=120).raise_for_status().text
+
+
 def is_idle(site):
     """A reader is slower than the site's worker. On a busy machine, a test need not be."""
-    gauges = httpx.get(f"{site.url}/metrics", trust_env=False).text
+    gauges = visit(site, "/metrics")
     busy = r'(?m)^bakeoff_(?:queue_depth|lagging_boards|evaluations\{state="scoring"\}) [1-9]'
     return not re.search(busy, gauges)
 
@@ -69,7 +73,7 @@ def follow(step, terminal):
         server.wait_until(lambda: holds(server.output, shown))
     else:
         if site.processes:
-            wait_for(lambda: is_idle(site), "the runs to be scored and ranked")
+            wait_for(lambda: is_idle(site), "the runs to be scored and ranked", 300)
         done = terminal.run(commands)
         assert holds(done.stdout, shown), f"{commands}\n{done.stdout}"
         assert done.returncode == int(shown.startswith("Error:")), done.stdout
@@ -84,5 +88,4 @@ def test_the_tutorial_leads_from_a_folder_of_data_to_published_results(tmp_path)
         for step in steps:
             follow(step, terminal)
 
-        board = f"{site.url}/tasks/reviews/leaderboards/test/closed/english/"
-        assert "Word spotters" in httpx.get(board, trust_env=False).text
+        assert "Word spotters" in visit(site, "/tasks/reviews/leaderboards/test/closed/english/")
