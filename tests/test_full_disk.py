@@ -62,7 +62,7 @@ def test_a_full_data_folder_is_named(world, monkeypatch):
 
 
 def test_a_full_disk_is_named_wherever_the_api_meets_it(world, monkeypatch):
-    def fail(*args):
+    def fail(*args, **kwargs):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("bakeoff.domain.submissions.uploads.Upload", fail)
