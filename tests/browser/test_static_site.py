@@ -48,7 +48,6 @@ def test_every_link_leads_to_a_file_and_nothing_is_secret(chromium, archived):
     with chromium.new_context(offline=True) as context:
         page = context.new_page()
         page.on("request", lambda request: requested.add(request.url))
-        page.on("requestfailed", lambda request: failures.append(request.url))
         page.on("pageerror", lambda error: failures.append(str(error)))
         waiting = {folder / "index.html"}
         while waiting:

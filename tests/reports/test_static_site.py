@@ -31,6 +31,7 @@ ADDRESS = "/tasks/cws/manage/static-site.zip"
 def test_an_organizer_downloads_what_a_visitor_sees(cast, monkeypatch):
     # Another thread renews a lease, and cannot see into this test's transaction.
     monkeypatch.setattr(leases, "LEASE", timedelta(hours=1))
+    monkeypatch.setattr(static_site, "RUN_PAGES", 1)
     world = finished.plant(cast)
     Task.objects.update(unlisted=True)
     response = signed_in(world.organizer).get(ADDRESS, headers={"Accept-Language": "zh-hans"})
@@ -53,7 +54,8 @@ def test_an_organizer_downloads_what_a_visitor_sees(cast, monkeypatch):
     assert b">Large<" in files[f"en/{board}index.html"]
     assert b"Earlier" in files[f"en/{board}index.runs-all.html"]
     assert b"By rule." in files["en/results/test/paper.zip/systems.tex"]
-    assert sum(b"By rule." in data for name, data in files.items() if name[:5] == "runs/") == 2
+    runs = [data for name, data in files.items() if name.startswith("runs/")]
+    assert sorted(b"By rule." in data for data in runs) == [False, True, True]
     assert re.search(rb"Team [A-Z2-7]{6}", files["en/leaderboards/aliases/open/news/index.html"])
     (hidden,) = (
         name

@@ -25,6 +25,9 @@ from bakeoff.reports.static_site.crawling import Crawl
 from bakeoff.reports.static_site.places import Place, Places
 from bakeoff.reports.tables.overview import Standings
 
+#: How many of a board's primary runs have their pages. With more, those take most of the time.
+RUN_PAGES = 200
+
 
 @dataclass(frozen=True)
 class _Copy:
@@ -119,7 +122,8 @@ def _gather(task: Task, scratch: Path, tick: Callable[[], object]) -> _Copy:
     visitor, folder = _visitor(task), scratch / "pages"
     languages, boards = [code for code, _name in settings.LANGUAGES], _boards(visitor)
     phases = [Standings.read(visitor, each) for each in dict.fromkeys(b.phase for b in boards)]
-    places = Places(visitor, {row["id"] for standings in phases for row in standings.runs})
+    ranked = (board.runs for standings in phases for board in standings.boards)
+    places = Places(visitor, {row["id"] for runs in ranked for row in runs[:RUN_PAGES]})
     crawl, papers = Crawl(places, folder, translation.get_language()), []
     for language in languages:
         for phase in (standings.phase.slug for standings in phases if standings.runs):
