@@ -36,13 +36,16 @@ def make(viewer: Viewer, outlook: Outlook) -> tuple[dict[str, Team], list[Submis
     picks = {entry.pk: run.pk for x, run, entry in placed if x.primary and not entry.chosen_id}
     bulk.update_each(Entry, "chosen", picks)
     asked = set(task.questions.values_list("pk", flat=True))
-    owners = [({"team": made[x.name]}, x.answers) for x in outlook.new_teams]
-    Answer.objects.bulk_create(
-        Answer(question_id=question, value=value, **owner)
-        for owner, given in [*owners, *(({"run": run}, x.answers) for x, run, _entry in placed)]
-        for question, value in given.items()
-        if question in asked
-    )
+    answers = [
+        Answer(team=made[each.name], question_id=question, value=value)
+        for each in outlook.new_teams
+        for question, value in each.answers.items()
+    ] + [
+        Answer(run=run, question_id=question, value=value)
+        for each, run, _entry in placed
+        for question, value in each.answers.items()
+    ]
+    Answer.objects.bulk_create(each for each in answers if each.question_id in asked)
     return made, runs
 
 

@@ -10,6 +10,9 @@ from bakeoff.domain import names
 from bakeoff.domain.loads.plan import Plan, PlannedRun, PlannedTeam
 from bakeoff.models import Board, Entry, Load, Submission, Task, Team
 
+#: The ids of the track that a run is on, and of the one that it was moved from, if any.
+_Tracks = set[int | None]
+
 
 @dataclass(frozen=True)
 class Outlook:
@@ -66,9 +69,9 @@ def _teams_by_name(task: Task) -> dict[str, Team]:
     return {names.key(name): teams[pk] for name, pk in named if pk in teams}
 
 
-def _sent(task: Task) -> defaultdict[tuple[int, int, str], list[set[int | None]]]:
-    """By team, test set and file, each run's tracks: where it is, and where it was sent."""
-    found = defaultdict(list)
+def _sent(task: Task) -> defaultdict[tuple[int, int, str], list[_Tracks]]:
+    """By team, test set and file, the runs that the task has."""
+    found: defaultdict[tuple[int, int, str], list[_Tracks]] = defaultdict(list)
     for team, test_set, sha256, *tracks in Submission.objects.filter(
         entry__team__task=task
     ).values_list(
@@ -78,7 +81,7 @@ def _sent(task: Task) -> defaultdict[tuple[int, int, str], list[set[int | None]]
     return found
 
 
-def _take(twins: list[set[int | None]], board: Board) -> bool:
+def _take(twins: list[_Tracks], board: Board) -> bool:
     """Each run that is there answers for one in the archive: two systems may write the same."""
     fitting = sorted(
         (each for each in twins if board.track_id in each), key=lambda x: None not in x

@@ -21,20 +21,23 @@ class Stage(IntegerChoices):
 
 def with_stage(tasks: QuerySet[Task]) -> QuerySet[Task]:
     """The tasks by stage, the newest first in each. Each has its `stage` as a number."""
-    now, phases = timezone.now(), Phase.objects.filter(task=OuterRef("pk"))
-    is_over = Q(frozen_at__isnull=False) | Q(closes__lt=now)
-    has_opened = is_over | Q(opens=None) | Q(opens__lte=now)
-    stage = Case(
-        When(~Exists(phases.filter(has_opened)), then=Stage.UPCOMING),
-        When(Exists(phases.exclude(is_over)), then=Stage.RUNNING),
-        default=Stage.FINISHED,
-    )
-    return tasks.annotate(stage=stage).order_by("stage", "-pk")
+    return tasks.annotate(stage=_stage()).order_by("stage", "-pk")
 
 
 def of(task: Task) -> Stage:
-    return Stage(with_stage(Task.objects.filter(pk=task.pk)).values_list("stage", flat=True).get())
+    return Stage(Task.objects.filter(pk=task.pk).values_list(_stage(), flat=True).get())
 
 
 def is_finished(task: Task) -> bool:
     return of(task) == Stage.FINISHED
+
+
+def _stage() -> Case:
+    now, phases = timezone.now(), Phase.objects.filter(task=OuterRef("pk"))
+    is_over = Q(frozen_at__isnull=False) | Q(closes__lt=now)
+    has_opened = is_over | Q(opens=None) | Q(opens__lte=now)
+    return Case(
+        When(~Exists(phases.filter(has_opened)), then=Stage.UPCOMING),
+        When(Exists(phases.exclude(is_over)), then=Stage.RUNNING),
+        default=Stage.FINISHED,
+    )
