@@ -17,6 +17,10 @@ from bakeoff.models import User
 from bakeoff.web.forms.base import EditForm
 from bakeoff.web.providers import identity
 
+# allauth's Chinese leaves a word of this label in English. Marked here, it is in our catalog too,
+# which goes first.
+_("Username or email")
+
 
 class _FreeName(allauth.BaseSignupForm):
     def clean(self) -> dict[str, Any]:
