@@ -16,7 +16,9 @@ from scoring.document import Document, Row
 
 def draw(document: Document, across: Metric, up: Metric, width: int) -> Canvas | None:
     def scored(rows: Sequence[Row]) -> list[tuple[Row, float, float]]:
-        pairs = ((row, *map(row["metrics"].get, (across.name, up.name))) for row in rows)
+        pairs = (
+            (row, row["metrics"].get(across.name), row["metrics"].get(up.name)) for row in rows
+        )
         return [(row, x, y) for row, x, y in pairs if x is not None and y is not None]
 
     runs = scored(board_rows.runs(document)[:MOST_RUNS])
