@@ -46,11 +46,11 @@ def test_moving_a_question_is_done_once_and_can_be_undone(asked):
 
     size, paper = asked.task.questions.all()[:2]
     organizer = signed_in(asked.organizer)
-    up = Tab(organizer, SETUP, action=f"/{paper.pk}/before/{size.pk}/")
+    up = Tab(organizer, SETUP, action=f"/{paper.pk}-before-{size.pk}/")
     for _twice in range(2):
         up.send()
         assert order() == ["paper", "size", "hours"]
-    Tab(organizer, SETUP, action=f"/{size.pk}/before/{paper.pk}/").send()
+    Tab(organizer, SETUP, action=f"/{size.pk}-before-{paper.pk}/").send()
     assert order() == ["size", "paper", "hours"]
 
 

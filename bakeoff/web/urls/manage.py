@@ -29,7 +29,6 @@ _attachments = [
 _questions = [
     path("new/", questions.edit, name="add-question"),
     path("<int:question>/", questions.edit, name="edit-question"),
-    path("<int:question>/before/<int:before>/", questions.move, name="move-question"),
     path("<int:question>/delete/", questions.delete, name="delete-question"),
 ]
 
@@ -64,6 +63,7 @@ _manage: list[URLPattern | URLResolver] = [
     path("invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="withdraw-invitation"),
     path("questions/", include(_questions)),
     path("setup/", parts.index, name="setup"),
+    path("setup/order/<int:question>-before-<int:before>/", questions.move, name="move-question"),
     path("setup/<slug:part>/new/", parts.edit, name="add-part"),
     path("setup/<slug:part>/<int:pk>/", parts.edit, name="edit-part"),
     path("setup/<slug:part>/<int:pk>/delete/", parts.delete, name="delete-part"),
