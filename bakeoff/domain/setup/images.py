@@ -90,7 +90,7 @@ def delete(viewer: Viewer, image: Image) -> None:
 
 def uses(task: Task) -> dict[str, list[str]]:
     """By an image's name, the titles of the texts that show it."""
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for title, _address, name in _shown(task):
         if name and title not in found[name]:
             found[name].append(title)

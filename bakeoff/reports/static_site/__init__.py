@@ -130,7 +130,8 @@ def _gather(task: Task, scratch: Path, tick: Callable[[], object]) -> _Copy:
             place = Place("paper", reverse("paper", args=[task.slug, phase]), language=language)
             with translation.override(language):
                 papers.append((paper.recipe(visitor, phase, {}), language, crawl.reserve(place)))
-    starts = [each.get_absolute_url() for each in (task, *boards, *scopes.among(boards))]
+    starts = [task.get_absolute_url(), *(board.get_absolute_url() for board in boards)]
+    starts += [scope.get_absolute_url() for scope in scopes.among(boards)]
     starts += [reverse("phase-results", args=[task.slug, each.phase.slug]) for each in phases]
     found = (places.find(address, language) for language in languages for address in starts)
     crawl.run(filter(None, found), tick)

@@ -57,7 +57,7 @@ class Crawl:
             targets = self._found([response["Location"]], place.language)
             self._redirects.update((place, target) for target in targets)
             return targets
-        content = b"".join(response)  # type: ignore[arg-type]
+        content = b"".join(response)
         self.reserve(place).write_bytes(content)
         if not response["Content-Type"].startswith("text/html"):
             return []

@@ -80,7 +80,8 @@ class Places:
             return None
         path = unquote(reverse(route, kwargs=given))
         board = tuple(given.get(part, "") for part in ("task", "phase", "track", "corpus"))
-        asked = set(parse_qsl(parts.query)) - _USUAL - {("significance", self._methods.get(board))}
+        usual = _USUAL | {("significance", self._methods.get(board, ""))}
+        asked = set(parse_qsl(parts.query)) - usual
         query = tuple(each for name in ROUTES[route] for each in sorted(asked) if each[0] == name)
         return Place(route, path, query, "" if route == "image" else language)
 
