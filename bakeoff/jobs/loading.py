@@ -4,7 +4,6 @@ import logging
 import threading
 
 from django.utils import translation
-from django.utils.translation import gettext as _
 
 from bakeoff.domain import files, leases
 from bakeoff.domain.loads import checking, loads, sources
@@ -12,6 +11,7 @@ from bakeoff.errors import Invalid, Unavailable
 from bakeoff.jobs.slot import GivenUp, renewing
 from bakeoff.models import Load
 from scoring import InputError
+from scoring.language import gettext as _
 
 log = logging.getLogger(__name__)
 

@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.job import Job
+from bakeoff.models.worded import WordedText
 
 
 class Load(Job):
@@ -28,7 +29,7 @@ class Load(Job):
     #: What the check found: see `domain/loads/plan.py`.
     plan = models.JSONField(default=dict)
     #: Why it could not be read.
-    error = models.TextField(blank=True)
+    error = WordedText(blank=True)
     #: Those that it made, which undoing it removes.
     teams = models.ManyToManyField("bakeoff.Team", related_name="loads")
     runs = models.ManyToManyField("bakeoff.Submission", related_name="loads")

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from bakeoff.children import on_disk
@@ -27,6 +26,8 @@ from bakeoff.models import Board, Load, Question, StoredFile, Submission, Team
 from scoring import InputError
 from scoring.files import limits
 from scoring.files.file import too_large_unpacked_message
+from scoring.language import gettext as _
+from scoring.language import joined
 
 #: What the zip of all runs says of those that no unfrozen board could rank.
 FAILED, POST_EVALUATION = "failed", "post-evaluation"
@@ -204,7 +205,7 @@ class _Checker:
         try:
             yield
         except (Invalid, InputError) as fault:
-            self.plan.faults.append(f"{subject}: {fault}")
+            self.plan.faults.append(joined(": ", [subject, fault]))
 
 
 def _merged(rows: Sequence[tables.Row]) -> Cells:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from django.utils.translation import gettext as _
-
 from bakeoff.domain.submissions.directory import Directory
 from bakeoff.errors import Invalid
 from bakeoff.models import Board
+from scoring.language import gettext as _
 
 _SUFFIXES = re.compile(r"(?<=.)(\.[a-z]\w{0,7})?(\.(gz|bz2|xz))?$", re.ASCII | re.IGNORECASE)
 _DOCUMENT = re.compile(r"(^|/)(readme|licen[cs]e)[^/]*$|\.(pdf|md|docx?)$", re.IGNORECASE)

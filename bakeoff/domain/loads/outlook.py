@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.utils.translation import gettext as _
-
 from bakeoff.domain import names
 from bakeoff.domain.loads.plan import Plan, PlannedRun, PlannedTeam
 from bakeoff.models import Board, Entry, Load, Submission, Task, Team
+from scoring.language import gettext as _
+from scoring.language import joined
 
 #: The ids of the track that a run is on, and of the one that it was moved from, if any.
 _Tracks = set[int | None]
@@ -48,7 +48,7 @@ def of(load: Load) -> Outlook:
         if board and team and _take(sent[team.pk, board.test_set_id, run.sha256], board):
             present += 1
         elif fault := _obstacle(run, board, team, barred):
-            faults.append(f"{run.path}: {fault}")
+            faults.append(joined(": ", [run.path, fault]))
         else:
             new.append(run)
     left_bare = {run.team for run in plan.runs} - {run.team for run in new}

@@ -8,6 +8,9 @@ from pydantic import AfterValidator, BaseModel, PlainSerializer
 from bakeoff.children.previews import Preview
 from bakeoff.models import Submission, Team, worded
 
+#: Each reader sees them in their own language.
+Sentences = Annotated[list[Any], AfterValidator(worded.unpack), PlainSerializer(worded.pack)]
+
 
 class PlannedTeam(BaseModel):
     name: str
@@ -41,7 +44,7 @@ class PlannedRun(BaseModel):
     sha256: str
     #: The id of its stored file.
     file: int = 0
-    warnings: Annotated[list[Any], AfterValidator(worded.unpack), PlainSerializer(worded.pack)]
+    warnings: Sentences
     preview: Preview = []
 
 
@@ -49,6 +52,6 @@ class Plan(BaseModel):
     teams: list[PlannedTeam] = []
     runs: list[PlannedRun] = []
     #: What is wrong with the files and rows that are not among those, each naming its own.
-    faults: list[str] = []
+    faults: Sentences = []
     #: What was left out on purpose.
-    notes: list[str] = []
+    notes: Sentences = []

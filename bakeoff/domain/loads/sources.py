@@ -6,8 +6,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from django.utils.translation import gettext as _
-
 from bakeoff.children import loads, on_disk
 from bakeoff.children.competitions.archives import most_files
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
@@ -16,6 +14,7 @@ from bakeoff.domain.setup.bundles import places, zips
 from bakeoff.errors import Invalid
 from scoring import File
 from scoring.files.file import printable
+from scoring.language import gettext as _
 
 
 @contextmanager

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
-from django.utils.translation import gettext as _
-
 from bakeoff import text
 from bakeoff.children import loads, on_disk
 from bakeoff.children.on_disk import AnyFile
@@ -17,6 +15,8 @@ from bakeoff.errors import Invalid
 from bakeoff.models import Question
 from scoring import InputError
 from scoring.files.records_fields import fold
+from scoring.language import gettext as _
+from scoring.language import joined
 
 OF_TEAM = ("team", "affiliation", "status", "description")
 OF_RUN = (
@@ -75,14 +75,14 @@ class Tables:
                 raise loads.no_header()
             _require_distinct(known)
         except InputError as error:
-            raise Invalid(f"{table.name}: {error}") from None
+            raise Invalid(joined(": ", [table.name, error])) from None
         if unread := [x for x in headings if x not in known and fold(x) not in _UNREAD]:
             message = _("{table}: these columns are not used: {columns}.")
             self.notes.append(message.format(table=table.name, columns=", ".join(unread)))
         for place, cells in found:
             typed = {known[x]: text.revived(cells[x]).strip() for x in cells if x in known}
             if filled := {column: cell for column, cell in typed.items() if cell}:
-                self.rows.append(Row(f"{table.name}, {place}", filled))
+                self.rows.append(Row(joined(", ", [table.name, place]), filled))
 
     def _columns(self) -> dict[str, str]:
         """A question's column may also be headed by its short name or its words."""
@@ -112,7 +112,7 @@ class Tables:
             own = files.get(f"{row.cells.get('team')}/{name}") or files.get(name, [])
             own = [name] if name in own else own
             if fault := _misfit(row, own, is_folder=name in folders):
-                faults.append(f"{row.place}: {fault}")
+                faults.append(joined(": ", [row.place, fault]))
             elif name:
                 for path in own or folders[name]:
                     found[path].append(row)
