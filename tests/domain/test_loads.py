@@ -15,6 +15,7 @@ from bakeoff import text
 from bakeoff.domain import leases
 from bakeoff.domain.loads import checking, loads, outlook
 from bakeoff.domain.loads.layout import Layout
+from bakeoff.domain.loads.plan import Plan
 from bakeoff.domain.questions import answers
 from bakeoff.domain.setup import corrections, tasks
 from bakeoff.domain.submissions import primaries, quotas, runs
@@ -117,7 +118,7 @@ def test_a_teams_own_archive_stands_for_its_folder(cast):
         ("Gamma", "open", "news", "Gamma"),
         ("Gamma", "open", "web", "Gamma"),
     ]
-    assert load.plan["notes"][0].endswith(": Gamma/README")
+    assert Plan.model_validate(load.plan).notes[0].endswith(": Gamma/README")
 
 
 def test_the_table_gives_what_folders_cannot(world):
@@ -134,7 +135,9 @@ def test_the_table_gives_what_folders_cannot(world):
         world, {f"x/{k}": v for k, v in (texts | {"runs.csv": table.encode("utf-16")}).items()}
     )
     assert names(world) == ["Absent", "Alpha", "Beta", "delta", "北大"]
-    assert load.plan["notes"] == ["x/runs.csv: these columns are not used: Shoe size."]
+    assert Plan.model_validate(load.plan).notes == [
+        "x/runs.csv: these columns are not used: Shoe size."
+    ]
     first = world.viewer().runs().get(name="first")
     assert world.ranked() == [first.pk] and len(world.ranked("open")) == 1
     assert first.received_at == datetime(2017, 6, 1, 12, tzinfo=UTC)
@@ -336,7 +339,7 @@ def test_the_zip_of_all_runs_loads_back_as_it_is(world):
     world.task.teams.all().delete()
     ask(world)
     assert "“test” has no board here" in faults(world, data)[0]
-    assert loaded(world, data, phase="past").plan["notes"][1:] == []
+    assert Plan.model_validate(loaded(world, data, phase="past").plan).notes[1:] == []
     own = {"run": "", "file": "", "phase": ""}
     assert [row | own for row in index(all_runs(world))] == [row | own for row in before[:4]]
     team = world.task.teams.get(name="=Alpha; -1")
