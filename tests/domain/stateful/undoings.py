@@ -7,10 +7,12 @@ the act and its undoing, or None where the one would not undo the other. The act
 from datetime import timedelta
 from functools import partial
 
+from bakeoff.domain.loads import loads
 from bakeoff.domain.questions import questions
 from bakeoff.domain.submissions import runs
 from bakeoff.models import Question, Submission
 from tests.domain.stateful.stage import other_track
+from tests.loads import checked
 
 #: No correction of this size is ever switched to, so one always has to wait.
 _DISCARDED_SIZE = 5
@@ -103,6 +105,26 @@ def ask_and_answer(stage, ledger, run):
     return act, lambda: questions.delete(stage.viewer(), question)
 
 
+def load_runs(stage, ledger, run):
+    """One for a new team, and one that becomes primary unless the run's team has a pick.
+
+    The mark keeps its file apart from those in the ledger.
+    """
+    if stage.phase_row(run.phase).is_frozen:
+        return None
+    texts = {
+        f"{team}/{run.track}/news.txt": "\N{BYTE ORDER MARK}" + stage.material.run(run.file - 1)
+        for team in ("Past", stage.team_row(run.team).name)
+    }
+    table, made = f"team,primary\n{stage.team_row(run.team).name},yes\n", []
+
+    def act():
+        made.append(checked(stage, texts | {"runs.csv": table}, phase=run.phase).pk)
+        loads.carry_out(stage.viewer(), made[0], skip_faults=True)
+
+    return act, lambda: loads.undo(stage.viewer(), made[0])
+
+
 def correct_gold(stage, ledger, run):
     return _correct(stage, run.phase, of_gold=True)
 
@@ -120,3 +142,4 @@ def _correct(stage, phase, of_gold):
 
 UNDOINGS = [disqualify, move, withdraw, pick, appoint, grant, bar, turn_away, rerank]
 UNDOINGS += [correct_gold, correct_settings, pick_system, rate, remove_ratings, ask_and_answer]
+UNDOINGS += [load_runs]
