@@ -37,6 +37,17 @@ def token(name: str) -> None:
 
 
 @app.command()
+def verify(name: str) -> None:
+    """Count an account's address as verified, with no mail."""
+    open_site()
+    from bakeoff.domain import accounts, verification
+
+    user = accounts.owner(name)
+    verification.vouch_for(user)
+    print(f"Verified {user.email} for {user.username}")
+
+
+@app.command()
 def reset(name: str) -> None:
     """Print a link at which an account's password can be set once."""
     open_site()

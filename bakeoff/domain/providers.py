@@ -111,13 +111,19 @@ def sign_up(identity: Identity, *, name: str, email: str, claim: bool = False) -
     return user
 
 
-def shut_out_earlier_holder(user: User) -> bool:
-    """After a password reset, close the other ways in. Returns whether there were any.
+def doubtful_ways_in(user: User) -> list[str]:
+    """The names of the links and tokens that a password reset must ask about.
 
-    If the address was never verified, a stranger may have made the account, and its real owner
-    may only now have taken it over by mail.
+    If the address was never verified, a stranger may have made the account, and the address's
+    owner may only now be taking it over by mail.
     """
     if not verification.is_due(user):
-        return False
-    ways = [SocialAccount.objects.filter(user=user), user.tokens.all()]
-    return sum(rows.delete()[0] for rows in ways) > 0
+        return []
+    shown = ["{provider} ({label})".format(**row.extra_data) for row, _provider in links(user)]
+    return shown + [f"{token.name} ({token.prefix}…)" for token in user.tokens.all()]
+
+
+def remove_ways_in(user: User) -> None:
+    """All but the password."""
+    SocialAccount.objects.filter(user=user).delete()
+    user.tokens.all().delete()

@@ -1,4 +1,4 @@
-"""Verified addresses: by a link that is mailed, or by the word of a sign-in provider."""
+"""Verified addresses: by a link that is mailed, or by the word of a provider or the operator."""
 
 from collections.abc import Collection
 
@@ -42,7 +42,7 @@ def letter(user: User) -> tuple[str, str] | None:
         days=settings.ACCOUNT_EMAIL_CONFIRMATION_EXPIRE_DAYS,
         link=settings.SITE_URL + path,
     )
-    return _("Verify your email address"), body
+    return settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + _("Verify your email address"), body
 
 
 def follow_link(user: User, key: str) -> None:
@@ -65,6 +65,12 @@ def take_word(user: User, verified: Collection[str]) -> None:
     """A provider at which this person has just signed in says that these addresses are theirs."""
     if user.email in verified:
         _address(user).set_verified()
+
+
+def vouch_for(user: User) -> None:
+    """The operator knows that the address is this person's."""
+    if not (user.email and _address(user).set_verified()):
+        raise Invalid(_("{name} has no address that can be verified.").format(name=user.username))
 
 
 def _address(user: User) -> EmailAddress:

@@ -202,6 +202,14 @@ def test_a_release_is_told_as_far_as_it_holds_when_the_mail_goes(mailed, smtp):
     assert shown(mailed.alice) == shown(mailed.bob) == []
 
 
+def test_a_team_with_no_run_hears_of_no_scores_when_a_release_is_narrowed(world):
+    world.upload(world.alice, GOOD)
+    for level in ("organizers", "public", "team"):
+        release.release(world.viewer(), world.phase, results=level)
+    assert shown(world.alice) == ["Your scores in the phase “Test” are out"]
+    assert shown(world.bob) == [] and not reading.count_unread(world.bob)
+
+
 def test_an_announcement_goes_to_all_but_refused_teams(mailed, smtp):
     Team.objects.filter(name="Alpha").update(status="waiting")
     Team.objects.filter(name="Beta").update(status="rejected")

@@ -3,11 +3,12 @@
 import pytest
 
 from bakeoff.domain.notices import letters, preferences
-from bakeoff.domain.setup import parts
+from bakeoff.domain.setup import images, parts
 from bakeoff.domain.teams import teams
 from bakeoff.errors import Forbidden
 from bakeoff.models import Letter, Team
 from tests.notices.readers import ALICE, BOB, shown, subjects
+from tests.pictures import picture
 from tests.smtp import text
 from tests.web.tabs import Tab, signed_in, words
 from tests.world import GOOD
@@ -65,6 +66,16 @@ def test_a_letter_is_not_sent_to_others_than_those_shown(mailed, smtp):
     tab.again(refused).send()
     assert subjects(smtp, BOB) == ["Papers"] and not smtp.to(ALICE)
     assert smtp.received[0]["Reply-To"] == "organizer@example.org"
+
+
+def test_links_to_the_site_and_to_images_work_in_the_mail(mailed, smtp):
+    images.upload(mailed.viewer(), [picture("Flow.png")])
+    body = "[Rules](/tasks/cws/) ![Flow](flow.png) [a](https://example.org/) [b](//example.org)"
+    writing(mailed).send(subject="Links", body=body)
+    assert subjects(smtp) == ["Links"]
+    image = mailed.task.images.get().get_absolute_url()
+    full = body.replace("flow.png", image).replace("(/t", "(http://testserver/t")
+    assert full in text(smtp.received[0])
 
 
 def test_the_page_says_who_gets_no_mail(mailed):

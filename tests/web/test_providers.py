@@ -21,7 +21,7 @@ from bakeoff.web import presence
 from tests.provider import NAMES, LocalProvider, Profile
 from tests.stack.servers import free_port
 from tests.web.tabs import Tab, signed_in, words
-from tests.web.test_accounts import NEW, set_password, signs_in
+from tests.web.test_accounts import NEW, signs_in
 from tests.world import PASSWORD
 
 each_provider = pytest.mark.parametrize("key", NAMES)
@@ -228,6 +228,7 @@ def test_the_owner_of_an_address_takes_it_from_whoever_typed_it_first(client, pr
     assert (who(client), owner.has_verified_address) == ("alice-there", True)
     assert not signs_in(client, "alice@example.org", PASSWORD)
     assert signs_in(client, "alice", PASSWORD)
+    assert "has no email address" in signed_in(cast.alice).get("/account/").text
 
 
 def test_a_claim_takes_no_other_address_nor_one_verified_meanwhile(client, provider, cast):
@@ -239,19 +240,21 @@ def test_a_claim_takes_no_other_address_nor_one_verified_meanwhile(client, provi
     assert not User.objects.filter(email="")
 
 
-@pytest.mark.parametrize("is_verified", [False, True])
-def test_a_reset_shuts_out_whoever_made_an_unverified_account(
-    provider, settings, mailoutbox, is_verified
-):
-    settings.HAS_MAIL, provider.profile = True, Profile(verified=is_verified)
+@pytest.mark.parametrize("answer", ["keep", "remove", None])
+def test_a_reset_asks_who_made_an_unverified_account(provider, settings, mailoutbox, answer):
+    settings.HAS_MAIL, provider.profile = True, Profile(verified=answer is None)
     maker, owner = Client(), Client()
     sign_up(maker)
-    token = accounts.issue_token(User.objects.get(), "kept")
+    token = accounts.issue_token(User.objects.get(), "<b>laptop")
     owner.post("/accounts/password/reset/", {"email": "dana@example.org"})
-    set_password(owner, re.search(r"http://\S+/key/\S+", mailoutbox[0].body)[0])
+    address = path(owner.get(re.search(r"http://\S+/key/\S+", mailoutbox[0].body)[0], follow=True))
+    unanswered = owner.post(address, NEW)
+    if answer:
+        assert "Example University (dana), &lt;b&gt;laptop" in unanswered.text and who(maker)
+        owner.post(address, NEW | {"ways_in": answer})
     assert signs_in(owner, "dana", NEW["password1"]) and not who(maker)
     arrive(maker)
-    assert (bool(who(maker)), bool(accounts.token(token))) == (is_verified, is_verified)
+    assert bool(who(maker)) == bool(accounts.token(token)) == (answer != "remove")
 
 
 def test_the_holder_of_an_older_account_is_led_to_connect_it(client, provider, cast):

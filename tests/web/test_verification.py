@@ -4,10 +4,11 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.test import Client
 
-from bakeoff.domain import accounts
+from bakeoff.domain import accounts, verification
 from bakeoff.domain.setup import checklist, tasks
 from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.domain.teams import invitations
+from bakeoff.errors import Invalid
 from bakeoff.jobs import mailing
 from bakeoff.models import Corpus, User
 from tests.api.calls import Caller, answer, refusal
@@ -42,6 +43,7 @@ def send_again(client, address="/account/"):
 
 def test_signing_up_mails_a_link_and_blocks_nothing(client, smtp):
     dana = sign_up(client)
+    assert "on its way to dana@example.org" in client.get("/").text
     assert "Not verified" in client.get("/account/").text
     link = newest_link(smtp, "dana@example.org")
     for _twice in range(2):
@@ -112,6 +114,16 @@ def test_an_older_account_asks_for_a_link_but_not_without_end(smtp, cast):
     assert cast.alice.has_verified_address and len(smtp.received) == 1
 
 
+def test_the_operator_verifies_an_address_that_mail_does_not_reach(client, smtp):
+    dana = sign_up(client)
+    for _twice in range(2):
+        verification.vouch_for(dana)
+    mailing.drain()
+    assert dana.has_verified_address and not smtp.received
+    with pytest.raises(Invalid, match="no address"):
+        verification.vouch_for(accounts.create("robot", email="", password=None))
+
+
 def test_deleting_an_account_drops_its_mail(client, smtp):
     accounts.delete(sign_up(client))
     mailing.drain()
@@ -173,6 +185,11 @@ def test_only_data_that_needs_an_account_is_held_back(strict):
     Corpus.objects.update(licence="For research only.")
     assert REFUSAL in refusal(alice.get(route), 403)
     assert Caller(strict.organizer).get(route).status_code == 200
+
+
+def test_an_admitted_team_is_told_why_it_gets_no_data(strict):
+    tasks.edit(strict.viewer(), registration="approval")
+    assert "address to get the data" in signed_in(strict.alice).get("/tasks/cws/").text
 
 
 def test_with_no_mail_it_locks_nobody_out_and_organizers_are_told(strict, settings):

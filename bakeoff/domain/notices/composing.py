@@ -1,5 +1,6 @@
 """Makes the message for a mail that is about to go: to one person, in their language."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from email.utils import parseaddr
@@ -13,11 +14,14 @@ from django.utils.translation import gettext as _
 from bakeoff.domain import verification
 from bakeoff.domain.notices import preferences, reading
 from bakeoff.domain.notices.wording import Words
+from bakeoff.domain.setup import prose
 from bakeoff.domain.writes import line
-from bakeoff.models import Mail, Notice
+from bakeoff.models import Mail, Notice, Task
 
 #: How many notices one mail spells out.
 _MOST_LISTED = 20
+#: Where a link or an image in Markdown leads.
+_ADDRESS = re.compile(r"(?<=\]\()[^)\s]+")
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def _of_notices(mail: Mail, told: list[tuple[Notice, Words]]) -> EmailMessage:
         subject = _("{headline} (and {count} more)").format(headline=subject, count=len(others))
     task = Truncator(first.team.task.title).chars(60)
     stop = settings.SITE_URL + preferences.unsubscribe_path(mail.user, first.topic)
-    body = "\n\n\n".join(_block(each) for _notice, each in told[:_MOST_LISTED])
+    body = "\n\n\n".join(_block(each, first.team.task) for _notice, each in told[:_MOST_LISTED])
     if len(told) > _MOST_LISTED:
         body += "\n\n\n" + _("The rest are among your notices on the site.")
     body += f"\n\n-- \n{_footer(first)}\n{stop}\n"
@@ -64,9 +68,21 @@ def _of_notices(mail: Mail, told: list[tuple[Notice, Words]]) -> EmailMessage:
     return message
 
 
-def _block(words: Words) -> str:
-    parts = [words.headline, *words.details, words.markdown, settings.SITE_URL + words.path]
+def _block(words: Words, task: Task) -> str:
+    written = _with_full_addresses(words.markdown, task)
+    parts = [words.headline, *words.details, written, settings.SITE_URL + words.path]
     return "\n\n".join(filter(None, parts))
+
+
+def _with_full_addresses(markdown: str, task: Task) -> str:
+    """In a mail, a path on the site or the name of one of the task's images would lead nowhere."""
+    images = {each.name: each.get_absolute_url() for each in task.images.all()} if markdown else {}
+
+    def full(found: re.Match[str]) -> str:
+        address = images.get(prose.meant(found[0], images) or "", found[0])
+        return settings.SITE_URL + address if re.match("/(?!/)", address) else address
+
+    return _ADDRESS.sub(full, markdown)
 
 
 def _footer(notice: Notice) -> str:

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from bakeoff import access
 from bakeoff.access import Viewer
 from bakeoff.domain.notices import wording
 from bakeoff.domain.notices.wording import Words
-from bakeoff.models import Evaluation, Notice, Submission, Team, User
+from bakeoff.models import Evaluation, Notice, Phase, Submission, Team, User
 
 About = Notice.About
 
 _LOST_BY_RESCORING = Submission.objects.filter(
     current__state=Evaluation.State.FAILED, current__is_rescore=True
+)
+_RUNS_IN_PHASE = Submission.objects.filter(
+    entry__team=OuterRef("team"), entry__board__test_set__phase=OuterRef("phase")
 )
 #: The other acts replace or delete the notices that they make untrue.
 _STILL_TRUE = (
@@ -21,6 +24,7 @@ _STILL_TRUE = (
     & (~Q(about=About.WAITING) | Q(team__status=Team.Status.WAITING))
     & (~Q(about=About.FAILURE) | Q(run__current__state=Evaluation.State.FAILED))
     & (~Q(about=About.RESCORING) | Q(team__in=_LOST_BY_RESCORING.values("entry__team")))
+    & (~Q(about=About.RELEASE, phase__results=Phase.Results.TEAM) | Exists(_RUNS_IN_PHASE))
     & ~Q(run__standing=Submission.Standing.WITHDRAWN)
 )
 

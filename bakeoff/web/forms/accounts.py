@@ -2,10 +2,9 @@ import secrets
 from typing import Any
 
 from allauth.account import forms as allauth
-from allauth.core import context, ratelimit
+from allauth.core import ratelimit
 from allauth.socialaccount import forms as social
 from django import forms
-from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -62,15 +61,32 @@ class ProviderSignupForm(_FreeName, social.SignupForm):
 
 
 class ResetPasswordForm(allauth.ResetPasswordKeyForm):
+    """`ways_in` has no default: one would stop people's scripts, the other admit strangers."""
+
+    ways_in = forms.ChoiceField(
+        label=_("Did you make this account?"),
+        widget=forms.RadioSelect,
+        choices=[
+            ("keep", _("Yes. Keep its API tokens and connected providers.")),
+            ("remove", _("No, or I do not know them all. Remove them.")),
+        ],
+    )
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if self.user and (ways := providers.doubtful_ways_in(self.user)):
+            self.fields["ways_in"].help_text = _(
+                "Its address is not verified, so someone else may have signed up with it. "
+                "These open the account without its password: {ways}"
+            ).format(ways=", ".join(ways))
+        else:
+            del self.fields["ways_in"]
+
     @transaction.atomic
     def save(self) -> None:
         super().save()
-        if providers.shut_out_earlier_holder(self.user):
-            message = _(
-                "This account's address was not verified, so someone else may have made it. "
-                "Its API tokens and connected providers are removed. Add yours again."
-            )
-            messages.warning(context.request, message)
+        if self.cleaned_data.get("ways_in") == "remove":
+            providers.remove_ways_in(self.user)
 
 
 class TokenForm(forms.Form):
