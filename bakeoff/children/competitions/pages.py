@@ -26,6 +26,7 @@ _NO_INDENTS = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disabl
 _NOT_TEXT = {"html_block", "html_inline", "image"}
 _MEDIA = re.compile(r"<(?:svg|video|iframe|embed|object)\b", re.IGNORECASE)
 _UNSEEN = {"script", "style", "title", "svg", "template", "iframe"}
+_SCHEMES = {"http", "https", "ftp", "ftps", "mailto", "tel", "data"}
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,7 @@ def _converted(text: str, is_named_html: bool, names: Mapping[str, str]) -> Conv
     if not (found or is_html):
         return Converted(text)
     html = text if is_html else parser.render(text)
-    safe = nh3.clean(
-        html, clean_content_tags=_UNSEEN, url_schemes=nh3.ALLOWED_URL_SCHEMES | {"data"}
-    )
+    safe = nh3.clean(html, clean_content_tags=_UNSEEN, url_schemes=_SCHEMES)
     safe = safe.replace("&nbsp;", " ")  # At the end of bold text it would be lost.
     converter = _Converter(names)
     markdown, had_html = converter.convert(safe), is_html or found != {"image"}
