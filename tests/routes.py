@@ -104,7 +104,7 @@ def addresses(world, run, other, skipped=SLOW):
         "id": [run.pk],
         "evaluation": [run.current_id],
         "number": [1],
-        "load": [each.pk for each in world.task.loads.all()] or [0],
+        "load": [world.task.loads.get_or_create(name="past.zip")[0].pk],
         "topic": ["results"],
         "provider": ["github"],
         "part": ["phases"],
