@@ -2,13 +2,14 @@
 
 import hashlib
 import secrets
+from contextlib import ExitStack
 from datetime import timedelta
 
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -16,7 +17,7 @@ from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.domain import names, people, verification
-from bakeoff.domain.writes import assign, line, save
+from bakeoff.domain.writes import assign, line, locked, save
 from bakeoff.errors import Forbidden, Invalid
 from bakeoff.models import Task, Team, Token, User
 
@@ -103,9 +104,17 @@ def reset_path(user: User) -> str:
     return reverse("account_reset_password_from_key", kwargs=parts)
 
 
-@transaction.atomic
 def delete(user: User) -> None:
     """Remove a person. Their teams' runs and results stay, as does the record of their licences."""
+    theirs = Task.objects.filter(Q(organizers=user) | Q(memberships__user=user))
+    with transaction.atomic(), ExitStack() as locks:
+        # An act there could be writing them a notice. One order for all rules out a deadlock.
+        for pk in sorted(set(theirs.values_list("pk", flat=True))):
+            locks.enter_context(locked(pk))
+        _remove(user)
+
+
+def _remove(user: User) -> None:
     alone = Task.objects.annotate(count=Count("organizers")).filter(count=1)
     if task := alone.filter(pk__in=user.organized_tasks.values("pk")).first():
         message = _("You are the only organizer of {task}. Add another organizer first.")

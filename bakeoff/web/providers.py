@@ -11,6 +11,7 @@ from allauth.socialaccount.providers.base import AuthError
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from bakeoff import access
@@ -76,7 +77,8 @@ class Adapter(DefaultSocialAccountAdapter):
     def get_signup_form_initial_data(self, sociallogin: SocialLogin) -> dict[str, str]:
         given = super().get_signup_form_initial_data(sociallogin)
         ideas = [given["username"], given["first_name"] + given["last_name"], given["email"]]
-        name = account_adapter().generate_unique_username([*ideas, "user"])
+        # allauth keeps only Latin letters and digits, and with none would offer “user”.
+        name = account_adapter().generate_unique_username(ideas) if any(map(slugify, ideas)) else ""
         return {"username": name, "email": given["email"].lower()}
 
     def save_user(self, request: HttpRequest, sociallogin: SocialLogin, form: Any = None) -> User:

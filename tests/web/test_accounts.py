@@ -1,7 +1,14 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from threading import Barrier
+
+import pytest
+from django.db import connection
 
 from bakeoff.domain import accounts
-from bakeoff.models import User
+from bakeoff.domain.setup import tasks
+from bakeoff.models import Notice, User
 from tests.stack.servers import free_port
 from tests.world import PASSWORD
 
@@ -89,3 +96,22 @@ def test_deleting_an_account_takes_its_password(client, cast):
     assert User.objects.filter(username="alice")
     client.post("/account/delete/", {"password": PASSWORD})
     assert not User.objects.filter(username="alice")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_account_is_deleted_while_it_is_being_sent_a_notice(world):
+    together = Barrier(2)
+
+    def do(act):
+        together.wait()
+        try:
+            act()
+        finally:
+            connection.close()
+
+    viewer = world.viewer()
+    with ThreadPoolExecutor(2) as pool:
+        for member in (world.alice, world.bob):
+            announce = partial(tasks.announce, viewer, title="News", body="")
+            list(pool.map(do, [announce, partial(accounts.delete, member)]))
+    assert world.task.announcements.count() == 2 and not Notice.objects.exists()

@@ -182,6 +182,11 @@ def test_a_taken_name_is_neither_offered_nor_given(client, provider, cast):
     assert who(client) == finishing["username"]
 
 
+def test_no_meaningless_name_is_offered(client, provider):
+    provider.profile = Profile(name="李雷", email=None)
+    assert not arrive(client, "orcid").context["form"]["username"].value()
+
+
 def test_two_browsers_that_finish_one_sign_up_make_one_account(provider):
     first, second = (Tab(each, response=arrive(each)) for each in (Client(), Client()))
     first.send()

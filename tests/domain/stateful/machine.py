@@ -283,7 +283,7 @@ class Machine(RuleBasedStateMachine):
         assert self.shown() == before, f"undoing {undoing.__name__}"
 
     def shown(self):
-        return self.boards, self.reader.downloads(), self.reader.quotas()
+        return self.boards, self.reader.downloads(), self.reader.quotas(), self.reader.notices()
 
     # What holds after every step
 

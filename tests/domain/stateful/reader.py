@@ -7,9 +7,11 @@ from django.test import Client
 
 from bakeoff.domain import accounts
 from bakeoff.domain.leaderboards import reading, upkeep
+from bakeoff.domain.notices import reading as notices
 from bakeoff.domain.setup import downloads
 from bakeoff.domain.setup.bundles import exporting
 from bakeoff.domain.submissions import quotas
+from bakeoff.models import User
 from tests.domain.stateful.stage import TEAMS
 
 #: Models that only serve to work out the rankings, and that nobody sees.
@@ -65,6 +67,15 @@ class Reader:
             quota = quotas.of(upkeep.entry(self.stage.teams[team], board), self.stage.now)
             found[team, board.phase.slug, board.track.slug] = (quota.total, quota.today)
         return found
+
+    def notices(self):
+        """Who has which. Nobody reads theirs, so an undoing must leave no news behind."""
+        rows = [(user, notices.current(user)) for user in User.objects.exclude(notices=None)]
+        return sorted(
+            (user.username, words.headline)
+            for user, current in rows
+            for _notice, words in notices.worded(user, current)
+        )
 
     def downloads(self):
         viewer, corpus = self.stage.viewer(), self.stage.corpus_row()

@@ -45,6 +45,7 @@ def test_a_history_under_an_imported_ranking(build):
         partial(machine.disqualify, runs[3]),
         partial(machine.reinstate, runs[3]),
         partial(machine.do_and_undo, [(undoings.rate, runs[5]), (undoings.move, runs[4])]),
+        partial(machine.do_and_undo, [(undoings.write_letter, runs[0])]),
         partial(machine.do_and_undo, [(undoings.ask_and_answer, runs[0])]),
         partial(machine.correct, "test", of_gold=True, size=3),
         partial(machine.rate, "test", -4, per_item=True),

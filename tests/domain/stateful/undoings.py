@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import partial
 
 from bakeoff.domain.loads import loads
+from bakeoff.domain.notices import letters
 from bakeoff.domain.questions import questions
 from bakeoff.domain.submissions import runs
 from bakeoff.models import Question, Submission
@@ -125,6 +126,16 @@ def load_runs(stage, ledger, run):
     return act, lambda: loads.undo(stage.viewer(), made[0])
 
 
+def write_letter(stage, ledger, run):
+    audience = letters.Audience(has_submitted=True, phase=stage.phase_row(run.phase))
+    sent = []
+
+    def act():
+        sent.append(letters.send(stage.viewer(), audience, subject="Papers", body="Soon.").pk)
+
+    return act, lambda: letters.withdraw(stage.viewer(), sent[0])
+
+
 def correct_gold(stage, ledger, run):
     return _correct(stage, run.phase, of_gold=True)
 
@@ -142,4 +153,4 @@ def _correct(stage, phase, of_gold):
 
 UNDOINGS = [disqualify, move, withdraw, pick, appoint, grant, bar, turn_away, rerank]
 UNDOINGS += [correct_gold, correct_settings, pick_system, rate, remove_ratings, ask_and_answer]
-UNDOINGS += [load_runs]
+UNDOINGS += [write_letter, load_runs]
