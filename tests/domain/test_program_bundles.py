@@ -61,7 +61,10 @@ def test_a_report_that_was_made_in_chinese_is_found_again(cast, bundle):
     with translation.override("zh-hans"):
         done = importing.import_task(cast.organizer, noted)
     cast.slug = done.task.slug
-    assert report.read(cast.viewer()) == done.notes[:2] and done.notes[0] == "Left out: a logo."
+    with translation.override("zh-hans"):
+        assert report.read(cast.viewer()) == done.notes[:2]
+    plain, ours = report.read(cast.viewer())
+    assert plain == "Left out: a logo." and ours.startswith("The scoring program is tried on")
 
 
 def test_an_export_imports_again_with_the_same_signatures_and_pinned_packages(cast, bundle):
