@@ -14,14 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
-# These two have other code for Windows, which they choose as they are imported.
-import platformdirs  # noqa: F401
-import portalocker  # noqa: F401
-
 MODULES = "fcntl grp pty pwd readline resource syslog termios tty"
+#: `os.getuid` and `os.geteuid` stay, since platformdirs asks for them wherever it finds Linux.
 ATTRIBUTES = {
     os: "O_CLOEXEC O_DIRECTORY O_NOFOLLOW O_NONBLOCK chown fchmod fchown fork forkpty getegid "
-    "geteuid getgid getloadavg getpgid getuid killpg mkfifo nice pread register_at_fork "
+    "getgid getloadavg getpgid killpg mkfifo nice pread register_at_fork "
     "sched_getaffinity setsid statvfs sysconf wait wait4",
     signal: "SIGALRM SIGCHLD SIGHUP SIGKILL SIGPIPE SIGQUIT SIGUSR1 SIGWINCH alarm setitimer",
 }

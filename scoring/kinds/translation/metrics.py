@@ -3,6 +3,7 @@
 import numpy as np
 
 from scoring.kind import Array, Metric
+from scoring.kinds.translation.library import sacrebleu
 from scoring.language import gettext_noop
 
 BLEU_ORDER, CHARACTER_ORDER, WORD_ORDER = 4, 6, 2
@@ -94,12 +95,10 @@ def chrf(statistics: Array) -> Array:
 
 def signatures(tokenizer: str, nrefs: int | str) -> dict[str, str]:
     """What the installed sacreBLEU prints beside these scores, by metric's label."""
-    import sacrebleu
-
     scorers = {
-        "BLEU": sacrebleu.BLEU(tokenize=tokenizer),
-        "chrF": sacrebleu.CHRF(),
-        "chrF++": sacrebleu.CHRF(word_order=WORD_ORDER),
+        "BLEU": sacrebleu().BLEU(tokenize=tokenizer),
+        "chrF": sacrebleu().CHRF(),
+        "chrF++": sacrebleu().CHRF(word_order=WORD_ORDER),
     }
     for scorer in scorers.values():
         scorer.num_refs = nrefs if isinstance(nrefs, int) else -1

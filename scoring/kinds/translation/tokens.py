@@ -1,9 +1,11 @@
-"""Splits segments into words. sacreBLEU is slow to import, so that waits until it is needed."""
+"""Splits segments into words."""
 
 import re
 import string
 from collections.abc import Callable, Sequence
 from functools import cache
+
+from scoring.kinds.translation.library import sacrebleu
 
 Splitter = Callable[[str], list[str]]
 
@@ -20,9 +22,8 @@ _KANA_SHARE = 0.1
 
 @cache
 def _tokenizer(name: str) -> Callable[[str], str]:
-    from sacrebleu import BLEU
-
-    return BLEU(tokenize=name).tokenizer
+    tokenizer: Callable[[str], str] = sacrebleu().BLEU(tokenize=name).tokenizer
+    return tokenizer
 
 
 def bleu_words(texts: Sequence[str], tokenizer: str) -> list[list[str]]:

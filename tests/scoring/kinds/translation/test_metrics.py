@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+from textwrap import dedent
 
 import numpy as np
 import pytest
@@ -98,3 +99,17 @@ def test_only_the_tokenizer_is_for_people_to_choose():
 def test_loading_the_kind_does_not_import_sacrebleu():
     code = "import sys, scoring.kinds.translation; sys.exit('sacrebleu' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0
+
+
+def test_sacrebleus_lock_is_imported_only_for_a_caller_who_uses_it(tmp_path):
+    code = """
+        import sys, scoring
+        scoring.prepare("translation", ["It rains."]).score(["It pours."])
+        assert "portalocker" not in sys.modules
+        with sys.modules["sacrebleu.utils"].portalocker.Lock("lock"):
+            assert "portalocker" in sys.modules
+    """
+    assert (
+        subprocess.run([sys.executable, "-c", dedent(code)], cwd=tmp_path, timeout=60).returncode
+        == 0
+    )
