@@ -1,8 +1,8 @@
 from django.core.files.storage import default_storage
 
 from bakeoff.models import Attachment
-from tests.cli.command import bakeoff
-from tests.cli.test_remote import home, site, stranger, succeed  # noqa: F401
+from tests.cli.command import in_process, succeed
+from tests.cli.test_remote import home, site, stranger  # noqa: F401
 from tests.world import GOLD
 
 
@@ -23,6 +23,6 @@ def test_download_checks_attachments_and_only_prints_links(site, home, stranger)
     with default_storage.open(kit.file.key, "wb") as stream:
         stream.write(b"rot")
     (home / paths[-1]).unlink()
-    failed = bakeoff("download", "cws")
+    failed = in_process("download", "cws")
     assert failed.returncode == 1 and "does not match" in failed.stderr
     assert [path.name for path in (home / "cws/news").iterdir()] == ["data.zip"]

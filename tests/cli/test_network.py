@@ -20,15 +20,8 @@ from bakeoff.cli.remote.client import Client
 from bakeoff.cli.remote.network import Unreachable, is_exempt
 from bakeoff.errors import Invalid, Unavailable
 from bakeoff.models import Submission
-from tests.cli.test_remote import (  # noqa: F401
-    SUBMIT,
-    Stranger,
-    home,
-    refused,
-    site,
-    start,
-    stranger,
-)
+from tests.cli.command import refused
+from tests.cli.test_remote import SUBMIT, Stranger, home, site, start, stranger  # noqa: F401
 from tests.stack.servers import program
 
 A_SITE = 200, {}, '{"service": "bakeoff", "max_upload_bytes": 1}'

@@ -1,9 +1,9 @@
-"""`bakeoff phase`, run as a process against a live server."""
+"""`bakeoff phase`, against a live server."""
 
 import pytest
 
 from bakeoff.domain import accounts
-from tests.cli.command import bakeoff
+from tests.cli.command import in_process
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def phase(live_server, cast, tmp_path):
         site = {"BAKEOFF_SERVER": live_server.url, "XDG_CONFIG_HOME": str(tmp_path)}
         token = accounts.issue_token(person, "tests")
         arguments = ("phase", verb, "cws", slug, *flags)
-        return bakeoff(*arguments, BAKEOFF_TOKEN=token, no_proxy="*", **site)
+        return in_process(*arguments, BAKEOFF_TOKEN=token, no_proxy="*", **site)
 
     return run
 

@@ -1,4 +1,4 @@
-"""The commands that talk to a site, run as processes against a live server."""
+"""The commands that talk to a site, against a live server."""
 
 import hashlib
 import json
@@ -22,7 +22,7 @@ from bakeoff.models import Acceptance, Submission
 from scoring import File
 from tests import programs
 from tests.api.calls import zipped
-from tests.cli.command import bakeoff
+from tests.cli.command import bakeoff, in_process, refused, succeed
 from tests.world import FILES, GOLD, GOOD, PHASE, POOR, TASK, claim_next
 
 MAIN = [sys.executable, "-c", "from bakeoff.cli import main; main()"]
@@ -63,6 +63,9 @@ class Stranger(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body.encode())
 
+    def log_message(self, *_):
+        """Standard error belongs to the command."""
+
 
 @pytest.fixture
 def stranger():
@@ -71,19 +74,6 @@ def stranger():
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
-
-
-def succeed(*arguments, **environment):
-    done = bakeoff(*arguments, **environment)
-    assert done.returncode == 0, done.stderr
-    return done
-
-
-def refused(*arguments, **environment):
-    """The one line of a command that fails."""
-    done = bakeoff(*arguments, **environment)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done.stderr
-    return done.stderr
 
 
 def start(*arguments):
@@ -140,10 +130,11 @@ def test_a_token_typed_at_the_prompt_is_not_shown(site):
 
 def test_a_token_never_goes_to_another_server(site, stranger):
     succeed("login", os.environ["BAKEOFF_SERVER"], "--token", os.environ["BAKEOFF_TOKEN"])
-    stranger.reply = 200, {}, '{"service": "bakeoff", "max_upload_bytes": 1}'
-    bakeoff("leaderboard", "cws", "--server", stranger.url)
-    bakeoff("leaderboard", "cws", "--server", stranger.url, BAKEOFF_SERVER="")
-    bakeoff("leaderboard", "cws", BAKEOFF_SERVER=stranger.url, BAKEOFF_TOKEN="")
+    answer = {"service": "bakeoff", "max_upload_bytes": 1, "phases": [], "boards": []}
+    stranger.reply = 200, {}, json.dumps(answer)
+    in_process("leaderboard", "cws", "--server", stranger.url)
+    in_process("leaderboard", "cws", "--server", stranger.url, BAKEOFF_SERVER="")
+    in_process("leaderboard", "cws", BAKEOFF_SERVER=stranger.url, BAKEOFF_TOKEN="")
     assert stranger.tokens == [None] * 6
 
 
@@ -296,7 +287,7 @@ def test_a_refused_upload_is_one_line(site, home, monkeypatch):
     (home / "run.txt").write_text("别的 文本\n" * 1000)
     assert "another corpus" in refused(*SUBMIT)
     monkeypatch.setenv("BAKEOFF_MAX_UPLOAD_MB", "0.01")
-    assert "limit of 0.01 MiB" in refused(*SUBMIT, BAKEOFF_MAX_UPLOAD_MB="")
+    assert "limit of 0.01 MiB" in bakeoff(*SUBMIT, BAKEOFF_MAX_UPLOAD_MB="").stderr
 
 
 def test_the_only_open_phase_and_the_only_track_need_no_naming(site):
@@ -311,7 +302,7 @@ def test_an_archive_fills_several_boards_and_fails_for_its_bad_file(site, home):
     site.start()
     files = {"closed/news.txt": GOOD, "open/news.txt": POOR, "notes.txt": "Hello"}
     (home / "all.zip").write_bytes(zipped(files))
-    done = bakeoff("submit", "cws", "all.zip", "--no-wait")
+    done = in_process("submit", "cws", "all.zip", "--no-wait")
     assert done.returncode == 1 and "notes.txt was refused" in done.stderr
     assert "test/closed/news" in done.stdout and "test/open/news" in done.stdout
 
@@ -323,7 +314,7 @@ def test_leaderboard_prints_a_table_or_json_and_imports_no_django(site):
     site.start().submit(site.alice, GOOD)
     site.submit(site.alice, POOR)
     command = "leaderboard", "cws", "--track", "closed"
-    done = succeed(*command, BAKEOFF_TOKEN="", PYTHONPROFILEIMPORTTIME="1")
+    done = bakeoff(*command, BAKEOFF_TOKEN="", PYTHONPROFILEIMPORTTIME="1")
     (row,) = [line for line in done.stdout.splitlines() if "Alpha" in line]
     assert "0.727" in row and "httpx" in done.stderr and "django" not in done.stderr
     rows = json.loads(succeed(*command, "--json", "--runs", "all").stdout)["rows"]

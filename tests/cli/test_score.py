@@ -1,6 +1,7 @@
 import json
 import os
 import re
+from functools import partial
 
 import pytest
 from typer.testing import CliRunner
@@ -9,13 +10,14 @@ from bakeoff.cli import app
 from bakeoff.cli.board import print_leaderboard
 from scoring import Metric
 from scoring.significance.methods import METHODS
-from tests.cli.command import bakeoff, scored_rows
+from tests.cli.command import bakeoff, in_process, scored_rows
 from tests.scoring.test_fields import CASES
 from tests.stack.contest import PLUGIN
 
 SEGMENT = ("segmentation", "--gold", "gold.txt")
 SUMMARIZE = ("summarization", "--gold", "references.txt")
 GOOD = "他们 打算 参观 博物 馆\n火车 准时 到达\n"
+rows_in_process = partial(scored_rows, run=in_process)
 
 
 @pytest.fixture(autouse=True)
@@ -35,20 +37,19 @@ def files(tmp_path, monkeypatch):
 
 
 def test_runs_are_ranked_among_the_baseline_and_topline():
-    rows = scored_rows(*SEGMENT, "--training", "words.txt", "good.txt")
+    rows = rows_in_process(*SEGMENT, "--training", "words.txt", "good.txt")
     assert list(rows) == ["topline", "good", "baseline"]
     assert (rows["good"]["rank"], rows["good"]["metrics"]["f"]) == (1, pytest.approx(0.8))
 
 
 def test_baselines_can_be_left_out():
-    assert list(scored_rows(*SEGMENT, "--training", "words.txt", "--no-baselines", "good.txt")) == [
-        "good"
-    ]
+    rows = rows_in_process(*SEGMENT, "--training", "words.txt", "--no-baselines", "good.txt")
+    assert list(rows) == ["good"]
 
 
 def test_options_reach_the_scorer():
     for options, expected in [([], 0.625), (["--option", "stem=true"], 0.875)]:
-        rows = scored_rows(*SUMMARIZE, *options, "summaries.txt")
+        rows = rows_in_process(*SUMMARIZE, *options, "summaries.txt")
         assert rows["summaries"]["metrics"]["rouge1_f"] == pytest.approx(expected)
 
 
@@ -62,12 +63,12 @@ def test_the_table_is_whole_in_a_narrow_pipe_and_says_how_it_was_ranked():
 
 def test_runs_whose_names_would_clash_stay_distinct():
     runs = ["good.txt", "other/good.txt", "good.txt", "baseline.txt"]
-    rows = scored_rows(*SEGMENT, "--training", "words.txt", *runs)
+    rows = rows_in_process(*SEGMENT, "--training", "words.txt", *runs)
     assert list(rows)[1:] == [*runs[:2], "good.txt (2)", "baseline.txt", "baseline"]
 
 
 def test_warnings_name_their_file_and_stay_out_of_the_json():
-    done = bakeoff("score", *SEGMENT, "--no-baselines", "--json", "gap.txt")
+    done = in_process("score", *SEGMENT, "--no-baselines", "--json", "gap.txt")
     [warning] = json.loads(done.stdout)["rows"][0]["warnings"]
     assert f"Warning: gap.txt: {warning}\n" in done.stderr
 
@@ -87,7 +88,7 @@ def test_warnings_name_their_file_and_stay_out_of_the_json():
     ],
 )
 def test_a_refusal_is_one_message(arguments, message):
-    done = bakeoff("score", *arguments)
+    done = in_process("score", *arguments)
     assert (done.returncode, done.stdout) == (1, "")
     [line] = [line for line in done.stderr.splitlines() if not line.startswith("Note: ")]
     assert line.startswith("Error: ")
@@ -202,7 +203,7 @@ def test_a_run_with_no_score_is_named_and_the_others_are_ranked(tmp_path):
 
 
 def test_a_run_that_cannot_be_read_is_named_and_the_others_are_ranked():
-    done = bakeoff("score", "--json", *SEGMENT, "short.txt", "good.txt", "absent.txt")
+    done = in_process("score", "--json", *SEGMENT, "short.txt", "good.txt", "absent.txt")
     errors = [line for line in done.stderr.splitlines() if line.startswith("Error: ")]
     assert done.returncode == 1 and "short.txt: " in errors[0] and "absent.txt" in errors[1]
     assert [row["name"] for row in json.loads(done.stdout)["rows"] if row["rank"]] == ["good"]
@@ -211,7 +212,7 @@ def test_a_run_that_cannot_be_read_is_named_and_the_others_are_ranked():
 def test_every_gold_flag_counts_and_a_field_can_be_chosen():
     golds = [f"--gold={CASES}/several-gold-flags/ref{number}.txt" for number in (0, 1)]
     run = CASES / "tab-columns-in-txt/three.txt"
-    rows = scored_rows("summarization", *golds, "--field", "run=3", run)
+    rows = rows_in_process("summarization", *golds, "--field", "run=3", run)
     assert rows["three"]["metrics"]["rouge1_f"] == 1
 
 

@@ -3,29 +3,26 @@
 import os
 
 import pytest
-from typer.testing import CliRunner
 
-from bakeoff.cli import app
 from bakeoff.domain import accounts
 from bakeoff.domain.teams import invitations
-from bakeoff.errors import Refusal
 from bakeoff.models import Answer, Team
+from tests.cli import command
 from tests.cli.test_remote import home, site  # noqa: F401
 from tests.world import GOOD
 
 
+def token(user):
+    return accounts.issue_token(user, "tests") if user else ""
+
+
 def run(user, *words):
-    """In this process, which is quicker than starting one. A refusal is raised."""
-    token = accounts.issue_token(user, "tests") if user else ""
-    done = CliRunner().invoke(app, words, env={"BAKEOFF_TOKEN": token}, catch_exceptions=False)
-    assert done.exit_code == 0, done.output
-    return done.output
+    done = command.succeed(*words, BAKEOFF_TOKEN=token(user))
+    return done.stdout + done.stderr
 
 
 def refused(user, *words):
-    with pytest.raises(Refusal) as caught:
-        run(user, *words)
-    return str(caught.value)
+    return command.refused(*words, BAKEOFF_TOKEN=token(user))
 
 
 def link_in(printed):
