@@ -38,15 +38,16 @@ def markdown(source: str, task: Task | None = None) -> SafeString:
     if linking := [each for each in prose.inline(tokens) if each.type in _ADDRESSES]:
         known = {each.name: each.get_absolute_url() for each in task.images.all()} if task else {}
         for token in linking:
-            _point_at_image(token, known)
+            _point_at_image(token, known, task)
     html = prose.MARKDOWN.renderer.render(tokens, prose.MARKDOWN.options, {})
     return mark_safe(nh3.clean(html, link_rel="nofollow noopener noreferrer"))
 
 
-def _point_at_image(token: Token, known: dict[str, str]) -> None:
+def _point_at_image(token: Token, known: dict[str, str], task: Task | None) -> None:
     """An image that is missing, or on another site and so blocked, leaves its description."""
     attribute = _ADDRESSES[token.type]
-    address = str(token.attrs[attribute])
+    written = str(token.attrs[attribute])
+    address = prose.shortened(written, task) if task else written
     if name := prose.meant(address, known):
         token.attrs[attribute] = known[name]
     elif token.type == "image" and not address.startswith("/"):

@@ -62,6 +62,18 @@ def test_an_image_is_uploaded_shown_replaced_and_deleted(world):
     assert not StoredFile.objects.filter(name__in=["Plot.png", "b.jpg"]).exists()
 
 
+@pytest.mark.parametrize("address", [PLOT, f"https://bakeoff.example.org{PLOT}"])
+def test_an_images_copied_address_counts_as_its_name(world, address):
+    text = f"![Scores]({address}) ![Another task's](/tasks/other/images/plot.png)"
+    tasks.announce(world.viewer(), title="News", body=text)
+    assert PLOT not in markdown(text, world.task)
+    (warning,) = images.warnings(world.task)
+    assert "the image “plot.png”" in warning
+    images.upload(world.viewer(), [picture()])
+    assert markdown(text, world.task).count(f'src="{PLOT}"') == 1
+    assert images.uses(world.task) == {"plot.png": ["News"]}
+
+
 def test_an_image_is_as_visible_as_its_task_and_goes_with_it(world):
     images.upload(world.viewer(), [picture()])
     Task.objects.update(published=False)

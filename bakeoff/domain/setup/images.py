@@ -110,7 +110,8 @@ def warnings(task: Task) -> Iterator[str]:
 def _shown(task: Task) -> Iterator[tuple[str, str, str | None]]:
     names = set(task.images.values_list("name", flat=True))
     for title, text in prose.of_task(task):
-        for address in prose.image_addresses(text):
+        for written in prose.image_addresses(text):
+            address = prose.shortened(written, task)
             yield title, address, prose.meant(address, names)
 
 

@@ -32,6 +32,12 @@ def path_of(address: str) -> str:
     return "" if _ELSEWHERE.match(address) else unquote(re.split("[?#]", address)[0])
 
 
+def shortened(address: str, task: Task) -> str:
+    """The address of one of the task's images, as a browser copies it, becomes the name alone."""
+    found = re.fullmatch(rf"(?:https?://[^/]+)?{task.get_absolute_url()}images/([^/]+)", address)
+    return found[1] if found else address
+
+
 def meant(address: str, names: Container[str]) -> str | None:
     """Which of these images it names: by its whole path, or else without the folders."""
     path = path_of(address).replace("\\", "/")
