@@ -25,6 +25,7 @@ RULES = """\
 ![A plot](plot.png) ![流程](<figs/流程 图.png>) ![Gone](gone.png) ![Far](https://far.invalid/a.png)
 
 [Other rules](../Rules) [Dates](/tasks/cws/#dates) [Elsewhere](https://far.invalid/)
+[No scheme](//far.invalid/)
 [Nowhere](../none/) [Gold](/tasks/cws/data/test/news/gold) [Sign in](/accounts/login/)
 [No such view](/tasks/cws/leaderboards/test/open/news/?runs=none) [No address](http://[)
 [Hidden paper](/tasks/cws/results/blind/paper.zip) [Above](/static/%2e%2e/settings.py)

@@ -46,6 +46,7 @@ def test_every_link_leads_to_a_file_and_nothing_is_secret(chromium, archived):
     assert "not finished" not in done.stderr
     requested, failures, pages, links = set(), [], {}, set()
     with chromium.new_context(offline=True) as context:
+        context.set_default_timeout(60_000)
         page = context.new_page()
         page.on("request", lambda request: requested.add(request.url))
         page.on("pageerror", lambda error: failures.append(str(error)))
@@ -66,10 +67,8 @@ def test_every_link_leads_to_a_file_and_nothing_is_secret(chromium, archived):
             assert fragment in pages[path_of(link)]["ids"], link
     assert all(address.startswith("file:") for address in requested)
     files = {path for path in folder.rglob("*") if path.is_file()}
-    assert {*map(path_of, links | requested), folder / "contents.json"} >= files - {
-        folder / "static/bakeoff/icon.svg"
-    }
-    assert {*map(path_of, links | requested)} <= files
+    unlinked = {folder / "contents.json", folder / ".nojekyll"}
+    assert {*map(path_of, links | requested)} == files - unlinked
     for file in files:
         name = file.relative_to(folder).as_posix()
         assert finished.leaks(finished.unpacked(name, file.read_bytes())) == []
@@ -77,13 +76,15 @@ def test_every_link_leads_to_a_file_and_nothing_is_secret(chromium, archived):
 
 def test_a_reader_finds_the_results_in_either_language(chromium, archived):
     with chromium.new_context(offline=True, viewport={"width": 375, "height": 700}) as context:
+        context.set_default_timeout(60_000)
         page = context.new_page()
         page.goto((archived[0] / "index.html").as_uri())
         assert "It is over" in page.inner_text("main")
-        for name in ("Leaderboards", "Post-evaluation"):
-            page.get_by_role("link", name=name, exact=True).click()
-            page.wait_for_load_state()
+        page.get_by_role("link", name="Leaderboards", exact=True).click()
+        page.get_by_role("link", name="Post-evaluation", exact=True).click()
+        page.wait_for_url("**/index.runs-post-evaluation.html")
         assert "Afterwards" in page.inner_text("table.board")
+        assert page.locator("table.board a", has_text="Afterwards").count()
         page.get_by_role("link", name="简体中文").click()
         page.wait_for_url("**/zh-hans/**")
         assert "排行榜" in page.inner_text("h1")

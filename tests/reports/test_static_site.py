@@ -13,7 +13,7 @@ from bakeoff.domain import leases
 from bakeoff.domain.leaderboards import release, upkeep
 from bakeoff.domain.setup import images, tasks
 from bakeoff.domain.teams import teams
-from bakeoff.errors import Invalid
+from bakeoff.errors import Invalid, Unavailable
 from bakeoff.jobs import building
 from bakeoff.jobs.slot import GivenUp
 from bakeoff.models import Build, Task
@@ -105,6 +105,15 @@ def test_a_worker_that_is_stopping_gives_it_up(world, tmp_path):
     with pytest.raises(GivenUp):
         order.recipe().gathered(tmp_path, stop)
     assert folders.files(tmp_path) == {}
+
+
+def test_it_is_given_up_if_names_are_hidden_meanwhile(world, tmp_path):
+    def hide():
+        if folders.files(tmp_path):
+            release.release(world.viewer(), world.phase, anonymous=True)
+
+    with pytest.raises(Unavailable, match="changed while"):
+        static_site.recipe(world.viewer()).gathered(tmp_path, hide)
 
 
 def test_a_second_copy_replaces_the_first_and_spares_the_users_files(world, tmp_path):

@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +15,20 @@ from django.utils.translation import gettext as _
 
 from bakeoff import access
 from bakeoff.access import Viewer
+from bakeoff.domain.leaderboards import reading
 from bakeoff.domain.leaderboards.overall import scopes
 from bakeoff.domain.setup import stages
 from bakeoff.errors import Invalid, Unavailable
-from bakeoff.models import Answer, Board, Task
+from bakeoff.models import Answer, Board, Event, Ranking, Task
 from bakeoff.reports import paper
 from bakeoff.reports.recipe import Recipe
 from bakeoff.reports.static_site import folders
 from bakeoff.reports.static_site.crawling import Crawl
 from bakeoff.reports.static_site.places import Place, Places
+from bakeoff.reports.tables import board_rows
 from bakeoff.reports.tables.overview import Standings
 
-#: How many of a board's primary runs have their pages. With more, those take most of the time.
+#: How many of a board's runs have their pages. With more, those take most of the time.
 RUN_PAGES = 200
 
 
@@ -119,11 +122,11 @@ def _state(visitor: Viewer) -> list[object]:
 
 def _gather(task: Task, scratch: Path, tick: Callable[[], object]) -> _Copy:
     """In every language, with the present one at the top."""
+    tick = partial(_go_on, task, task.events.first(), tick)
     visitor, folder = _visitor(task), scratch / "pages"
     languages, boards = [code for code, _name in settings.LANGUAGES], _boards(visitor)
     phases = [Standings.read(visitor, each) for each in dict.fromkeys(b.phase for b in boards)]
-    ranked = (board.runs for standings in phases for board in standings.boards)
-    places = Places(visitor, {row["id"] for runs in ranked for row in runs[:RUN_PAGES]})
+    places = Places(visitor, {run for board in boards for run in _runs_with_pages(visitor, board)})
     crawl, papers = Crawl(places, folder, translation.get_language()), []
     for language in languages:
         for phase in (standings.phase.slug for standings in phases if standings.runs):
@@ -136,6 +139,20 @@ def _gather(task: Task, scratch: Path, tick: Callable[[], object]) -> _Copy:
     found = (places.find(address, language) for language in languages for address in starts)
     crawl.run(filter(None, found), tick)
     return _Copy(task.slug, folder, papers)
+
+
+def _go_on(task: Task, last_act: Event | None, tick: Callable[[], object]) -> None:
+    """Not after an organizer's act: the pages so far may show what it has hidden."""
+    tick()
+    if task.events.first() != last_act:
+        raise Unavailable(_("The task changed while its archive was being made. Ask for it again."))
+
+
+def _runs_with_pages(visitor: Viewer, board: Board) -> list[int]:
+    """The primary ones come first, and then the best of the others."""
+    read = partial(reading.leaderboard, visitor, board, with_answers=False)
+    rows = (row for runs in Ranking.Runs.values for row in board_rows.runs(read(runs=runs)))
+    return list(dict.fromkeys(row["id"] for row in rows))[:RUN_PAGES]
 
 
 def _zip(copy: _Copy, path: Path) -> None:

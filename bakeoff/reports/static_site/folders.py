@@ -25,6 +25,7 @@ def files(folder: Path) -> dict[str, Path]:
 
 
 def sign(folder: Path, task: str) -> None:
+    (folder / ".nojekyll").touch()  # Or GitHub Pages takes the Markdown exports for templates.
     listing = _Listing(task=task, files=list(files(folder)))
     (folder / _LISTING).write_text(listing.model_dump_json(indent=1))
 

@@ -36,6 +36,8 @@ class Page:
             if not is_on_site(address):
                 if element.tag != "a" and not address.startswith("data:"):
                     _unlink(element)
+                elif address.startswith("//"):  # From a folder it would mean a file.
+                    element.set("href", f"https:{address}")
             elif found := address and beside(address, element.get("hreflang", "")):
                 fragment = urlsplit(address).fragment
                 element.set(_LINKING[element.tag], f"{found}#{fragment}" if fragment else found)
