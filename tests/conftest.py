@@ -1,7 +1,9 @@
 import gc
 import os
+from contextlib import nullcontext
 from copy import deepcopy
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from django.utils import translation
@@ -43,10 +45,18 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def slot():
+    from django.db import connection
+
+    from bakeoff.jobs import timers
     from bakeoff.jobs.slot import Slot
 
+    def meanwhile(*renewal):
+        """Its thread cannot see into a test's transaction, and would give a slow job up as lost."""
+        return nullcontext() if connection.in_atomic_block else timers.meanwhile(*renewal)
+
     slot = Slot()
-    yield slot
+    with mock.patch("bakeoff.jobs.slot.meanwhile", meanwhile):
+        yield slot
     slot.process.stop()
 
 
