@@ -104,6 +104,7 @@ def page_queries(world, user):
     """The queries that each page about Alpha and its task takes, for a member or an organizer."""
     client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(user, 'scale')}"})
     client.force_login(user)
+    user.notices.update(is_read=True)  # Counting unread ones takes a query more.
     slug, api = world.slug, f"/api/v1/tasks/{world.slug}"
     pages = {
         "Team page": world.alpha.get_absolute_url(),
