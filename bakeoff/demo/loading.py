@@ -59,4 +59,5 @@ def _upload(task: Task, user: User, run: DemoRun) -> None:
     viewer = Viewer(user, task)
     board = viewer.board("test", run.track, run.corpus)
     file = File(run.name + board.rubric.suffix, run.data)
-    Upload(viewer, timezone.now(), gettext(run.resources)).accept(board, file, run.name)
+    upload = Upload(viewer, timezone.now(), gettext(run.resources), answers=run.answers)
+    upload.accept(board, file, run.name)

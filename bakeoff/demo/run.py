@@ -1,6 +1,6 @@
 """What the demo's systems hand in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -14,3 +14,5 @@ class DemoRun:
     resources: str
     description: str
     data: bytes
+    #: To the task's questions, by their short names.
+    answers: dict[str, str] = field(default_factory=dict)

@@ -148,6 +148,8 @@ def _cheapest_path(cost: Callable[[str], float]) -> Segmenter:
     return segment
 
 
+#: The others look at characters alone.
+_WITH_WORD_LIST = (backward_matching, fewest_words, unigram, hybrid)
 _SYSTEMS = [
     (
         "Longest Match",
@@ -212,6 +214,7 @@ def runs(folder: Path) -> Iterator[DemoRun]:
     everything = [words for sentences in training.values() for words in sentences]
     for team, name, learn, description in _SYSTEMS:
         learnt_from_all = learn(everything)
+        answers = {"word-list": "yes" if learn in _WITH_WORD_LIST else "no"}
         for corpus, own in training.items():
             # The public input is the gold without its spaces.
             texts = ["".join(words) for words in _read(folder / corpus / "gold.txt")]
@@ -220,7 +223,7 @@ def runs(folder: Path) -> Iterator[DemoRun]:
                 ("open", learnt_from_all, gettext_noop("The training files of both corpora")),
             ):
                 data = "".join(" ".join(segment(text)) + "\n" for text in texts).encode()
-                yield DemoRun(team, name, track, corpus, resources, description, data)
+                yield DemoRun(team, name, track, corpus, resources, description, data, answers)
 
 
 def _read(path: Path) -> list[list[str]]:

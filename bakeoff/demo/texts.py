@@ -18,6 +18,7 @@ def add_to(task: TaskSpec) -> None:
         "travel": _("Travel notes"),
         "news": _("Local news"),
         "cooking": _("Home cooking"),
+        "word-list": _("Word list"),
     }
     for track in task.tracks:
         track.rules = rules[track.slug]
@@ -25,6 +26,8 @@ def add_to(task: TaskSpec) -> None:
         subtask.name = names[subtask.slug]
     for corpus in task.corpora:
         corpus.name = names[corpus.slug]
+    for question in task.questions or ():
+        question.label = names[question.slug]
 
 
 def _introductions() -> dict[str, tuple[str, str]]:

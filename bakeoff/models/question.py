@@ -2,6 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from bakeoff.models.task import slug_unique_in_task
+from bakeoff.models.worded import WordedLine
 
 LONGEST_ANSWER = 500
 
@@ -20,7 +21,7 @@ class Question(models.Model):
 
     task = models.ForeignKey("bakeoff.Task", models.CASCADE, related_name="questions")
     slug = models.SlugField(_("short name"))
-    label = models.CharField(_("question"), max_length=100)
+    label = WordedLine(_("question"), max_length=100)
     help = models.CharField(_("hint"), max_length=500, blank=True)
     about = models.CharField(_("asked of"), max_length=10, choices=About, default=About.RUN)
     kind = models.CharField(_("kind of answer"), max_length=10, choices=Kind, default=Kind.TEXT)

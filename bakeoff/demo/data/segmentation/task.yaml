@@ -10,6 +10,8 @@ tracks:
 corpora:
   - {slug: news, training: news/training.txt}
   - {slug: cooking, training: cooking/training.txt}
+questions:
+  - {slug: word-list, label: Word list, kind: yes-no, shown: true}
 phases:
   - slug: test
     results: public
