@@ -2,13 +2,14 @@
 
 import hashlib
 import secrets
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
@@ -34,10 +35,20 @@ def create(
     require_free_name(name, email=email)
     _require_free_address(user, email)
     user.set_password(password)
-    save(user, username=name, email=email.lower())
+    with taking_name():
+        save(user, username=name, email=email.lower())
     if email:
         EmailAddress.objects.create(user=user, email=user.email, primary=True)
     return user
+
+
+@contextmanager
+def taking_name() -> Iterator[None]:
+    """A form sent twice at once passes its checks twice, and the database refuses one."""
+    try:
+        yield
+    except IntegrityError:
+        raise _name_taken() from None
 
 
 def require_free_name(name: str, *, email: str, holder: User | None = None) -> None:
@@ -47,7 +58,11 @@ def require_free_name(name: str, *, email: str, holder: User | None = None) -> N
     if "@" in names.key(name) and spellings != {line(email).lower()}:
         raise Invalid(_("A user name may contain “@” only if it is your own email address."))
     if any(each != holder for each in people.namesakes(name)):
-        raise Invalid(_("There is already an account with that name, or one that looks the same."))
+        raise _name_taken()
+
+
+def _name_taken() -> Invalid:
+    return Invalid(_("There is already an account with that name, or one that looks the same."))
 
 
 def lookup(name: str) -> User | None:

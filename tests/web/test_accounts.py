@@ -8,6 +8,7 @@ from django.db import connection
 
 from bakeoff.domain import accounts
 from bakeoff.domain.setup import tasks
+from bakeoff.errors import Invalid
 from bakeoff.models import Notice, User
 from tests.stack.servers import free_port
 from tests.world import PASSWORD
@@ -115,3 +116,18 @@ def test_an_account_is_deleted_while_it_is_being_sent_a_notice(world):
             announce = partial(tasks.announce, viewer, title="News", body="")
             list(pool.map(do, [announce, partial(accounts.delete, member)]))
     assert world.task.announcements.count() == 2 and not Notice.objects.exists()
+
+
+def test_a_name_that_is_taken_after_the_checks_is_refused(client, db, monkeypatch):
+    store = User.save
+
+    def lose_the_race(user, **options):
+        store(User(username=user.username))
+        store(user, **options)
+
+    monkeypatch.setattr(User, "save", lose_the_race)
+
+    page = client.post("/accounts/signup/", {"username": "dana", "email": "d@example.org", **NEW})
+    assert "already an account with that name" in page.text
+    with pytest.raises(Invalid, match="already an account with that name"):
+        accounts.create("dana", email="", password=None)

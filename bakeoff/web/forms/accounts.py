@@ -35,7 +35,8 @@ class _FreeName(allauth.BaseSignupForm):
 class SignupForm(_FreeName, allauth.SignupForm):
     @transaction.atomic
     def save(self, request: HttpRequest) -> User:
-        user = super().save(request)
+        with accounts.taking_name():
+            user = super().save(request)
         verification.send_link(user)
         return user
 
