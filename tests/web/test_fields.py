@@ -14,6 +14,7 @@ from bakeoff.domain.leaderboards import release
 from bakeoff.domain.setup import corrections, subtasks
 from bakeoff.domain.setup.bundles import exporting, importing, sources
 from bakeoff.models import Build, StoredFile, Submission, Version
+from tests import programs
 from tests.api.calls import Caller, refusal
 from tests.scoring.test_fields import CASES
 from tests.web.tabs import Tab, signed_in, words
@@ -207,3 +208,11 @@ def test_what_release_1_accepted_still_rescores_as_it_did(world):
     assert "already sent" in send(world, "Council opens new bridge\nx\n").text
     send(world, field="model_summary")
     assert scores(world) == [1, 0.5, 0.375]
+
+
+@programs.needs_sandbox
+def test_no_upload_page_asks_for_fields_where_a_program_reads_the_files(cast):
+    alice = signed_in(programs.start(cast).alice)
+    for page in "upload", "upload/archive":
+        text = alice.get(f"/tasks/cws/{page}/").text
+        assert 'type="file"' in text and "Fields of a table" not in text

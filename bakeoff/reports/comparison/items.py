@@ -26,7 +26,7 @@ def differing_items(
     gains = effects(kind, metric, *statistics)
     names = [_("Run {run}").format(run=tag) for tag in TAGS]
     won = {names[0]: gains > 0, names[1]: gains < 0, _("Neither"): gains == 0}
-    note = _("An item counts for the run whose {metric} would suffer if the two swapped it.")
+    note = _("An item counts for the run that did better on it, by {metric}.")
     views: list[View] = [
         Table(
             _("Item by item"),

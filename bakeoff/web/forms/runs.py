@@ -170,6 +170,7 @@ class ArchiveForm(_SendForm):
 
     def __init__(self, viewer: Viewer, team: Team, **kwargs: Any) -> None:
         super().__init__(viewer, team, **kwargs)
+        self.is_as_sent = all(each.runs_program for each in viewer.task.subtasks.all())
         if "resources" in self.fields:
             self.fields["resources"].help_text = _(
                 "For the open-track runs: the data, models and tools that the system used."
