@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 # Even in a pipe, no log of the demo's runs may bury its address and sign-ins.
 demo: .venv/base
-	BAKEOFF_DATA_DIR=$${BAKEOFF_DATA_DIR:-.demo} BAKEOFF_LOG_LEVEL=$${BAKEOFF_LOG_LEVEL:-warning} \
+	@BAKEOFF_DATA_DIR=$${BAKEOFF_DATA_DIR:-.demo} BAKEOFF_LOG_LEVEL=$${BAKEOFF_LOG_LEVEL:-warning} \
 		$(BIN)/bakeoff serve --demo --port $(PORT)
 
 # These start real servers, and some watch the clock, so they run one at a time.
