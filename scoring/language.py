@@ -39,7 +39,8 @@ class Message(str):
             if name:
                 value = _FORMATTER.get_field(name, (), named)[0]
                 value = _FORMATTER.convert_field(value, conversion)
-                values[_key(name, spec)] = format(value, spec) if spec else str(value)
+                shown = format(value, spec.format_map(named)) if spec else str(value)
+                values[_key(name, spec, conversion)] = shown
         return message(self.source, values)
 
     def tidied(self, tidy: Callable[[str], str]) -> "Message":
@@ -59,6 +60,8 @@ def use(translate: Callable[[str], str]) -> None:
 
 def gettext(source: str) -> str:
     """Translate a message now. Fill in values afterwards, with `format`."""
+    if isinstance(source, Message):
+        return again(source)
     return message(source, None) if source else ""
 
 
@@ -72,8 +75,8 @@ def message(source: str, values: Mapping[str, str] | None) -> Message:
     text = _translate(source)
     if values is not None:
         text = "".join(
-            f"{before}{values[_key(name, spec)] if name else ''}"
-            for before, name, spec, _conversion in _FORMATTER.parse(text)
+            f"{before}{values[_key(name, spec, conversion)] if name else ''}"
+            for before, name, spec, conversion in _FORMATTER.parse(text)
         )
     if source == _CAPITALIZED:
         text = text[:1].upper() + text[1:]
@@ -101,5 +104,6 @@ def again(text: str) -> str:
     return text.tidied(str) if isinstance(text, Message) else text
 
 
-def _key(name: str, spec: str | None) -> str:
-    return f"{name}:{spec}" if spec else name
+def _key(name: str, spec: str | None, conversion: str | None) -> str:
+    """A placeholder as it is written, without its braces."""
+    return name + (f"!{conversion}" if conversion else "") + (f":{spec}" if spec else "")

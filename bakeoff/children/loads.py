@@ -3,14 +3,13 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from django.utils.translation import gettext as _
-
 from bakeoff.children import on_disk
 from bakeoff.children.competitions import archives
 from bakeoff.children.on_disk import AnyFile, FileOnDisk
 from scoring import InputError
 from scoring.files import read_text, single
 from scoring.files.records import read_records
+from scoring.language import gettext as _
 
 
 def members(archive: AnyFile, folder: Path) -> list[FileOnDisk]:

@@ -10,7 +10,6 @@ from queue import LifoQueue
 from typing import TypeVar
 
 from django.conf import settings
-from django.utils.translation import gettext as _
 
 from bakeoff.children import data, on_disk
 from bakeoff.children.child import Limits
@@ -25,6 +24,7 @@ from bakeoff.children.process import (
 )
 from bakeoff.domain import files
 from bakeoff.errors import Invalid, Unavailable
+from scoring.language import gettext as _
 
 T = TypeVar("T")
 
@@ -80,4 +80,4 @@ def _explain(failure: ChildFailed, limits: Limits) -> str:
     else:
         cause = _("The file made the program that checks it crash.")
     advice = _("Check that it is the right file. If it is, tell the site's admin.")
-    return f"{cause.format(**vars(limits))} {advice}"
+    return cause.format(**vars(limits)) + " " + advice

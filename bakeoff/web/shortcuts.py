@@ -11,6 +11,7 @@ from django.db import transaction
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from bakeoff import access
@@ -106,13 +107,14 @@ def carry_out(
 ) -> None:
     """Do the act and say `done`, unless the guard refuses it or knows it to be done already."""
     try:
-        if viewer is None:
-            with transaction.atomic():
-                guard.check()
+        with translation.override(guard.language):
+            if viewer is None:
+                with transaction.atomic():
+                    guard.check()
+                    act()
+            else:
+                viewer.preconditions.append(guard.check)
                 act()
-        else:
-            viewer.preconditions.append(guard.check)
-            act()
     except Repeated:
         messages.info(request, _("This form was sent twice, and took effect once."))
     else:

@@ -6,6 +6,7 @@ import pickle
 import zipfile
 
 import yaml
+from django.urls import reverse
 from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,7 +18,7 @@ from bakeoff.domain.teams import teams
 from bakeoff.models import Submission, worded
 from scoring.language import again, gettext, joined
 from tests.api.calls import Caller
-from tests.web.tabs import signed_in
+from tests.web.tabs import Tab, signed_in
 from tests.world import GOLD, GOOD
 
 CHINESE = {"Accept-Language": "zh-hans"}
@@ -52,6 +53,18 @@ def test_a_message_survives_storage_whatever_fills_it(typed, score):
         assert again(read) == expected
 
 
+def test_a_plugins_message_is_filled_as_any_string_is():
+    source, values = "{{{a}}} {a!r} {b:.{digits}f} {c[0]}", {"a": "{b}", "b": 0.25, "c": "x"}
+    filled = gettext(source).format(**values, digits=3)
+    assert worded.unpack(worded.pack(filled)) == source.format(**values, digits=3)
+
+
+def test_a_message_that_is_translated_twice_still_follows_its_reader():
+    stored = worded.pack(gettext(gettext("Line {line}").format(line=3)))
+    with chinese():
+        assert worded.unpack(stored) == "第 3 行"
+
+
 def test_typed_text_is_never_taken_for_a_message():
     forged = worded.pack(gettext("Test"))
     with chinese():
@@ -78,6 +91,15 @@ def test_a_form_that_sends_a_default_name_back_does_not_make_it_typed(world):
         parts.save_part(world.viewer(), world.board().track, name="封闭", rules="None.")
     assert world.board().track.name == "Closed"
     assert world.task.events.first().note == "Rules: – → None."
+
+
+def test_a_form_is_not_stale_because_another_tab_has_changed_the_language(world):
+    client = signed_in(world.organizer)
+    tab = Tab(client, f"/tasks/cws/manage/setup/tracks/{world.board().track.pk}/")
+    client.post(reverse("set_language"), {"language": "zh-hans"})
+    assert "已保存" in tab.send(rules="None.").text
+    with chinese():
+        assert (world.board().track.name, world.board().track.rules) == ("封闭", "None.")
 
 
 def test_a_bundle_is_the_same_in_any_language_and_keeps_defaults_apart(cast):

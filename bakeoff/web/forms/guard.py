@@ -1,7 +1,7 @@
 """Keeps a form from acting twice, or on something other than what was on the screen.
 
-A page carries two hidden fields: a random `once`, and in `seen` the facts that it showed. A script
-that sends neither is not held to them.
+A page carries hidden fields: a random `once`, in `seen` the facts that it showed, and in `seen_in`
+their language. A script that sends none is not held to them.
 """
 
 import hashlib
@@ -10,11 +10,13 @@ import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from django.conf import settings
 from django.core.cache import cache
 from django.forms import BaseForm
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter, ValidationError
 
@@ -44,6 +46,10 @@ class Guard:
         self._request, self._form, self._watch = request, form, watch
         self._edited = form if isinstance(form, EditForm) and form.row else None
         self._once = request.POST.get("once", "")
+        #: The page's. Its reader may have chosen another since, in another tab.
+        self.language = request.POST.get("seen_in", "")
+        if self.language not in dict(settings.LANGUAGES):
+            self.language = get_language()
         try:
             self._seen: _Facts | None = _FACTS.validate_json(request.POST.get("seen", ""))
         except ValidationError:
@@ -52,9 +58,11 @@ class Guard:
     def __str__(self) -> SafeString:
         return format_html(
             '<input type="hidden" name="once" value="{}">'
-            '<input type="hidden" name="seen" value="{}">',
+            '<input type="hidden" name="seen" value="{}">'
+            '<input type="hidden" name="seen_in" value="{}">',
             self._once or secrets.token_urlsafe(12),
             json.dumps(self._facts() if self._seen is None else self._seen, ensure_ascii=False),
+            self.language,
         )
 
     def check(self) -> None:
