@@ -119,7 +119,9 @@ def test_a_required_question_binds_new_teams_and_locks_out_no_old_one(asked):
 
 
 def test_a_team_answers_as_it_registers(asked):
+    change(asked, "phone", help="<i>Mobile")
     tab = Tab(signed_in(asked.carol), "/tasks/cws/team/")
+    assert "&lt;i&gt;Mobile<br>Only your team" in tab.response.text
     page = tab.send(name="Gamma", **{"answer-student": "yes", "answer-phone": "<b>1</b>"})
     assert "Student team yes" in words(page) and "&lt;b&gt;1" in page.text
 

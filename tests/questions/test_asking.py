@@ -58,7 +58,7 @@ def test_a_removed_choice_keeps_its_answers_until_an_organizer_changes_them(answ
     organizer = signed_in(answered.organizer)
     saved = Tab(organizer, address(answered, "size")).send(choices="Small\r\n13B")
     assert "They stay as they were given" in words(saved)
-    assert "Answers outside its choices" in words(saved)
+    assert "Answers outside its choices" in words(organizer.get(SETUP))
     assert "answer-size=7B" in client.get(BOARD).text
 
     own = Tab(signed_in(answered.bob), f"/runs/{answered.second.pk}/edit/")
@@ -66,6 +66,8 @@ def test_a_removed_choice_keeps_its_answers_until_an_organizer_changes_them(answ
     own.send(**{"answer-hours": "2"})
     assert answers.of(answered.second) == {"size": "7B", "hours": "2"}
 
+    tab = Tab(organizer, response=saved)
+    assert tab.send().wsgi_request.path == SETUP  # Keeping them is a decision too.
     tab = Tab(organizer, address(answered, "size"))
     (stray,) = (name for name in tab.fields if name.startswith("stray-"))
     assert "outside its choices" not in words(tab.send(**{stray: "Small"}))

@@ -4,6 +4,8 @@ import hashlib
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html_join
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
@@ -45,6 +47,7 @@ class QuestionForm(RowForm):
             name = f"stray-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
             self._strays[name] = text
             self.fields[name] = _stray_field(self.row, text, count)
+        self.order_fields(list(self._strays))
 
     def stored(self) -> dict[str, Any]:
         return super().stored() | {"choices": "\n".join(self.row.choices)}
@@ -136,12 +139,13 @@ def _field(question: Question, before: str, *, required: bool) -> forms.Field:
         audience = gettext("Shown with your name on the leaderboards.")
     else:
         audience = gettext("Only your team and the organizers see it.")
-    sentences = [question.help, audience]
+    sentences = [audience]
     if question.required and not required:
         sentences.append(gettext("The organizers need this answer, but it can be given later."))
+    lines = filter(None, [question.help, " ".join(sentences)])
     shared: dict[str, Any] = {
         "label": question.label,
-        "help_text": " ".join(filter(None, sentences)),
+        "help_text": format_html_join(mark_safe("<br>"), "{}", zip(lines)),
         "required": required,
         "error_messages": {
             "required": gettext("The organizers need an answer to {questions}.").format(

@@ -3,7 +3,7 @@
 from functools import partial
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -17,26 +17,26 @@ from bakeoff.web.shortcuts import bind, confirm, for_organizers, form_page, perf
 
 @for_organizers
 def edit(request: HttpRequest, viewer: Viewer, question: int | None = None) -> HttpResponse:
+    """A change that leaves answers outside the choices leads back here, to decide on those."""
     row = None if question is None else find(viewer.task.questions.all(), pk=question)
-
-    def save(**changes: object) -> None:
-        saved = questions.save(viewer, row or Question(), **changes)  # type: ignore[arg-type]
-        if questions.strays(saved):
-            message = _(
-                "Some answers to “{question}” are not among its choices. They stay as they were "
-                "given. To change them to a choice, edit the question again."
-            )
-            messages.warning(request, message.format(question=saved))
-
-    return form_page(
+    before = questions.strays(row) if row else {}
+    response = form_page(
         request,
         viewer,
         bind(request, QuestionForm, row),
-        save,
+        partial(questions.save, viewer, row or Question()),
         back=reverse("setup", args=[viewer.task.slug]),
         done=_("Saved."),
         title=str(row or _("Add a question")),
     )
+    if row and isinstance(response, HttpResponseRedirect) and {*questions.strays(row)} - {*before}:
+        message = _(
+            "Some answers are no longer among the choices. They stay as they were given, unless "
+            "you change them below."
+        )
+        messages.warning(request, message)
+        return HttpResponseRedirect(request.path)
+    return response
 
 
 @require_POST
