@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from bakeoff import text
 from bakeoff.domain import leases
+from bakeoff.domain.evaluation import evaluations
 from bakeoff.domain.loads import checking, loads, outlook
 from bakeoff.domain.loads.layout import Layout
 from bakeoff.domain.loads.plan import Plan
@@ -22,7 +23,7 @@ from bakeoff.domain.submissions import primaries, quotas, runs
 from bakeoff.domain.teams import teams
 from bakeoff.errors import Conflict, Forbidden, Invalid
 from bakeoff.jobs import downloads, loading
-from bakeoff.models import Load, Question, StoredFile, Submission, Task
+from bakeoff.models import Answer, Load, Question, StoredFile, Submission, Task
 from scoring import File
 from tests.api.calls import zipped
 from tests.loads import check_all, checked, faults, loaded
@@ -148,6 +149,14 @@ def test_the_table_gives_what_folders_cannot(world):
     )
 
 
+def test_answers_to_a_question_that_changed_hands_after_the_check_are_dropped(world):
+    ask(world)
+    load = checked(world, PAST | {"runs.csv": "team,student,size\nGamma,yes,7B\n"})
+    Question.objects.filter(slug="size").update(about="team")
+    loads.carry_out(world.viewer(), load.pk)
+    assert list(Answer.objects.values_list("question__slug", "run")) == [("student", None)]
+
+
 def test_every_fault_is_named_and_nothing_is_made_unless_they_are_skipped(world):
     ask(world)
     table = """file,team,track,primary,received,student,affiliation
@@ -231,6 +240,20 @@ def test_undoing_leaves_things_as_they_were(world):
     with pytest.raises(Conflict):
         loads.carry_out(world.viewer(), load.pk)
     assert loaded(world, PAST).runs.count() == 2
+
+
+def test_a_load_can_be_undone_while_a_worker_scores_one_of_its_runs(world, monkeypatch):
+    own, load = world.submit(world.alice, POOR), checked(world, PAST)
+    loads.carry_out(world.viewer(), load.pk)
+    finish, stored = evaluations.finish, []
+
+    def undone_first(*scored):
+        loads.undo(world.viewer(), load.pk)
+        stored.append(finish(*scored))
+
+    monkeypatch.setattr(evaluations, "finish", undone_first)
+    assert (world.ranked(), names(world)) == ([own.pk], ["Alpha", "Beta"])
+    assert stored == [False]
 
 
 def test_a_load_leaves_a_teams_own_pick(world):

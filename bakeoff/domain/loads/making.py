@@ -35,17 +35,16 @@ def make(viewer: Viewer, outlook: Outlook) -> tuple[dict[str, Team], list[Submis
     evaluations.enqueue_many([(run, outlook.boards[x.board].test_set) for x, run, _entry in placed])
     picks = {entry.pk: run.pk for x, run, entry in placed if x.primary and not entry.chosen_id}
     bulk.update_each(Entry, "chosen", picks)
-    asked = set(task.questions.values_list("pk", flat=True))
-    answers = [
-        Answer(team=made[each.name], question_id=question, value=value)
-        for each in outlook.new_teams
-        for question, value in each.answers.items()
-    ] + [
-        Answer(run=run, question_id=question, value=value)
-        for each, run, _entry in placed
-        for question, value in each.answers.items()
-    ]
-    Answer.objects.bulk_create(each for each in answers if each.question_id in asked)
+    # Since the check, a question may have been deleted, or put to teams in place of runs.
+    asked = set(task.questions.values_list("pk", "about"))
+    of_teams = [("team", made[x.name], x.answers) for x in outlook.new_teams]
+    of_runs = [("run", run, x.answers) for x, run, _entry in placed]
+    Answer.objects.bulk_create(
+        Answer(question_id=question, value=value, **{about: owner})
+        for about, owner, answers in (*of_teams, *of_runs)
+        for question, value in answers.items()
+        if (question, about) in asked
+    )
     return made, runs
 
 
