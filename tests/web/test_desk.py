@@ -97,8 +97,10 @@ def test_an_archive_is_shown_then_loaded_then_undone(world):
     archive = SimpleUploadedFile("past.zip", zipped(PAST | {"<b>/closed/news.txt": "不对\n"}))
     sent = Tab(client, f"{MANAGE}loads/").send(file=archive)
     assert "A worker is checking" in words(sent)
+    address, polling = sent.request["PATH_INFO"], {"HX-Request": "true"}
+    assert client.get(address, headers=polling).status_code == 204
     check_all()
-    tab = Tab(client, address := sent.request["PATH_INFO"])
+    tab = Tab(client, address, response=client.get(address, headers=polling))
     assert (
         "New teams2" in words(tab.response) and "&lt;b&gt;/closed/news.txt: " in tab.response.text
     )

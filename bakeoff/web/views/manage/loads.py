@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from bakeoff.access import Viewer
 from bakeoff.domain.loads import loads, outlook, summary
+from bakeoff.models import Load
 from bakeoff.web.forms.guard import Guard
 from bakeoff.web.forms.loads import CarryOutForm, LoadForm
 from bakeoff.web.shortcuts import (
@@ -39,6 +40,8 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_organizers
 def detail(request: HttpRequest, viewer: Viewer, load: int) -> HttpResponse:
     found = viewer.load(load)
+    if found.state == Load.State.CHECKING and "HX-Request" in request.headers:
+        return HttpResponse(status=204)  # Drawing it again would take the keyboard's focus away.
     ahead = outlook.of(found)
     shares = summary.by_team(ahead)
     form = bind(request, CarryOutForm, has_faults=bool(ahead.faults))
