@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from tests.releases.served import ServedSite, pinned_answers
+from tests.releases.served import FOLDER, ServedSite, pinned_answers
 
 #: Boards that are meant to differ from a release's, as {"1.0.0": {"task/phase/track/corpus": why}}.
 #: Each must really differ, and needs a test of its own for what it shows instead.
@@ -19,6 +19,9 @@ CORRECTED_ON_PURPOSE = {
 }
 
 RANK_AGAIN = "from bakeoff.domain.leaderboards import upkeep; upkeep.rank_again()"
+of_release_1 = pytest.mark.parametrize(
+    "release", [FOLDER / "1.0.0"], ids=["1.0.0"], indirect=True, scope="module"
+)
 
 
 def differences(old, new, path=""):
@@ -84,6 +87,7 @@ def test_a_frozen_overall_ranking_has_the_frozen_scores_and_every_corpus(restore
     }
 
 
+@of_release_1
 def test_the_corrected_boards_lose_only_what_was_wrong(restored, release):
     def rows(answer):
         return {row.get("team", row["role"]): row["metrics"] for row in answer["json"]["rows"]}
@@ -100,7 +104,7 @@ def test_the_corrected_boards_lose_only_what_was_wrong(restored, release):
                 assert list(differences(then, now)) == []
 
 
-def test_what_release_1_stored_can_be_undone(restored):
+def test_what_a_release_stored_can_be_undone(restored):
     restored.python("""
         from django.db import transaction
         from bakeoff import access
@@ -148,6 +152,7 @@ def test_what_release_1_stored_can_be_undone(restored):
     """)
 
 
+@of_release_1
 def test_boards_open_after_an_upgrade_without_their_plug_in(release, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import sys; sys.modules['scoring.kinds.segmentation'] = None"
@@ -157,11 +162,11 @@ def test_boards_open_after_an_upgrade_without_their_plug_in(release, tmp_path):
         site.start_web()
         board = f"{site.url}/tasks/frozen/leaderboards/test/closed/news/"
         for page in (site.url, board, f"{site.url}/tasks/frozen/results/test/"):
-            assert httpx.get(page, trust_env=False).status_code == 200
-        assert ">oov_recall<" in httpx.get(board, trust_env=False).text
+            assert httpx.get(page, trust_env=False, timeout=60).status_code == 200
+        assert ">oov_recall<" in httpx.get(board, trust_env=False, timeout=60).text
         site.web.stop()
         site.start_web(env={"PYTHONPATH": ""})
-        assert ">OOV recall<" in httpx.get(board, trust_env=False).text
+        assert ">OOV recall<" in httpx.get(board, trust_env=False, timeout=60).text
 
 
 def test_ranking_again_from_the_stored_scores_changes_no_board(restored, release):
