@@ -18,6 +18,7 @@ import textwrap
 import time
 import uuid
 from contextlib import AbstractContextManager, closing, suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -27,6 +28,7 @@ import redis
 
 BAKEOFF = str(Path(sys.executable).with_name("bakeoff"))
 _ROOT = Path(__file__).parents[2]
+_PLACES = {"BAKEOFF_DATA_DIR", "DATABASE_URL"}
 _NOT_INHERITED = ("BAKEOFF_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "AWS_")
 
 
@@ -261,9 +263,11 @@ class Site(AbstractContextManager):
     """Bakeoff as an operator runs it. With `postgres` it gets a new database on that server.
 
     Logs stay in `folder`, and `stop` prints their ends, which pytest shows for a failed test.
+    Migrating takes seconds, so a site that begins with `python` or `start_web` is given its empty
+    tables, unless it `migrates`.
     """
 
-    def __init__(self, folder, *, postgres=None, redis=None, env=None):
+    def __init__(self, folder, *, postgres=None, redis=None, env=None, migrates=False):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
@@ -277,6 +281,8 @@ class Site(AbstractContextManager):
             self.env["REDIS_URL"] = redis.url
         self.env |= env or {}
         self.processes = []
+        self._postgres = postgres
+        self._wants_tables = not migrates and not (env or {}).keys() & _PLACES
 
     def run(self, *args, env=None):
         """`bakeoff ...`, run to its end, whatever its exit code."""
@@ -291,6 +297,7 @@ class Site(AbstractContextManager):
 
     def python(self, code):
         """The standard output of some Python, run with the site open."""
+        self._give_tables()
         code = f"from bakeoff.cli.site import open_site\nopen_site()\n{textwrap.dedent(code)}"
         done = subprocess.run(
             [sys.executable, "-c", code], env=self.env, cwd=_ROOT, capture_output=True, text=True
@@ -311,6 +318,7 @@ class Site(AbstractContextManager):
             return cursor.fetchall()
 
     def start_web(self, *flags, env=None):
+        self._give_tables()
         self.web = self.spawn("web", [BAKEOFF, "serve", "--port", self.port, *flags], env)
         return self.web.wait_until(lambda: "Bakeoff is at" in self.web.output)
 
@@ -331,3 +339,28 @@ class Site(AbstractContextManager):
 
     def __exit__(self, *error):
         self.stop()
+
+    def _give_tables(self):
+        wanted, self._wants_tables = self._wants_tables and not self.processes, False
+        file = self.folder / "data/bakeoff.sqlite3"
+        if wanted and not self._postgres and not file.exists():
+            file.parent.mkdir(mode=0o700, exist_ok=True)
+            file.write_bytes(_sqlite_tables())
+        if wanted and self._postgres and not self.query("SELECT 1 FROM pg_stat_user_tables"):
+            psql = [self._postgres.bin / "psql", "-1v", "ON_ERROR_STOP=1", self.env["DATABASE_URL"]]
+            subprocess.run(psql, input=_postgres_tables(), check=True, capture_output=True)
+
+
+@cache
+def _sqlite_tables():
+    with tempfile.TemporaryDirectory() as folder, Site(folder, migrates=True) as site:
+        site.python("")
+        with closing(site.connect()) as connection:
+            return connection.serialize()
+
+
+@cache
+def _postgres_tables():
+    with Postgres() as server, Site(server.folder / "site", postgres=server, migrates=True) as site:
+        site.python("")
+        return subprocess.check_output([server.bin / "pg_dump", site.env["DATABASE_URL"]])
