@@ -18,3 +18,10 @@ function showLocalTimes() {
 
 showLocalTimes();
 document.addEventListener("htmx:afterSwap", showLocalTimes);
+
+// The browser leaves a control where it is if any of it shows, as at the edge of a wide table.
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches(".scroll :focus-visible")) {
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+});
