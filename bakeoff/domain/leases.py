@@ -51,7 +51,9 @@ def renew(job: Job) -> bool:
 
 def release(job: Job, pause: timedelta = timedelta(0), **changes: Any) -> bool:
     """End the attempt with these changes. Nothing happens if it no longer holds the claim."""
-    return bool(held(job).update(claim=None, held_until=Now() + pause, **changes))
+    # SQLite compares times as text, and writes a sum with more digits, which would sort later.
+    until = Now() + pause if pause else Now()
+    return bool(held(job).update(claim=None, held_until=until, **changes))
 
 
 def hand_back(job: Job, pause: timedelta = timedelta(0), **changes: Any) -> bool:

@@ -67,6 +67,15 @@ def test_an_attempt_that_lost_its_claim_changes_nothing(world, scores):
     assert world.fresh(run).charged_to is not None
 
 
+def test_a_job_that_is_handed_back_is_free_within_the_same_millisecond(world):
+    world.upload(world.alice, GOOD)
+    job = claim_next()
+    for _ in range(300):
+        leases.hand_back(job)
+        job = leases.claim(Evaluation.objects.all(), job.pk)
+        assert job is not None
+
+
 def test_finishing_twice_stores_once(world, scores):
     world.upload(world.alice, POOR)
     claimed = claim_next()
