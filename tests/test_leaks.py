@@ -26,6 +26,7 @@ GOLD_WORD = {"segmentation": "龘", "summarization": "zyzzyva"}
 INPUT_WORD = {"segmentation": "鬱", "summarization": "quokka"}
 #: The second has the same data and runs, so that an overall mean is a planted score.
 CORPORA = ["news", "web"]
+RUN_PAGES = ("run", "run-in-task", "read_run")
 PEOPLE = ["visitor", "rival", "own team", "another task's organizer", "organizer"]
 
 
@@ -270,7 +271,7 @@ def test_nobody_sees_more_or_less_than_the_rules_allow(cast, kind, state):
                 text = text.replace("category%3DPlanted", "").replace("category=Planted", "")
             # A team's own run repeats the input, in its file and in its first items.
             is_own = name in ("run-file", "download_run") or address.endswith("/submissions")
-            if is_own or (person == "own team" and name in ("run", "read_run")):
+            if is_own or (person == "own team" and name in RUN_PAGES):
                 text = text.replace(INPUT_WORD[kind], "")
             for sort, marks in secrets.items():
                 if any(re.search(mark, text) for mark in marks):
