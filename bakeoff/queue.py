@@ -75,6 +75,9 @@ def connect(*, patience: float) -> "Celery":
             "socket_timeout": patience,
             "socket_connect_timeout": patience,
             "queue_order_strategy": "priority",
+            # The sweep recovers a dead worker's jobs, so Redis need not track who holds a message.
+            # With that tracking, a worker crashes if Redis dies in the middle of a job.
+            "ack_emulation": False,
         },
     )
     if settings.REDIS_URL.startswith("rediss:"):  # The URL's own ssl_ options replace these.

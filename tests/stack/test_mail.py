@@ -64,6 +64,6 @@ def test_a_celery_worker_sends_each_mail_once_however_often_it_is_told_to(new_si
         site.python(ANNOUNCE + DOUBLE)
         site.start_worker(flags=["--queue", "bulk"])
         with redis.client() as broker:
-            wait_for(lambda: not broker.exists("bulk", "unacked"), "the messages to be taken")
+            wait_for(lambda: not broker.exists("bulk"), "the messages to be taken")
         assert sent(site, 2) and len(smtp.to(FIRST)) == len(smtp.to(SECOND)) == 1
         assert not [line for line in site.logs() if line["level"].lower() == "error"]

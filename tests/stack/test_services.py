@@ -7,7 +7,7 @@ import time
 import pytest
 
 from bakeoff import queue
-from tests.stack.contest import run_file
+from tests.stack.contest import Gate, run_file
 from tests.stack.servers import S3, wait_for
 
 
@@ -61,6 +61,22 @@ def test_the_site_works_while_redis_is_frozen_down_or_flushed(new_site, redis):
         client.flushall()
     site.start_worker()
     still_works(2)
+
+
+def test_a_worker_outlives_a_redis_that_dies_in_the_middle_of_a_job(new_site, redis, tmp_path):
+    site, gate = new_site("celery").seed().start(), Gate(tmp_path / "gate")
+    site.finished(first := site.upload(10))
+    wait_for(lambda: not waiting_messages(redis), "the worker to take a message")
+    second = site.upload(20, **gate.orders)
+    gate.reached()
+
+    redis.halt(signal.SIGKILL)
+    wait_for(lambda: "Connection to broker lost" in site.scorer.output, "the worker to notice")
+    redis.start()
+    gate.open()
+
+    site.assert_scored_once({first: 0.1, second: 0.2, site.upload(30): 0.3})
+    assert site.scorer.is_running and "Unrecoverable" not in site.scorer.output
 
 
 def test_a_site_starts_and_stops_without_its_redis(new_site, redis):
