@@ -91,6 +91,7 @@ def enter(member, team, runs, folder):
         member.field("System name").fill(system)
         member.field("Resources used").fill("As published")
         member.press("Upload")
+        member.sees("See what is still missing")
         assert all("Received" in row for row in member.rows())
 
 
