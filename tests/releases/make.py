@@ -27,7 +27,7 @@ def main():
     release.mkdir()  # What has been pinned is never made again.
     with tempfile.TemporaryDirectory() as folder, ServedSite(folder) as site:
         site.serve("--demo")
-        for slug in ("demo-segmentation", "demo-summarization"):
+        for slug in ("demo-campaign", "demo-segmentation", "demo-summarization"):
             site.command("task", "export", slug, release / f"{slug}.zip")
         site.python(f"from tests.releases import states; states.add({str(release)!r})")
         site.wait_until_idle()

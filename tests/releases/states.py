@@ -1,6 +1,6 @@
 """Gives a demo site the states that later releases must carry. It runs with the site open.
 
-Each state is a task of its own, imported from a demo task's bundle, and its runs are the demo's.
+Each state is a task of its own. All but `programmed` copy a demo task, and its runs.
 """
 
 from datetime import UTC, datetime
@@ -10,15 +10,31 @@ from django.utils import timezone
 
 from bakeoff.access import Viewer
 from bakeoff.domain import accounts, files
-from bakeoff.domain.evaluation import evaluations
-from bakeoff.domain.leaderboards import computing, release
-from bakeoff.domain.setup import corrections, downloads, parts, subtasks, tasks, test_sets
+from bakeoff.domain.evaluation import evaluations, halvings
+from bakeoff.domain.leaderboards import claims, release
+from bakeoff.domain.leaderboards.imported import tables
+from bakeoff.domain.loads import loads
+from bakeoff.domain.notices import letters
+from bakeoff.domain.questions import answers, questions
+from bakeoff.domain.setup import (
+    attachments,
+    corrections,
+    downloads,
+    images,
+    parts,
+    subtasks,
+    tasks,
+    test_sets,
+)
 from bakeoff.domain.setup.bundles import importing, sources
 from bakeoff.domain.submissions import primaries, runs
 from bakeoff.domain.submissions.uploads import Upload
 from bakeoff.domain.teams import grants, teams
-from bakeoff.models import Board, Page, Phase, Submission, Team, User
+from bakeoff.models import Attachment, Board, Page, Phase, Question, Submission, Team, User
 from scoring import File
+from tests import programs
+from tests.api.calls import zipped
+from tests.pictures import picture
 from tests.releases.served import ORGANIZER
 from tests.stack.servers import wait_for
 
@@ -90,9 +106,9 @@ def closed(copy):
     _wait_until_idle()
     worse = min(pair, key=lambda run: Submission.objects.get(pk=run.pk).current.metrics["f"])
     primaries.choose(copy.member(worse), worse)
+    parts.save_phase(copy.organizer, copy.phase, closes=timezone.now())
     until = datetime(2100, 1, 1, tzinfo=UTC)
     grants.grant(copy.organizer, late.team, [late.board], extra_runs=3, until=until)
-    parts.save_phase(copy.organizer, copy.phase, closes=timezone.now())
     primaries.settle(copy.task)
 
 
@@ -157,14 +173,46 @@ def new_options(copy):
     )
 
 
+def community(copy):
+    organizer, run = copy.organizer, copy.send("backward-matching")
+    questions.save(organizer, Question(), slug="lab", label="Lab", about="team", shown=True)
+    answers.store(run.team, {"lab": "Example Lab"})
+    images.upload(organizer, [picture()])
+    parts.save_part(organizer, Page(), slug="rules", title="Rules", body="![A plot](plot.png)")
+    attachments.save(
+        organizer, Attachment(corpus=run.board.corpus), name="Kit", file=File("kit.txt", b"Tools")
+    )
+    letters.send(organizer, letters.Audience(), subject="Papers", body="They are due in May.")
+    past = File("past.zip", zipped({"Last Year/open/news.txt": files.get(run.file).data}))
+    load = loads.begin(organizer, file=past)
+    wait_for(lambda: not loads.unchecked(), "the check of the archive", 300)
+    loads.carry_out(organizer, load.pk)
+    _wait_until_idle()
+    ratings = File("ratings.csv", f"run,rating\n{run.pk},4.5\n".encode())
+    tables.take(organizer, run.board.test_set, ratings)
+
+
+def programmed():
+    owner = accounts.named(ORGANIZER)
+    task = importing.import_task(owner, programs.bundle(), slug="programmed").task
+    for name, wrong in (("demo-participant", 5), (ORGANIZER, 40)):
+        person = accounts.named(name)
+        teams.create(Viewer(person, task), name=f"{wrong} wrong")
+        viewer, file = Viewer(person, task), File("run.txt", programs.answers(wrong).encode())
+        Upload(viewer, timezone.now(), "").accept(viewer.board("test", "open", "news"), file, "run")
+    _wait_until_idle()
+    wait_for(lambda: not halvings.unfinished(), "the halves", 300)
+
+
 def add(folder):
     """`folder` holds the demo's bundles."""
     for state in (
         *(frozen, blind, released, closed, moderated, not_admitted),
-        *(licensed, corrected, new_training),
+        *(licensed, corrected, new_training, community),
     ):
         state(Copy(Path(folder), state.__name__.replace("_", "-")))
     new_options(Copy(Path(folder), "new-options", of="demo-summarization"))
+    programmed()
     _drop_secrets()
 
 
@@ -178,9 +226,9 @@ def addresses():
     ]
     pages += [f"/tasks/{phase.task.slug}/results/{phase.slug}/" for phase in Phase.objects.all()]
     pages += [run.get_absolute_url() for run in Submission.objects.order_by("pk")]
-    return {
-        "/".join(board.slugs): board.phase.task.main.kind.significance for board in boards
-    }, pages
+    pages += [f"/tasks/{page.task.slug}/pages/{page.slug}/" for page in Page.objects.all()]
+    methods = {"/".join(each.slugs): each.corpus.subtask.kind.significance for each in boards}
+    return methods, pages
 
 
 def _drop_secrets():
@@ -191,4 +239,4 @@ def _drop_secrets():
 
 
 def _wait_until_idle():
-    wait_for(lambda: not (evaluations.unfinished() or computing.lagging()), "the worker", 300)
+    wait_for(lambda: not (evaluations.unfinished() or claims.lagging()), "the worker", 300)

@@ -20,6 +20,7 @@ from bakeoff.web import urls
 from scoring.registry import get_kind
 from tests.releases import schemas
 
+_KINDS = ("classification", "segmentation", "summarization", "tagging", "translation")
 _VARIABLE = re.compile(r'"(BAKEOFF_[A-Z0-9_]+|DATABASE_URL|REDIS_URL)"')
 _ATTRIBUTE = re.compile(r"\bself\.([a-z]\w*)(?::[^=\n]+)? = ")
 
@@ -83,7 +84,7 @@ def _settings():
 
 def _task_file():
     yield from schemas.of_model(TaskSpec, "task file")
-    for kind in map(get_kind, ("segmentation", "summarization")):
+    for kind in map(get_kind, _KINDS):
         path = f"kind > {kind.name}"
         yield from schemas.of_model(kind.options, f"{path} > options")
         for metric in kind.metrics:
