@@ -104,7 +104,8 @@ def test_the_corrected_boards_lose_only_what_was_wrong(restored, release):
                 assert list(differences(then, now)) == []
 
 
-def test_what_a_release_stored_can_be_undone(restored):
+@of_release_1
+def test_what_release_1_stored_can_be_undone(restored):
     restored.python("""
         from django.db import transaction
         from bakeoff import access
