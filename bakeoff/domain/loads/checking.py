@@ -35,7 +35,7 @@ _DOCUMENTS = gettext_noop("These are documents, and are left out: {names}")
 _COPIES = gettext_noop("These are copies of other runs in the archive, and are left out: {names}")
 _UNRANKED = gettext_noop("These runs failed or came after a freeze, and are left out: {names}")
 _PACKED = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$", re.IGNORECASE)
-_YES, _NO = ("yes", "y", "true", "1", "x", "是"), ("no", "n", "false", "0", "否")
+_YES = (*answers.YES, "x")
 
 
 def check(
@@ -217,7 +217,7 @@ def _details(cells: Mapping[str, str], system: str) -> dict[str, Any]:
     standing = cells.get("standing", Submission.Standing.COUNTED).lower()
     require_one_of("standing", standing, Submission.Standing.values)
     primary = cells.get("primary", "no").lower()
-    if primary not in _YES + _NO:
+    if primary not in _YES + answers.NO:
         require_one_of("primary", primary, ("yes", "no"))
     system = line(system)[-100:] or "run"
     run = assign(Submission(), name=cells.get("name", system), resources=cells.get("resources", ""))

@@ -16,9 +16,8 @@ from scoring.language import joined
 Given = Mapping[str, str]
 Owner = Team | Submission
 
-_YES_NO = dict.fromkeys(["y", "true", "1", "是"], "yes") | dict.fromkeys(
-    ["n", "false", "0", "否"], "no"
-)
+YES, NO = ("yes", "y", "true", "1", "是"), ("no", "n", "false", "0", "否")
+_YES_NO = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no")
 
 
 def asked(task: Task, about: str) -> list[Question]:
