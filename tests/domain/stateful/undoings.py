@@ -10,10 +10,13 @@ from functools import partial
 from bakeoff.domain.loads import loads
 from bakeoff.domain.notices import letters
 from bakeoff.domain.questions import questions
+from bakeoff.domain.setup import images
 from bakeoff.domain.submissions import runs
+from bakeoff.domain.teams import admission
 from bakeoff.models import Question, Submission
 from tests.domain.stateful.stage import other_track
 from tests.loads import checked
+from tests.pictures import picture
 
 #: No correction of this size is ever switched to, so one always has to wait.
 _DISCARDED_SIZE = 5
@@ -72,6 +75,25 @@ def turn_away(stage, ledger, run):
     if not stage.team_row(run.team).is_approved:
         return None
     return partial(stage.admit, run.team, False), partial(stage.admit, run.team, True)
+
+
+def turn_away_in_bulk(stage, ledger, run):
+    seen = dict.fromkeys(stage.task.teams.filter(status="approved").values_list("pk", flat=True))
+
+    def decide(status):
+        admission.decide(stage.viewer(), seen, status=status)
+
+    return partial(decide, "rejected"), partial(decide, "approved")
+
+
+def add_image(stage, ledger, run):
+    name = f"plot-{stage.task.images.count()}.png"
+
+    def act():
+        images.upload(stage.viewer(), [picture(name)])
+        images.replace(stage.viewer(), stage.viewer().image(name), file=picture(name, "gold"))
+
+    return act, lambda: images.delete(stage.viewer(), stage.viewer().image(name))
 
 
 def rerank(stage, ledger, run):
